@@ -1,0 +1,128 @@
+"""Links between named entities, and the OWL axioms that state them."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontokit.graph.vocabulary import OK, declare_annotation_property
+
+Triple = tuple[Node, Node, Node]
+Annotations = Iterable[tuple[URIRef, Node]]
+
+
+class Link(NamedTuple):
+    """`subject predicate object`, however OWL spells it."""
+
+    subject: URIRef
+    predicate: URIRef
+    object: URIRef
+
+
+class Form(StrEnum):
+    """How a link is spelled."""
+
+    PLAIN = "plain"  # the triple itself: a type, parent, property assertion or annotation
+    SOME = "some"  # subject SubClassOf predicate some object
+    VALUE = "value"  # subject SubClassOf predicate value object
+    MEMBER_SOME = "member-some"  # subject Type predicate some object
+
+
+_RESTRICTIONS = {
+    Form.SOME: (RDFS.subClassOf, OWL.someValuesFrom),
+    Form.VALUE: (RDFS.subClassOf, OWL.hasValue),
+    Form.MEMBER_SOME: (RDF.type, OWL.someValuesFrom),
+}
+
+
+class Axiom(NamedTuple):
+    link: Link
+    form: Form = Form.PLAIN
+
+    def triples(self) -> list[Triple]:
+        """The triples that state it, the main one first."""
+        subject, predicate, target = self.link
+        if self.form is Form.PLAIN:
+            return [(subject, predicate, target)]
+        main, filler = _RESTRICTIONS[self.form]
+        node = stable_node("restriction", *self.link, self.form)
+        return [
+            (subject, main, node),
+            (node, RDF.type, OWL.Restriction),
+            (node, OWL.onProperty, predicate),
+            (node, filler, target),
+        ]
+
+
+def stable_node(*parts: object) -> BNode:
+    """A blank node that is the same in every run."""
+    text = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return BNode("b" + hashlib.blake2b(text, digest_size=12).hexdigest())
+
+
+def confidence_literal(confidence: float) -> Literal:
+    return Literal(Decimal(f"{confidence:.3f}"), datatype=XSD.decimal)
+
+
+def annotate(graph: Graph, triple: Triple, annotations: Annotations, *, tag: str = "") -> BNode:
+    """Annotate an asserted triple, declaring the properties used. `tag` keeps two such records apart."""
+    node = stable_node("axiom", *(part.n3() if isinstance(part, Literal) else part for part in triple), tag)
+    graph.add((node, RDF.type, OWL.Axiom))
+    for role, part in zip(
+        (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget), triple, strict=True
+    ):
+        graph.add((node, role, part))
+    for annotation, value in annotations:
+        graph.add((node, annotation, value))
+        declare_annotation_property(graph, annotation)
+    return node
+
+
+def add_axiom(graph: Graph, axiom: Axiom, annotations: Annotations = ()) -> None:
+    triples = axiom.triples()
+    for triple in triples:
+        graph.add(triple)
+    if annotations := list(annotations):
+        annotate(graph, triples[0], annotations)
+
+
+def add_proposal(graph: Graph, link: Link, annotations: Annotations) -> None:
+    """Record a link as an annotation, which a reasoner ignores."""
+    triple = (link.subject, OK.proposedLink, link.object)
+    graph.add(triple)
+    declare_annotation_property(graph, OK.proposedLink)
+    annotate(graph, triple, [(OK.predicate, link.predicate), *annotations], tag=link.predicate)
+
+
+def axiom_of(graph: Graph, subject: Node | None, predicate: Node | None, target: Node | None) -> Axiom | None:
+    """The link that a triple states, if it states one."""
+    if not isinstance(subject, URIRef) or not isinstance(predicate, URIRef):
+        return None
+    if isinstance(target, URIRef):
+        if predicate == SKOS.narrower:
+            return Axiom(Link(target, SKOS.broader, subject))
+        return Axiom(Link(subject, predicate, target))
+    if isinstance(target, BNode):
+        for form, (main, filler) in _RESTRICTIONS.items():
+            if predicate == main and isinstance(value := graph.value(target, filler), URIRef):
+                relation = graph.value(target, OWL.onProperty)
+                return Axiom(Link(subject, relation, value), form) if isinstance(relation, URIRef) else None
+    return None
+
+
+def annotated_axioms(graph: Graph, annotation: URIRef) -> Iterator[tuple[Axiom, Node]]:
+    """Links that carry `annotation`, each with its `owl:Axiom` node."""
+    for node in set(graph.subjects(annotation)):
+        roles = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+        if axiom := axiom_of(graph, *(graph.value(node, role) for role in roles)):
+            yield axiom, node
+
+
+def unreviewed_links(graph: Graph) -> set[Link]:
+    """What an earlier run asserted and no curator has accepted."""
+    reviewed = {axiom.link for axiom, _ in annotated_axioms(graph, OK.reviewed)}
+    return {axiom.link for axiom, _ in annotated_axioms(graph, OK.confidence)} - reviewed

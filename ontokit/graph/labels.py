@@ -1,0 +1,36 @@
+"""Labels, definitions and synonyms, in the language asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rdflib import Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontokit.graph.names import local_name, spaced
+from ontokit.graph.vocabulary import LABELS
+
+
+def texts(graphs: Iterable[Graph], properties: Iterable[URIRef], language: str) -> dict[Node, list[str]]:
+    """Each node's values, best first: those in `language`, then untagged ones; earlier properties first."""
+    graphs = list(graphs)
+    wanted = language.lower()
+    ranked = defaultdict(set)
+    for order, annotation in enumerate(properties):
+        for graph in graphs:
+            for node, value in graph.subject_objects(annotation):
+                if isinstance(value, Literal) and value.strip():
+                    tag = (value.language or "").lower()
+                    if not tag or tag.split("-")[0] == wanted.split("-")[0]:
+                        ranked[node].add((not tag, tag != wanted, order, str(value)))
+    return {node: list(dict.fromkeys(row[-1] for row in sorted(rows))) for node, rows in ranked.items()}
+
+
+class Labels:
+    """What to call any IRI: its best label, else its last part split into words."""
+
+    def __init__(self, graphs: Iterable[Graph], language: str = "en") -> None:
+        self.all = texts(graphs, LABELS, language)
+
+    def __getitem__(self, node: Node) -> str:
+        found = self.all.get(node)
+        return found[0] if found else spaced(local_name(str(node))) or str(node)

@@ -1,0 +1,133 @@
+"""An ontology as integer ids and arrays, for the learners."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, URIRef
+from rdflib.term import Node
+
+from ontokit.arrays import Flags, Pairs, as_pairs, unique_pairs
+from ontokit.graph.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
+from ontokit.graph.labels import Labels, texts
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, OK, is_reserved
+
+
+@dataclass
+class View:
+    """Classes (SKOS concepts among them) and individuals, numbered in the order of their names."""
+
+    iris: list[URIRef]
+    names: list[str]
+    definitions: list[str]  # "" where there is none
+    synonyms: list[tuple[str, ...]]
+    is_class: Flags
+    is_individual: Flags
+    is_deprecated: Flags
+    links: dict[URIRef, Pairs] = field(default_factory=dict)  # by predicate: given or reviewed
+    guesses: dict[URIRef, Pairs] = field(default_factory=dict)  # an earlier run's, unreviewed
+    forms: dict[URIRef, set[Form]] = field(default_factory=dict)  # how the ontology spells each predicate
+
+    @cached_property
+    def ids(self) -> dict[URIRef, int]:
+        return {iri: number for number, iri in enumerate(self.iris)}
+
+    def known(self, predicate: URIRef) -> Pairs:
+        return self.links.get(predicate, as_pairs())
+
+    def stated(self, predicate: URIRef) -> Pairs:
+        return unique_pairs(self.known(predicate), self.guesses.get(predicate, as_pairs()))
+
+
+def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
+    """Index the union of `graphs`."""
+    classes = {node for graph in graphs for node in _classes(graph) if _is_named(node)}
+    individuals = {node for graph in graphs for node in _individuals(graph, classes) if _is_named(node)}
+    labels = Labels(graphs, language)
+    # By name, not by IRI, so that what is learned does not depend on the base IRI.
+    iris = sorted(
+        (node for node in classes | individuals if isinstance(node, URIRef)),
+        key=lambda iri: (labels[iri], iri in classes, str(iri)),
+    )
+    definitions = texts(graphs, DEFINITIONS, language)
+    synonyms = texts(graphs, EXACT_SYNONYMS, language)
+    deprecated = {node for graph in graphs for node in _deprecated(graph)}
+    view = View(
+        iris=iris,
+        names=[labels[iri] for iri in iris],
+        definitions=[definitions.get(iri, [""])[0] for iri in iris],
+        synonyms=[(*labels.all.get(iri, ())[1:], *synonyms.get(iri, ())) for iri in iris],
+        is_class=np.array([iri in classes for iri in iris], dtype=bool),
+        is_individual=np.array([iri in individuals for iri in iris], dtype=bool),
+        is_deprecated=np.array([iri in deprecated for iri in iris], dtype=bool),
+    )
+    _index_links(view, graphs)
+    return view
+
+
+def _index_links(view: View, graphs: Sequence[Graph]) -> None:
+    ids = view.ids
+    unreviewed = set().union(*map(unreviewed_links, graphs))
+    links, guesses = defaultdict(list), defaultdict(list)
+    for graph in graphs:
+        for link, form in _axioms(graph):
+            if link.subject in ids and link.object in ids and link.predicate not in OK:
+                pair = (ids[link.subject], ids[link.object])
+                (guesses if link in unreviewed else links)[link.predicate].append(pair)
+                view.forms.setdefault(link.predicate, set()).add(form)
+    view.links = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(links.items())}
+    view.guesses = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(guesses.items())}
+
+
+def _axioms(graph: Graph) -> Iterator[Axiom]:
+    for subject, predicate, target in graph:
+        if axiom := axiom_of(graph, subject, predicate, target):
+            yield axiom
+        elif isinstance(subject, URIRef) and isinstance(target, BNode) and predicate in _DEFINING:
+            # `A EquivalentTo B and (r some C)` entails A's parent and its relation.
+            members = graph.value(target, OWL.intersectionOf)
+            for member in graph.items(members) if members else ():
+                if axiom := axiom_of(graph, subject, RDFS.subClassOf, member):
+                    yield axiom
+        elif predicate == OWL.members and (subject, RDF.type, OWL.AllDisjointClasses) in graph:
+            named = sorted(member for member in graph.items(target) if isinstance(member, URIRef))
+            for position, first in enumerate(named):
+                for second in named[position + 1 : position + _DISJOINT_NEIGHBOURS]:
+                    yield Axiom(Link(first, OWL.disjointWith, second))
+
+
+_DEFINING = {OWL.equivalentClass, RDFS.subClassOf}
+# A long list of disjoint classes would otherwise make quadratically many examples.
+_DISJOINT_NEIGHBOURS = 100
+
+
+def _is_named(node: Node) -> bool:
+    return isinstance(node, URIRef) and not is_reserved(node)
+
+
+def _classes(graph: Graph) -> Iterator[Node]:
+    for kind in (OWL.Class, RDFS.Class, SKOS.Concept):
+        yield from graph.subjects(RDF.type, kind)
+    for predicate in (RDFS.subClassOf, SKOS.broader, SKOS.narrower):
+        for pair in graph.subject_objects(predicate):
+            yield from pair
+
+
+def _individuals(graph: Graph, classes: set[Node]) -> Iterator[Node]:
+    for node, kind in graph.subject_objects(RDF.type):
+        is_member = (kind in classes or kind in (OWL.NamedIndividual, OWL.Thing)) and node not in classes
+        if (
+            is_member
+            and (node, OK.software, None) not in graph
+            and (node, OK.documentText, None) not in graph
+        ):
+            yield node
+
+
+def _deprecated(graph: Graph) -> Iterator[Node]:
+    yield from (
+        node for node, flag in graph.subject_objects(OWL.deprecated) if str(flag).lower() in ("true", "1")
+    )
+    yield from graph.subjects(RDF.type, OWL.DeprecatedClass)

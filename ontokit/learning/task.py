@@ -1,0 +1,71 @@
+"""What a learner is asked, and what it answers. Ids are those of a `View`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from rdflib import URIRef
+
+from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
+from ontokit.graph.records import HeldOut
+from ontokit.graph.view import View
+
+
+@dataclass(frozen=True)
+class Task:
+    """Find the missing `subject predicate object` links of one predicate."""
+
+    kind: Literal["types", "taxonomy", "relations"]
+    predicate: URIRef
+    name: str  # "type", "parent", or the relation's label
+    subjects: Ids  # the questions, sorted
+    objects: Ids  # the answers allowed, sorted
+    known: Pairs  # the examples; they may reach beyond `subjects` and `objects`
+    symmetric: bool = False
+    hierarchy: Pairs = field(default_factory=as_pairs)  # known (child, parent) links, as context
+    rejected: Pairs = field(default_factory=as_pairs)  # a curator's: negatives, and never suggested
+    stated: Mapping[tuple[int, int], float] = field(default_factory=dict)  # how surely a text says so, 0..1
+    variants: Mapping[int, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # other spellings, for training only
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """Candidate links, grouped by subject, the most confident of each first."""
+
+    pairs: Pairs
+    confidence: Floats
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """A scorer's log-odds. It may skip pairs of the shortlist, and add pairs that the shortlist missed."""
+
+    pairs: Pairs
+    logits: Floats
+
+
+class Scorer(Protocol):
+    """A second opinion on the ranker's shortlist. Held-out examples decide how much it counts."""
+
+    name: str
+
+    def fit(self, view: View, task: Task, lessons: Shortlist, correct: Flags) -> None:
+        """Learn from `task.known` and from rehearsed questions. Neither holds a held-out link."""
+
+    def score(self, view: View, task: Task, shortlist: Shortlist) -> Opinions:
+        """Called for the held-out questions, then for the real ones; each call bounds its own cost."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A task's answers: new links only, a symmetric one in one direction."""
+
+    task: Task
+    shortlist: Shortlist
+    cut: float  # the confidence that gave the best F1 on held-out examples
+    method: str  # such as "ranker+deberta"
+    evidence: Callable[[int], str]  # why, in words, for a row of the shortlist
+    held_out: HeldOut | None = None
+    notes: tuple[str, ...] = ()  # for the summary, such as "too few examples: used names alone"

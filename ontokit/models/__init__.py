@@ -1,0 +1,1 @@
+"""Pretrained models and lexicons that several stages use."""
