@@ -1,0 +1,77 @@
+"""WordNet 3.0's nouns, adjectives and verbs without their glosses, from a table that ships with ontokit."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from ontokit.graph.names import words
+
+TABLE = Path(__file__).parent.parent / "data" / "wordnet.npz"
+
+Relation = Literal["broader", "derived", "opposite", "whole"]
+
+_PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"))
+
+
+def lemma_of(name: str) -> str:
+    return " ".join(words(name))
+
+
+class WordNet:
+    """Senses are numbers; those below `nouns` are nouns."""
+
+    def __init__(self) -> None:
+        with np.load(TABLE) as arrays:
+            self.lemmas = arrays["text"].tobytes().decode().split("\n")
+            self.nouns = int(arrays["nouns"])
+            self._tables = {
+                table: (
+                    np.concatenate([[0], arrays[f"{table}_counts"].cumsum(dtype=np.int64)]),
+                    arrays[f"{table}_steps"].cumsum(),
+                )
+                for table in ("senses", "lemmas", "broader", "derived", "opposite", "whole")
+            }
+        self.size = len(self._tables["lemmas"][0]) - 1
+        self._numbers = {lemma: number for number, lemma in enumerate(self.lemmas)}
+        self._ancestors: dict[int, dict[int, int]] = {}
+
+    def base_form(self, lemma: str) -> str | None:
+        """The entry for a lower-case phrase, which may be a plural."""
+        if lemma in self._numbers:
+            return lemma
+        singulars = (lemma.removesuffix(plural) + end for plural, end in _PLURALS if lemma.endswith(plural))
+        return next((form for form in singulars if len(form) > 2 and form in self._numbers), None)
+
+    def senses(self, lemma: str) -> list[int]:
+        """Nouns, then adjectives, then verbs; the commonest of each first."""
+        form = self.base_form(lemma)
+        return self._row("senses", self._numbers[form]) if form else []
+
+    def names(self, sense: int) -> list[str]:
+        return [self.lemmas[number] for number in self._row("lemmas", sense)]
+
+    def related(self, sense: int, relation: Relation) -> list[int]:
+        return self._row(relation, sense)
+
+    def ancestors(self, sense: int) -> dict[int, int]:
+        """Every broader sense, with its distance."""
+        if sense not in self._ancestors:
+            found: dict[int, int] = {}
+            level, distance = [sense], 0
+            while level:
+                distance += 1
+                level = [up for below in level for up in self._row("broader", below) if up not in found]
+                found.update(dict.fromkeys(level, distance))
+            self._ancestors[sense] = found
+        return self._ancestors[sense]
+
+    def _row(self, table: str, number: int) -> list[int]:
+        starts, values = self._tables[table]
+        return values[starts[number] : starts[number + 1]].tolist()
+
+
+@cache
+def wordnet() -> WordNet:
+    return WordNet()
