@@ -1,0 +1,75 @@
+"""The state of a long job on disk, so that an interrupted run can go on from it."""
+
+import hashlib
+import time
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ontokit.errors import OutputError
+from ontokit.files import atomic
+from ontokit.models.deberta.processes import best_device, is_main_process, process_count, sum_over_processes
+from ontokit.progress import say
+
+
+class Checkpoint:
+    """A file named by all that the job depends on, so that no other job resumes from it."""
+
+    def __init__(self, folder: Path, identity: str, seconds: float) -> None:
+        digest = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()
+        self.path = folder / f"checkpoint-{digest[:24]}.safetensors"
+        self.seconds = seconds
+        self._saved_at = time.monotonic()
+
+    def is_due(self) -> bool:
+        return is_main_process() and time.monotonic() - self._saved_at >= self.seconds
+
+    def save(self, state: Mapping[str, np.ndarray]) -> None:
+        arrays = {name: np.asarray(array, order="C") for name, array in state.items()}
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with atomic(self.path) as scratch:
+                save_file({**arrays, "checksum": np.array(_checksum(arrays))}, scratch)
+        except (OSError, OutputError, SafetensorError) as error:
+            say(f"Going on without a new checkpoint: {error}")
+        self._saved_at = time.monotonic()
+
+    def load(self) -> dict[str, np.ndarray] | None:
+        """None if there is no checkpoint, or a damaged one."""
+        self._saved_at = time.monotonic()
+        try:
+            state = load_file(self.path)
+            checksum = int(state.pop("checksum"))
+        except (OSError, KeyError, TypeError, SafetensorError):
+            state, checksum = {}, -1
+        return state if _all_agree(checksum if checksum == _checksum(state) else -1) else None
+
+    def remove(self) -> None:
+        if is_main_process():
+            with suppress(OSError):
+                self.path.unlink()
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> int:
+    checksum = 0
+    for name, array in sorted(arrays.items()):
+        checksum = zlib.crc32(array.tobytes(), zlib.crc32(f"{name}{array.shape}".encode(), checksum))
+    return checksum
+
+
+def _all_agree(checksum: int) -> bool:
+    """Processes on several machines may not see the same file; then all of them start afresh."""
+    if process_count() == 1:
+        return checksum >= 0
+    import torch
+
+    total = torch.tensor(checksum, device=best_device())
+    sum_over_processes(total)
+    objections = ((total != checksum * process_count()) | (checksum < 0)).long()
+    sum_over_processes(objections)
+    return not objections.item()
