@@ -1,0 +1,19 @@
+"""Ontology files: every syntax that Protégé saves in, four RDF syntaxes out, and imports found on disk."""
+
+from ontokit.formats.rdf.imports import Imports, imports_of
+from ontokit.formats.rdf.reading import carry_over, read_ontology
+from ontokit.formats.rdf.syntax import EXTENSIONS, Syntax, sniff
+from ontokit.formats.rdf.writing import convert_ontology, require_writable_as, write_ontology
+
+__all__ = [
+    "EXTENSIONS",
+    "Imports",
+    "Syntax",
+    "carry_over",
+    "convert_ontology",
+    "imports_of",
+    "read_ontology",
+    "require_writable_as",
+    "sniff",
+    "write_ontology",
+]

@@ -1,0 +1,121 @@
+"""`owl:imports`, resolved to files on this machine and never fetched."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from rdflib import OWL, RDF, Graph
+
+from ontokit.errors import InputError
+from ontokit.formats.rdf.catalog import CATALOG_NAME, Catalog, local_file
+from ontokit.formats.rdf.rdf_parser import DEFAULT_BASE
+from ontokit.formats.rdf.reading import add_document, files_of, read_document
+from ontokit.formats.rdf.syntax import EXTENSIONS, sample, sniff
+from ontokit.formats.rdf.terms import TYPE, Document, Memo, collector_paused
+from ontokit.graph.vocabulary import new_graph
+
+_SUFFIXES = {*EXTENSIONS, ".owx", ".ofn", ".omn", ".obo", ".xml", ".rdfs", ".n3"}
+_IMPORTS, _VERSION, _ONTOLOGY = f"<{OWL.imports}", f"<{OWL.versionIRI}", f"<{OWL.Ontology}"
+
+
+class Imports(NamedTuple):
+    graph: Graph  # everything imported, directly or not, without the importing graph itself
+    unresolved: list[str]  # the IRIs for which no file was found
+    files: list[Path]  # the files that were imported
+
+
+def imports_of(graph: Graph) -> Imports:
+    """The import closure of a graph from `read`. Any other graph has no folder to look in."""
+    closure, unresolved = new_graph(), set()
+    folders = tuple(file.parent for file in files_of(graph))
+    pending = deque((iri, folders) for iri in sorted(map(str, graph.objects(None, OWL.imports))))
+    own = [*graph.subjects(RDF.type, OWL.Ontology), *graph.objects(None, OWL.versionIRI)]
+    present = {_plain(iri) for iri in own}
+    own_files = {file.resolve() for file in files_of(graph)}
+    files = set(own_files)
+    finder = _Finder()
+    with collector_paused():
+        while pending:
+            iri, places = pending.popleft()
+            if _plain(iri) in present:
+                continue
+            if (file := finder.find(iri, places)) is None:
+                unresolved.add(iri)
+                continue
+            present.add(_plain(iri))
+            if file.resolve() not in files:
+                files.add(file.resolve())
+                document = read_document(file)
+                add_document(closure, document)
+                present |= _names(document)
+                wanted = sorted(value[1:] for _, link, value in document.triples() if link == _IMPORTS)
+                pending.extend((next_iri, (*folders, file.parent)) for next_iri in wanted)
+    missing = sorted(iri for iri in unresolved if _plain(iri) not in present)
+    return Imports(closure, missing, sorted(files - own_files))
+
+
+def _plain(iri: object) -> str:
+    return str(iri).rstrip("#/")
+
+
+def _names(document: Document) -> set[str]:
+    """The IRIs by which an ontology can be imported."""
+    names = set()
+    for subject, pairs in document.statements.items():
+        if (TYPE, _ONTOLOGY) in pairs and subject[0] == "<":
+            names |= {subject, *(value for link, value in pairs if link == _VERSION)}
+    return {_plain(name[1:]) for name in names}
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.catalogs = Memo(_catalog_in)
+        self.neighbours = Memo(_ontology_files_in)
+        self.names = Memo(_names_in_file)
+
+    def find(self, iri: str, folders: tuple[Path, ...]) -> Path | None:
+        files = self._candidates(iri, tuple(dict.fromkeys(folders)))
+        return next((file for file in files if file and os.path.isfile(file)), None)  # noqa: PTH113
+
+    def _candidates(self, iri: str, folders: tuple[Path, ...]) -> Iterator[Path | None]:
+        last = unquote(_plain(iri).rpartition("/")[2])
+        stem = Path(last).stem
+        for folder in folders:
+            yield self.catalogs[folder].file_for(iri)
+        for folder in folders:
+            # These name a file, not an ontology.
+            if iri.startswith("file:"):
+                yield from (local_file(iri), folder / last)
+            elif ":" not in iri:
+                yield folder / iri
+        neighbours = [file for folder in folders for file in self.neighbours[folder]]
+        namesakes = [file for file in neighbours if file.stem in (last, stem)]
+        # A file's name alone is not enough: many ontologies are called "core".
+        yield from (file for file in namesakes if _plain(iri) in self.names[file])
+        yield from (file for file in neighbours if stem in sample(file) and _plain(iri) in self.names[file])
+        for folder in folders:
+            relative = iri.removeprefix(DEFAULT_BASE)
+            if relative != iri and sniff(file := folder / unquote(relative).lstrip("/")):
+                yield file
+
+
+def _catalog_in(folder: Path) -> Catalog:
+    catalog = Catalog()
+    catalog.load(folder / CATALOG_NAME)
+    return catalog
+
+
+def _ontology_files_in(folder: Path) -> list[Path]:
+    files = [*sorted(folder.glob("*")), *sorted(folder.glob("[!.]*/*"))]
+    return [file for file in files if file.suffix.lower() in _SUFFIXES and not file.name.startswith(".")]
+
+
+def _names_in_file(file: Path) -> set[str]:
+    # A broken file that merely lies nearby is no fault of this run.
+    with suppress(InputError):
+        return _names(read_document(file))
+    return set()

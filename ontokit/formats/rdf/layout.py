@@ -1,0 +1,142 @@
+"""What goes where in a file: Protégé's sections, each entity with its axioms, blank nodes nested."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+
+from ontokit.formats.rdf.blank_labels import label_blank_nodes
+from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, Document, Memo, Term
+
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+# In order of precedence, with the title of their section.
+KINDS = {
+    f"<{OWL}Ontology": "",
+    f"<{OWL}AnnotationProperty": "Annotation properties",
+    f"<{RDFS}Datatype": "Datatypes",
+    f"<{OWL}ObjectProperty": "Object properties",
+    f"<{OWL}DatatypeProperty": "Data properties",
+    f"<{RDF}Property": "Properties",
+    f"<{OWL}Class": "Classes",
+    f"<{RDFS}Class": "Classes",
+    f"<{_SKOS}Concept": "Concepts",
+    f"<{OWL}NamedIndividual": "Individuals",
+}
+_OTHERS, _GENERAL = "Other resources", "General axioms"
+_SECTIONS = [*dict.fromkeys(KINDS.values()), _OTHERS, _GENERAL]
+_PRECEDENCE = {kind: place for place, kind in enumerate(KINDS)}
+_SOURCE = f"<{OWL}annotatedSource"
+
+# Logic first, then annotations by IRI.
+_LEADING = [
+    TYPE,
+    *(f"<{OWL}{name}" for name in ("versionIRI", "imports", "annotatedSource", "annotatedProperty")),
+    *(f"<{OWL}{name}" for name in ("annotatedTarget", "onProperty", "equivalentClass")),
+    *(f"<{RDFS}{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range")),
+]
+# Deeper blank nodes are written apart, which keeps files within every parser's nesting limit.
+_MAX_DEPTH = 24
+
+
+def _predicate_order(predicate: Term) -> str:
+    if predicate in _LEADING:
+        return f"{_LEADING.index(predicate):02}"
+    return ("a" if predicate.startswith(OWL, 1) else "b") + predicate
+
+
+class Layout:
+    def __init__(self, document: Document, *, literals_in_lists: bool = True) -> None:
+        self.statements = document.statements
+        self.order = Memo(_predicate_order)
+        self._mentions = Counter(
+            value for pairs in self.statements.values() for _, value in pairs if value[0] == "_"
+        )
+        self._cells = self._list_cells(literals_in_lists)
+        # The blank nodes that cannot be nested where they are used.
+        self.labels = label_blank_nodes(document, self._written_apart())
+
+    def members(self, node: Term) -> list[Term] | None:
+        """The members of a list that can be written in brackets; None for anything else."""
+        if node not in self._cells:
+            return None
+        members = []
+        while node != NIL:
+            member, node = self._cells[node]
+            members.append(member)
+        return members
+
+    def sections(self, render: Callable[[Term], str]) -> Iterator[tuple[str, Iterator[str]]]:
+        """Each section's title and blocks. Blank nodes are ordered by their text, having no name."""
+        entities: dict[str, list[Term]] = defaultdict(list)
+        attached: dict[Term, list[Term]] = defaultdict(list)
+        owners = self._owners()
+        for subject, pairs in self.statements.items():
+            if subject[0] == "<":
+                kinds = [value for predicate, value in pairs if predicate == TYPE and value in KINDS]
+                entities[KINDS[min(kinds, key=_PRECEDENCE.__getitem__)] if kinds else _OTHERS].append(subject)
+            elif subject in self.labels or subject not in self._mentions:
+                attached[owners.get(subject, _GENERAL)].append(subject)
+
+        def blocks(title: str) -> Iterator[str]:
+            yield from sorted(map(render, attached.get(title, ())))
+            for entity in sorted(entities[title]):
+                yield render(entity)
+                if entity in attached:
+                    yield from sorted(map(render, attached[entity]))
+
+        return ((title, blocks(title)) for title in _SECTIONS if title in entities or title in attached)
+
+    def _owners(self) -> dict[Term, Term]:
+        """The entity after which, or the section in which, a free-standing blank node is written."""
+        owners: dict[Term, Term] = {}
+        for subject, pairs in self.statements.items():
+            for predicate, value in pairs:
+                if subject[0] == "<":
+                    if value in self.labels:
+                        owners[value] = min(subject, owners.get(value, subject))
+                elif predicate == _SOURCE and value[0] == "<" and value in self.statements:
+                    owners[subject] = min(value, owners.get(subject, value))
+                elif predicate == TYPE and KINDS.get(value) == "":
+                    owners[subject] = ""
+        return owners
+
+    def _list_cells(self, literals: bool) -> dict[Term, tuple[Term, Term]]:
+        """(member, rest) for each cell of a well-formed list, found from the lists' ends."""
+        before: dict[Term, list[tuple[Term, Term]]] = defaultdict(list)
+        for node, count in self._mentions.items():
+            pairs = self.statements.get(node, ())
+            if count == 1 and len(pairs) == 2 and (cell := dict(pairs)).keys() == {FIRST, REST}:
+                before[cell[REST]].append((node, cell[FIRST]))
+        candidates = {node for cells in before.values() for node, _ in cells}
+        cells, pending = {}, [NIL]
+        while pending:
+            rest = pending.pop()
+            for node, member in before.get(rest, ()):
+                # Only Turtle has brackets for a list within a list.
+                if member not in candidates and (literals or member[0] != '"'):
+                    cells[node] = (member, rest)
+                    pending.append(node)
+        return cells
+
+    def _written_apart(self) -> set[Term]:
+        apart = {node for node, count in self._mentions.items() if count > 1}
+        unplaced = set(self._mentions) - apart
+
+        def place(roots: list[Term]) -> None:
+            pending = [(root, 0) for root in roots]
+            while pending:
+                node, depth = pending.pop()
+                for predicate, value in self.statements.get(node, ()):
+                    if value in unplaced:
+                        unplaced.remove(value)
+                        if value in self._cells:
+                            pending.append((value, depth + (predicate != REST or node not in self._cells)))
+                        elif depth < _MAX_DEPTH:
+                            pending.append((value, depth + 1))
+                        else:
+                            apart.add(value)
+                            pending.append((value, 0))
+
+        place([subject for subject in self.statements if subject not in unplaced])
+        # What no root leads to hangs on a cycle.
+        for node in unplaced:
+            self._cells.pop(node, None)
+        return apart | unplaced

@@ -1,0 +1,68 @@
+"""Triples as plain strings, which hash, sort and compare many times faster than rdflib's terms.
+
+A term's first character gives its kind: `<iri`, `_label`, and `"text"` followed by nothing,
+`@language` or `<datatype`.
+"""
+
+import gc
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+Term = str
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+
+TYPE, FIRST, REST, NIL = (f"<{RDF}{name}" for name in ("type", "first", "rest", "nil"))
+
+# Spaces and the like are left out: they are common in real files, and RDF/XML can hold them.
+USABLE_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x1f<>"\ud800-\udfff\ufffe\uffff]*')
+
+
+@dataclass
+class Document:
+    """What a file holds: each subject's (predicate, object) pairs, and the prefixes."""
+
+    statements: dict[Term, list[tuple[Term, Term]]] = field(default_factory=dict)
+    prefixes: dict[str, str] = field(default_factory=dict)
+
+    def triples(self) -> Iterator[tuple[Term, Term, Term]]:
+        for subject, pairs in self.statements.items():
+            for predicate, value in pairs:
+                yield subject, predicate, value
+
+
+def literal_parts(term: Term) -> tuple[str, str]:
+    """A literal's text, and its `@language`, `<datatype` or nothing."""
+    text, _, suffix = term[1:].rpartition('"')
+    return text, suffix
+
+
+class Memo(dict[Key, Value]):
+    """A function's results by argument. A hit costs one dictionary look-up and no call."""
+
+    def __init__(self, function: Callable[[Key], Value]) -> None:
+        self._function = function
+
+    def __missing__(self, key: Key) -> Value:
+        value = self[key] = self._function(key)
+        return value
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While millions of small containers are made, looking for garbage among them doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

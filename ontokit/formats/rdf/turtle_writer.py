@@ -1,0 +1,72 @@
+"""Turtle and N-Triples, one statement to a line."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ontokit.formats.rdf.blank_labels import label_blank_nodes
+from ontokit.formats.rdf.layout import Layout
+from ontokit.formats.rdf.prefixes import abbreviator
+from ontokit.formats.rdf.terms import TYPE, Document, Memo, Term, literal_parts
+
+_INDENT = "    "
+# Beyond what the grammar demands: whatever some tool takes for the end of a line.
+_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]')
+_SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+def _escape(match: re.Match[str]) -> str:
+    return _SHORT_ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04X}"
+
+
+def _literal(term: Term, name: Callable[[Term], str]) -> str:
+    text, suffix = literal_parts(term)
+    return f'"{_ESCAPED.sub(_escape, text)}"{"^^" + name(suffix) if suffix[:1] == "<" else suffix}'
+
+
+def n_triples(document: Document) -> Iterator[str]:
+    blank = {term for subject, _, value in document.triples() for term in (subject, value) if term[0] == "_"}
+    labels = label_blank_nodes(document, blank)
+
+    def spell(term: Term) -> str:
+        if term[0] == "<":
+            return term + ">"
+        return "_:" + labels[term] if term[0] == "_" else _literal(term, spell)
+
+    for name, subject in sorted((spell(subject), subject) for subject in document.statements):
+        pairs = document.statements[subject]
+        yield "".join(sorted([f"{name} {predicate}> {spell(value)} .\n" for predicate, value in pairs]))
+
+
+def turtle(document: Document) -> Iterator[str]:
+    layout = Layout(document)
+    abbreviate = abbreviator(document.prefixes)
+    names = Memo[Term, str](lambda iri: abbreviate(iri[1:]) or iri + ">")
+
+    def spell(term: Term, indent: str) -> str:
+        if term[0] == "<":
+            return names[term]
+        if term[0] == '"':
+            return _literal(term, names.__getitem__)
+        if term in layout.labels:
+            return "_:" + layout.labels[term]
+        inner = indent + _INDENT
+        if members := layout.members(term):
+            return "(\n" + "".join([f"{inner}{spell(member, inner)}\n" for member in members]) + indent + ")"
+        return f"[\n{describe(term, inner)}\n{indent}]" if term in layout.statements else "[]"
+
+    def describe(subject: Term, indent: str) -> str:
+        lines = [
+            (layout.order[link], f"{indent}{'a' if link == TYPE else names[link]} {spell(value, indent)}")
+            for link, value in layout.statements[subject]
+        ]
+        return " ;\n".join([line for _, line in sorted(lines)])
+
+    def block(subject: Term) -> str:
+        name = spell(subject, "") if subject[0] == "<" or subject in layout.labels else "[]"
+        return f"\n{name}\n{describe(subject, _INDENT)} .\n"
+
+    yield from (f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in document.prefixes.items())
+    for title, blocks in layout.sections(block):
+        if title:
+            yield f"\n{'#' * 65}\n#    {title}\n{'#' * 65}\n"
+        yield from blocks
