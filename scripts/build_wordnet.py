@@ -36,7 +36,7 @@ def main(folder: Path) -> None:
     tables = defaultdict(list, senses=[list(dict.fromkeys(senses[lemma])) for lemma in lemmas])
     for row in synsets.values():
         count = int(row[3], 16)
-        names = [lemma_of(re.sub(r"\(\w+\)$", "", word)) for word in row[4 : 4 + 2 * count : 2]]
+        names = [lemma_of(re.sub(r"\(\w+\)$", "", word.lower())) for word in row[4 : 4 + 2 * count : 2]]
         links = {"lemmas": [lemmas[name] for name in names], "broader": []} | {r: [] for r in RELATED.values()}
         pointers = row[5 + 2 * count :][: 4 * int(row[4 + 2 * count])]
         for symbol, offset, part in zip(pointers[::4], pointers[1::4], pointers[2::4], strict=True):
