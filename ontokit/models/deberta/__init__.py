@@ -1,1 +1,1 @@
-"""DeBERTa classifiers that train and score fast. `classifier` and `training` import torch: import them late."""
+"""DeBERTa classifiers that train and score fast. Most of these modules import torch: import them late."""

@@ -3,7 +3,7 @@
 import hashlib
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,14 +20,19 @@ from ontokit.progress import say
 class Checkpoint:
     """A file named by all that the job depends on, so that no other job resumes from it."""
 
-    def __init__(self, folder: Path, identity: str, seconds: float) -> None:
-        digest = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()
-        self.path = folder / f"checkpoint-{digest[:24]}.safetensors"
+    def __init__(self, folder: Path, identity: Iterable[object], seconds: float) -> None:
+        digest = hashlib.sha256()
+        for part in identity:
+            content = part.tobytes() if isinstance(part, np.ndarray) else ascii(part).encode()
+            digest.update(len(content).to_bytes(8) + content)
+        self.path = folder / f"checkpoint-{digest.hexdigest()[:24]}.safetensors"
         self.seconds = seconds
         self._saved_at = time.monotonic()
 
-    def is_due(self) -> bool:
-        return is_main_process() and time.monotonic() - self._saved_at >= self.seconds
+    def is_due(self, finished: bool = False) -> bool:
+        """A job that was long enough to leave a checkpoint also leaves its final state."""
+        is_time = time.monotonic() - self._saved_at >= self.seconds
+        return is_main_process() and (is_time or (finished and self.path.exists()))
 
     def save(self, state: Mapping[str, np.ndarray]) -> None:
         arrays = {name: np.asarray(array, order="C") for name, array in state.items()}

@@ -92,7 +92,7 @@ class Classifier:
             except torch.OutOfMemoryError as error:
                 raise ModelError(
                     f"the model {self.checkpoint} does not fit in the memory of {self.device}",
-                    "Choose a smaller --model or --iris-batch-size, or share the work with accelerate launch.",
+                    "Choose a smaller --model or --iris-batch-size, or use several GPUs.",
                 ) from error
             finally:
                 torch.set_float32_matmul_precision(precision)

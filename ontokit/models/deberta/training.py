@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -14,26 +13,12 @@ from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import logits_of, on_device
 from ontokit.models.deberta.processes import process_count, process_index, sum_over_processes
+from ontokit.models.deberta.schedule import Schedule
 from ontokit.progress import say, track
 
 Loss = Callable[[Tensor, Ids], Tensor]  # of a batch's logits and its rows
 
 _LARGEST_GRADIENT = 1.0
-
-
-@dataclass(frozen=True)
-class Schedule:
-    learning_rate: float
-    weight_decay: float = 0.01
-    warmup: float = 0.0  # share of the steps in which the rate rises; then it falls linearly
-    layers: int | None = None  # how many of the top layers learn; None: all, and the embeddings
-    dropout: bool = True
-    seed: int = 0
-
-    def rate(self, step: int, steps: int) -> float:
-        rising = self.warmup * steps
-        share = (step + 1) / (rising + 1) if step < rising else (steps - step) / (steps - rising)
-        return self.learning_rate * share
 
 
 def train(
@@ -60,7 +45,7 @@ def train(
             optimiser.param_groups[0]["lr"] = schedule.rate(step, len(batches))
             optimiser.step()
             optimiser.zero_grad()
-            if checkpoint and checkpoint.is_due():
+            if checkpoint and checkpoint.is_due(finished=step + 1 == len(batches)):
                 checkpoint.save(_state(optimiser, step + 1))
         if not all(weight.isfinite().all() for weight in weights):
             raise ModelError("DeBERTa's training diverged", "Lower --iris-learning-rate, or change --seed.")

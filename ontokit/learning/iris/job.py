@@ -1,0 +1,210 @@
+"""What the IRIS recipe does alike for every task: cost, training, the threshold, checkpoints and saving."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from torch import Tensor
+
+from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
+from ontokit.files import cache_folder
+from ontokit.graph.records import HeldOut
+from ontokit.graph.view import View
+from ontokit.learning.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
+from ontokit.learning.store import ModelStore
+from ontokit.learning.task import Ranking, Shortlist, Task
+from ontokit.models.deberta.checkpoint import Checkpoint
+from ontokit.models.deberta.classifier import Classifier
+from ontokit.models.deberta.schedule import Schedule
+from ontokit.models.deberta.training import train
+from ontokit.progress import say, track
+from ontokit.settings import Settings
+
+METHOD = "iris"
+
+_SHOWN = 5  # candidates kept for each question, besides those above the threshold
+_BLOCK = 16_384  # pairs scored between checkpoints
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a trained classifier needs, besides its weights, to answer as it did."""
+
+    checkpoint: str
+    definitions: bool
+    max_length: int
+    types: tuple[str, ...] = ()  # the typing head's outputs
+    threshold: float = DEFAULT_THRESHOLD
+
+
+class Job(ABC):
+    """One classifier, for all the tasks of one kind."""
+
+    highest_threshold: float
+
+    def __init__(self, view: View, tasks: list[Task], settings: Settings, store: ModelStore) -> None:
+        self.view, self.tasks, self.settings, self.store = view, tasks, settings, store
+        self.iris, self.kind = settings.iris, tasks[0].kind
+        self.random = np.random.default_rng(settings.seed)
+        self.lessons: list[str] = []
+        self.dev_texts: list[str] = []
+        self._part = f"iris-{self.kind}"
+        self._checkpoints: list[Checkpoint] = []
+        if settings.load_model:
+            with store.reading(self._part):
+                self.card = Card(**store.json(self._part))
+        else:
+            defined = self.iris.definitions and any(view.definitions)
+            self.card = Card(settings.checkpoint, defined, self.iris.max_length or (512 if defined else 128))
+            self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Split the examples into `lessons` and `dev_texts`."""
+
+    @abstractmethod
+    def loss(self, logits: Tensor, rows: Ids) -> Tensor: ...
+
+    @abstractmethod
+    def judge_dev(self, logits: Floats) -> tuple[Floats, Flags]:
+        """The probability and the truth of each decision on the development texts."""
+
+    @abstractmethod
+    def texts_to_score(self) -> tuple[int, list[str]]:
+        """How many there will be, and a sample."""
+
+    @abstractmethod
+    def candidates_each(self, task: Task) -> int: ...
+
+    @abstractmethod
+    def score(self, classifier: Classifier, task: Task, subjects: Ids) -> tuple[Pairs, Floats]: ...
+
+    def defined(self, name: str, entity: int) -> str:
+        # Clipped, so that a long definition cannot push the other name out of the text.
+        words = self.view.definitions[entity].split()[: self.card.max_length // 4]
+        return f"{name} [DEF] {' '.join(words)}" if self.card.definitions and words else name
+
+    def expected_cost(self) -> str:
+        steps = self.iris.epochs * math.ceil(len(self.lessons) / self.iris.batch_size)
+        count, sample = self.texts_to_score()
+        classifier = self._classifier()
+        tokens = classifier.tokens(sample or ["sample"])
+        classifier.logits(tokens[:1])
+        started = time.perf_counter()
+        classifier.logits(tokens)
+        seconds_each = (time.perf_counter() - started) / len(tokens)
+        # A step passes forward and backward through its batch, then updates every weight.
+        seconds = seconds_each * (count + 5 * steps * self.iris.batch_size)
+        return (
+            f"IRIS {self.kind}: {steps:,} training steps on {len(self.lessons):,} texts, then {count:,} "
+            f"texts to score; roughly {_duration(seconds)} on {classifier.device.type}"
+        )
+
+    def run(self) -> list[Ranking]:
+        classifier = self._classifier()
+        held_out = None
+        if self.settings.load_model:
+            with self.store.reading(f"{self._part}-weights"):
+                classifier.apply(self.store.arrays(f"{self._part}-weights"))
+        else:
+            self._train(classifier)
+            held_out = self._choose_threshold(classifier)
+        if self.settings.save_model:
+            self.store.put_json(self._part, vars(self.card))
+            self.store.put_arrays(f"{self._part}-weights", classifier.changes())
+        rankings = [self._rank(classifier, task) for task in self.tasks]
+        return [replace(rankings[0], held_out=held_out), *rankings[1:]]
+
+    def remove_checkpoints(self) -> None:
+        for checkpoint in self._checkpoints:
+            checkpoint.remove()
+
+    def _classifier(self) -> Classifier:
+        return Classifier(
+            self.settings.model or self.card.checkpoint,
+            len(self.card.types) or 2,
+            max_length=self.card.max_length,
+            seed=self.settings.seed,
+        )
+
+    def _checkpoint(self, *identity: object) -> Checkpoint:
+        folder = Path(self.iris.checkpoints or cache_folder() / "checkpoints")
+        options = replace(self.iris, checkpoints=None, checkpoint_seconds=0)
+        checkpoint = Checkpoint(folder, (options, self.card, *identity), self.iris.checkpoint_seconds)
+        self._checkpoints.append(checkpoint)
+        return checkpoint
+
+    def _train(self, classifier: Classifier) -> None:
+        iris, tokens = self.iris, classifier.tokens(self.lessons)
+        batches = shuffled_batches(len(tokens), iris.batch_size, iris.epochs, self.random)
+        schedule = Schedule(iris.learning_rate, iris.weight_decay, iris.warmup, seed=self.settings.seed)
+        links = [links for task in self.tasks for links in (task.known, task.rejected)]
+        checkpoint = self._checkpoint(classifier.base, schedule, *links, *tokens)
+        train(classifier, tokens, batches, self.loss, schedule, checkpoint)
+
+    def _choose_threshold(self, classifier: Classifier) -> HeldOut | None:
+        steps = range(1, round(self.highest_threshold * 20) + 1)
+        grid = self.iris.thresholds or [step / 20 for step in steps]
+        probability, correct = self.judge_dev(classifier.logits(classifier.tokens(self.dev_texts)))
+        expected = int(correct.sum())
+        self.card = replace(self.card, threshold=best_threshold(probability, correct, grid))
+        if not expected:
+            return None
+        return HeldOut(self.kind, probability.tolist(), correct.tolist(), expected, self.card.threshold)
+
+    def _rank(self, classifier: Classifier, task: Task) -> Ranking:
+        asked = (task.name, task.symmetric, task.subjects, task.objects, task.known, task.rejected)
+        texts = (self.view.names, self.view.definitions, self.settings.embedder)
+        checkpoint = self._checkpoint(*asked, *texts, *classifier.changes().values())
+        done, pairs, confidences = 0, [as_pairs()], [np.zeros(0)]
+        if state := checkpoint.load():
+            done, pairs, confidences = int(state["done"]), [state["pairs"]], [state["confidence"]]
+            say(f"Resuming after question {done:,} of {len(task.subjects):,}")
+        size = max(1, _BLOCK // max(1, self.candidates_each(task)))
+        for start in track(range(done, len(task.subjects), size), f"scoring {task.name}"):
+            scored = self.score(classifier, task, task.subjects[start : start + size])
+            kept = self._worth_keeping(task, *scored)
+            pairs.append(scored[0][kept])
+            confidences.append(scored[1][kept])
+            if checkpoint.is_due():
+                found = {"pairs": np.concatenate(pairs), "confidence": np.concatenate(confidences)}
+                checkpoint.save({**found, "done": np.array(start + size)})
+        shortlist = _shortlist(task, np.concatenate(pairs), np.concatenate(confidences))
+        evidence = f"the IRIS classifier's probability; its threshold is {self.card.threshold:g}"
+        return Ranking(task, shortlist, self.card.threshold, METHOD, lambda _: evidence)
+
+    def _worth_keeping(self, task: Task, pairs: Pairs, confidence: Floats) -> Flags:
+        settled = np.concatenate([task.known, task.rejected])
+        is_new = ~among(pairs, np.concatenate([settled, settled[:, ::-1]]) if task.symmetric else settled)
+        lowest = min(self.card.threshold, self.settings.min_confidence or 1)
+        ranks = ranks_within(pairs[:, 0], np.where(is_new, confidence, -1))
+        return is_new & ((ranks < _SHOWN) | (confidence >= lowest))
+
+
+def unanswered(task: Task) -> Ranking:
+    note = f"{task.name}: not learned, since the IRIS recipe needs examples"
+    shortlist = Shortlist(as_pairs(), np.zeros(0))
+    return Ranking(task, shortlist, DEFAULT_THRESHOLD, METHOD, lambda _: "", notes=(note,))
+
+
+def spread(items: Sequence[int] | Ids, count: int = 32) -> Iterator[int]:
+    return (int(item) for item in items[:: max(1, len(items) // count)][:count])
+
+
+def _shortlist(task: Task, pairs: Pairs, confidence: Floats) -> Shortlist:
+    rows = np.argsort(-confidence, kind="stable")
+    if task.symmetric:
+        rows = rows[np.sort(np.unique(np.sort(pairs[rows], axis=1), axis=0, return_index=True)[1])]
+    rows = rows[np.argsort(pairs[rows, 0], kind="stable")]
+    return Shortlist(pairs[rows], confidence[rows])
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(2, seconds):.0f} seconds"

@@ -1,0 +1,131 @@
+"""Parents and relations as the IRIS paper's section 3.2 has them: a yes or no for each tagged pair."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy.special import softmax
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
+from ontokit.learning.iris.job import Job, spread
+from ontokit.learning.iris.sampling import ancestors_of, development_split, draw
+from ontokit.learning.task import Task
+from ontokit.models.deberta.classifier import Classifier
+from ontokit.models.deberta.forward import on_device
+from ontokit.models.embedder import Embedder
+from ontokit.models.neighbours import nearest
+
+Triple = tuple[int, int, int]  # subject, the task's number, object
+
+_NEGATIVES = {"taxonomy": 9, "relations": 19}
+
+
+class LinkJob(Job):
+    highest_threshold = 0.95
+
+    def prepare(self) -> None:
+        self._negatives = self.iris.negatives or _NEGATIVES[self.kind]
+        positives = [
+            (subject, number, target)
+            for number, task in enumerate(self.tasks)
+            for subject, target in task.known.tolist()
+        ]
+        links = sorted({self._undirected(triple) for triple in positives})
+        held = development_split([number for _, number, _ in links], self.iris.dev_share, self.random)
+        dev = {link for link, is_held in zip(links, held, strict=True) if is_held}
+        self._index_examples()
+        self._truth: list[bool] = []
+        self._dev_truth: list[bool] = []
+        for positive in positives:
+            is_held = self._undirected(positive) in dev
+            texts, truth = (self.dev_texts, self._dev_truth) if is_held else (self.lessons, self._truth)
+            for triple in [positive, *self._corruptions(positive)]:
+                texts.append(self._text(triple[0], self.tasks[triple[1]], triple[2]))
+                truth.append(triple == positive)
+        for task in self.tasks:
+            self.lessons += [self._text(subject, task, target) for subject, target in task.rejected.tolist()]
+            self._truth += [False] * len(task.rejected)
+
+    def loss(self, logits: Tensor, rows: Ids) -> Tensor:
+        truth = on_device(np.array([self._truth[row] for row in rows], np.int64), logits.device)
+        weights = 1 + truth * ((self.iris.positive_weight or self._negatives) - 1)
+        return (weights * cross_entropy(logits, truth, reduction="none")).mean()
+
+    def judge_dev(self, logits: Floats) -> tuple[Floats, Flags]:
+        return _posterior(logits), np.array(self._dev_truth, bool)
+
+    def texts_to_score(self) -> tuple[int, list[str]]:
+        count = sum(len(task.subjects) * self.candidates_each(task) for task in self.tasks)
+        first = self.tasks[0]
+        pairs = zip(spread(first.subjects), spread(first.objects[::-1]), strict=False)
+        return count, [self._text(subject, first, target) for subject, target in pairs]
+
+    def candidates_each(self, task: Task) -> int:
+        others = len(task.objects) - int(np.isin(task.subjects, task.objects).all())
+        return min(others, self.iris.neighbours) if self.iris.filter else others
+
+    def score(self, classifier: Classifier, task: Task, subjects: Ids) -> tuple[Pairs, Floats]:
+        if id(task) not in self._candidates:
+            self._candidates[id(task)] = self._pools(task.subjects, task.objects)
+        pools = self._candidates[id(task)]
+        pairs = [(subject, target) for subject in subjects.tolist() for target in pools[subject].tolist()]
+        pairs = [(subject, target) for subject, target in pairs if subject != target]
+        tokens = classifier.tokens([self._text(subject, task, target) for subject, target in pairs])
+        return as_pairs(pairs), _posterior(classifier.logits(tokens))
+
+    @cached_property
+    def _candidates(self) -> dict[int, Mapping[int, Ids]]:
+        """Each task's pools, found when it is first scored."""
+        return {}
+
+    def _pools(self, subjects: Ids, objects: Ids) -> dict[int, Ids]:
+        """For each subject all the objects or, with the filter, the nearest ones."""
+        if not self.iris.filter or len(objects) <= self.iris.neighbours:
+            return dict.fromkeys(subjects.tolist(), objects)
+        embed = Embedder(self.settings.embedder)
+        vectors = [embed([self.view.names[entity] for entity in ids]) for ids in (subjects, objects)]
+        rows = nearest(vectors[0], vectors[1], self.iris.neighbours + 1)[1]
+        return {
+            subject: objects[near[(near >= 0) & (objects[near] != subject)]][: self.iris.neighbours]
+            for subject, near in zip(subjects.tolist(), rows, strict=True)
+        }
+
+    def _index_examples(self) -> None:
+        """Negatives come from the examples' own names, so training sees nothing of the questions."""
+        known = np.concatenate([task.known for task in self.tasks])
+        self._negative_pools = self._pools(np.unique(known[:, 0]), np.unique(known))
+        self._targets: list[dict[int, set[int]]] = [defaultdict(set) for _ in self.tasks]
+        for task, targets in zip(self.tasks, self._targets, strict=True):
+            context = task.hierarchy if self.kind == "taxonomy" else as_pairs()
+            for subject, target in np.concatenate([task.known, context]).tolist():
+                targets[subject].add(target)
+                if task.symmetric:
+                    targets[target].add(subject)
+
+    def _corruptions(self, positive: Triple) -> list[Triple]:
+        subject, number, target = positive
+        targets = self._targets[number]
+        true = ancestors_of(subject, targets) if self.kind == "taxonomy" else targets[subject]
+        others = [other for other, linked in enumerate(self._targets) if target not in linked[subject]]
+        # A coin picks the slot to corrupt, for as long as there are other relations to put there.
+        swapped = self.random.permutation(others)[: self.random.binomial(self._negatives, 0.5)].tolist()
+        pool, count = self._negative_pools[subject], self._negatives - len(swapped)
+        wrong = draw(pool, count, true | {subject}, self.random)
+        return [(subject, other, target) for other in swapped] + [(subject, number, other) for other in wrong]
+
+    def _undirected(self, triple: Triple) -> Triple:
+        subject, number, target = triple
+        return (target, number, subject) if self.tasks[number].symmetric and target < subject else triple
+
+    def _text(self, subject: int, task: Task, target: int) -> str:
+        first, second = (self.defined(self.view.names[entity], entity) for entity in (subject, target))
+        if self.kind == "taxonomy":
+            return f"[CHILD] {first} [PARENT] {second}"
+        return f"[HEAD] {first} [RELATION] {task.name} [TAIL] {second}"
+
+
+def _posterior(logits: Floats) -> Floats:
+    return softmax(logits.astype(np.float64), axis=1)[:, 1]
