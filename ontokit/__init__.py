@@ -7,6 +7,8 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `ontokit --help` does not wait for rdflib.
 _HOMES = {
+    "check": "ontokit.validation",
+    "enrich": "ontokit.pipeline.enriching",
     "read": "ontokit.formats",
     "write": "ontokit.formats",
 }

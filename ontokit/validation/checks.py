@@ -1,0 +1,68 @@
+"""The reasoner and the shapes together."""
+
+from collections.abc import Sequence
+
+from rdflib import Graph
+
+from ontokit.errors import InputError
+from ontokit.graph.records import Validation
+from ontokit.progress import say
+from ontokit.validation.guarding import Guarded
+from ontokit.validation.hermit import Hermit
+from ontokit.validation.reasoning import Namer, Reasoning
+from ontokit.validation.shapes import Shapes, check_shapes, read_shapes
+from ontokit.validation.theory import Theory
+
+
+def check(graph: Graph, *, shapes: Shapes = (), timeout: float = 120, language: str = "en") -> Validation:
+    """Check any ontology, with its imports, by HermiT and by SHACL. The graph is not modified.
+
+    `shapes` are the user's own, run besides ontokit's. The reasoner is ended after `timeout` seconds.
+    """
+    from ontokit.formats.rdf import imports_of
+
+    if not isinstance(graph, Graph):
+        raise InputError(
+            f"check takes an rdflib.Graph, not {type(graph).__name__}", "Use ontokit.read(path)."
+        )
+    own_shapes = read_shapes(shapes)
+    imports = imports_of(graph)
+    label = Namer([graph, imports.graph], language)
+    theory = Theory([graph, imports.graph])
+    with Hermit(timeout) as hermit:
+        if theory.can_clash:
+            hermit.start()  # Java starts while the shapes run
+        say("Checking the shapes")
+        findings, unfinished = check_shapes(
+            graph, imports.graph, own_shapes, label, given=None, imports_are_missing=bool(imports.unresolved)
+        )
+        say("Reasoning")
+        result = Reasoning(theory, hermit, label).validation(in_input=False)
+    return Validation(
+        result.consistent,
+        result.findings + findings,
+        result.unfinished + unfinished,
+        list(imports.unresolved),
+    )
+
+
+def check_learned(
+    output: Graph,
+    guarded: Guarded,
+    *,
+    given: Sequence[Graph],
+    imports: Graph | None = None,
+    unresolved: Sequence[str] = (),
+    shapes: Shapes = (),
+    language: str = "en",
+) -> Validation:
+    """Add the shapes' findings to the guard's verdict, telling the faults of `given` from new ones."""
+    imports = Graph() if imports is None else imports
+    label = Namer([output, imports], language)
+    findings, unfinished = check_shapes(
+        output, imports, read_shapes(shapes), label, given=given, imports_are_missing=bool(unresolved)
+    )
+    logic = guarded.logic
+    return Validation(
+        logic.consistent, logic.findings + findings, logic.unfinished + unfinished, list(unresolved)
+    )

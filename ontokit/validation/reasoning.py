@@ -1,0 +1,127 @@
+"""The reasoner's verdict on the given ontology, in labels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from rdflib import Graph, URIRef
+
+from ontokit.graph.labels import Labels
+from ontokit.graph.names import local_name
+from ontokit.graph.records import Finding, Validation
+from ontokit.graph.vocabulary import is_reserved
+from ontokit.validation.facts import Fact, iri_of, is_individual
+from ontokit.validation.hermit import Hermit, Unfinished
+from ontokit.validation.prover import Cause, Faults, Prover
+from ontokit.validation.theory import Theory
+
+_MOST_EXPLAINED = 100  # classes; past that, only those that inherit their fault
+
+
+class Namer:
+    """Quoted labels, which are looked up only once something must be said."""
+
+    def __init__(self, graphs: Sequence[Graph], language: str) -> None:
+        self._graphs, self._language = graphs, language
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self._graphs, self._language)
+
+    def __call__(self, name: str) -> str:
+        iri = URIRef(iri_of(str(name)))
+        if iri.startswith("anonymous:"):
+            return "an anonymous individual"
+        return local_name(iri) if is_reserved(iri) else f"'{self._labels[iri]}'"
+
+
+class Reasoning:
+    """Examines an ontology. If that is inconsistent, axioms are set aside until the rest can be reasoned with."""
+
+    def __init__(self, theory: Theory, hermit: Hermit, label: Namer) -> None:
+        self.prover = Prover(theory, hermit)
+        self.label = label
+        self.consistent: bool | None = None
+        self.unsatisfiable: list[str] = []
+        self.unfinished: list[str] = []
+        self._hermit = hermit
+        self._inconsistencies: list[Cause] = []
+        try:
+            self._examine()
+        except Unfinished as error:
+            self.unfinished.append(str(error))
+
+    def _examine(self) -> None:
+        while True:
+            self.index = self.prover.index()
+            faults = self.prover.faults(self.index)
+            self.unsatisfiable = [name for name in faults.names if not is_individual(name)]
+            if self.consistent is None:
+                self.consistent = faults.consistent
+            if faults.consistent:
+                return
+            for cause in self.prover.causes(self.index, faults, set(self.unsatisfiable)):
+                if not is_individual(cause.inherited or ""):
+                    self._inconsistencies.append(cause)
+                    self.prover.set_aside(max(cause.premises, key=_is_about_an_individual))
+
+    def explain(self, cause: Cause) -> tuple[str, ...]:
+        lines = [self.prover.text(premise, self.label) for premise in cause.premises]
+        return (
+            (*lines, f"{self.label(cause.inherited)} is unsatisfiable") if cause.inherited else tuple(lines)
+        )
+
+    def validation(self, *, in_input: bool) -> Validation:
+        """The verdict is in by now, so explanations get their own time, and running out of it is no failure."""
+        self._hermit.renew_time()
+        explanations: dict[object, tuple[str, ...]] = {}
+        with suppress(Unfinished):
+            for number in self.prover.left_out:
+                explanations[number] = (self.prover.text(number, self.label),)
+            for number, cause in enumerate(self._inconsistencies):
+                explanations["inconsistent", number] = self.explain(cause)
+            if not self.unfinished or self.consistent:
+                reasoned = 0
+                for cause in self.prover.causes(self.index, Faults(True, self.unsatisfiable)):
+                    explanations[cause.victim] = self.explain(cause)
+                    reasoned += not cause.inherited
+                    if reasoned == _MOST_EXPLAINED:
+                        break
+
+        result = Validation(self.consistent, unfinished=list(self.unfinished))
+
+        def report(
+            check: str, message: str, name: str | None, key: object, *, violation: bool = True
+        ) -> None:
+            subject = URIRef(iri_of(name)) if name else None
+            result.findings.append(
+                Finding(check, message, violation, subject, explanations.get(key, ()), in_input)
+            )
+
+        victims = [cause.victim for cause in self._inconsistencies] or [None] * (self.consistent is False)
+        for number, victim in enumerate(victims):
+            about = f": {self.label(victim)} cannot exist" if victim else ""
+            report("inconsistent", f"The ontology is inconsistent{about}", victim, ("inconsistent", number))
+        for name in self.unsatisfiable:
+            report("unsatisfiable", f"{self.label(name)} is unsatisfiable", name, name)
+        beyond = 0
+        for number, defect in self.prover.left_out.items():
+            if "Literal" in defect or "Datatype" in defect or "Facet" in defect:
+                check, why = "unreadable-value", "an ill-typed literal or a datatype that HermiT lacks"
+            else:
+                check, why = "not-owl-dl", "that is outside OWL 2 DL, or beyond HermiT"
+                beyond += 1
+            joint = "with " if check == "unreadable-value" else ""
+            report(check, f"The reasoner left out an axiom {joint}{why}", None, number, violation=False)
+        if beyond:
+            result.unfinished.append(
+                f"the reasoner cannot take {beyond} of the axioms, and checked only the rest"
+            )
+        if result.unfinished and result.consistent:
+            result.consistent = None
+        return result
+
+
+def _is_about_an_individual(premise: object) -> int:
+    """Setting such an axiom aside loses least; next, a complex one, which the told hierarchy does not hold."""
+    return 1 if not isinstance(premise, Fact) else 2 if is_individual(premise.subject) else 0

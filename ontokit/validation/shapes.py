@@ -1,0 +1,204 @@
+"""SHACL, through pySHACL: ontokit's shapes and the user's own."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rdflib import OWL, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
+from rdflib.paths import Path
+from rdflib.term import Node
+
+from ontokit.errors import InputError
+from ontokit.files import PathLike, shipped
+from ontokit.graph.axioms import axiom_of
+from ontokit.graph.names import local_name
+from ontokit.graph.records import Finding
+from ontokit.validation.reasoning import Namer
+from ontokit.validation.survey import FOUND, needs_describing, survey
+
+Shapes = PathLike | Graph | Iterable[PathLike | Graph]
+
+_TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf, SH.targetNode, SH.target)
+_UNDECLARED = ("undeclared-class", "undeclared-property")
+
+
+class _Union(Graph):
+    """Reads from several graphs without copying them, and keeps to itself what is added."""
+
+    def __init__(self, graphs: Sequence[Graph]) -> None:
+        super().__init__(bind_namespaces="core")
+        self._parts = [graph for graph in graphs if len(graph)]
+
+    def triples(self, triple: Any) -> Any:
+        if isinstance(triple[1], Path):
+            yield from super().triples(triple)
+            return
+        for number, part in enumerate(self._parts):
+            for found in part.triples(triple):
+                if not number or not any(found in earlier for earlier in self._parts[:number]):
+                    yield found
+        yield from super().triples(triple)
+
+    def __len__(self) -> int:
+        return super().__len__() + sum(map(len, self._parts))
+
+
+class _Result(NamedTuple):
+    shape: Node
+    focus: Node
+    value: Node | None
+    constraint: Node | None
+
+
+def read_shapes(shapes: Shapes) -> list[Graph]:
+    """Read and try the user's shapes, so that a fault in them shows before any long work."""
+    from ontokit.formats.rdf import read_ontology
+
+    graphs = []
+    for source in [shapes] if isinstance(shapes, str | os.PathLike | Graph) else shapes:
+        graph, path = (source, None) if isinstance(source, Graph) else (read_ontology(source), source)
+        is_class_too = any(
+            (n, RDF.type, SH.NodeShape) in graph for n in _subjects(graph, RDFS.Class, OWL.Class)
+        )
+        if not is_class_too and not any((None, target, None) in graph for target in _TARGETS):
+            raise InputError(
+                "holds no SHACL shape with a target, so it would check nothing",
+                "Give a file of shapes, each with a target such as sh:targetClass.",
+                path=path,
+            )
+        trial = Graph() + graph
+        for shape in {*_subjects(graph, SH.NodeShape), *graph.subjects(SH.path)}:
+            trial.add((shape, SH.targetNode, FOUND.trial))
+        _validate(_Union([]), trial, path)
+        graphs.append(graph)
+    return graphs
+
+
+def check_shapes(
+    graph: Graph,
+    imports: Graph,
+    own_shapes: Sequence[Graph],
+    label: Namer,
+    *,
+    given: Sequence[Graph] | None,
+    imports_are_missing: bool,
+) -> tuple[list[Finding], list[str]]:
+    """The findings, and why any shapes could not be run. Faults that `given` has too are marked as such."""
+    findings: list[Finding] = []
+    unfinished = []
+    shapes = Graph()
+    for file in sorted(shipped("shapes").glob("*.ttl")):
+        shapes.parse(file)
+    data = _surveyed([graph, imports], label)
+    results = {
+        result: _in_words(result, report, data, label)
+        for result, report in _validate(data, shapes).items()
+        if report.is_violation or (needs_describing(result.focus) and (result.focus, None, None) in graph)
+    }
+    earlier: Collection[_Result] = ()
+    if given is not None and results:
+        before = _surveyed([*given, imports], label)
+        earlier = _validate(before, _aimed_at(results, shapes, before))
+    for result, finding in results.items():
+        if imports_are_missing and finding.check in _UNDECLARED:
+            finding = replace(
+                finding, is_violation=False, message=f"{finding.message} (a missing import may do so)"
+            )
+        findings.append(replace(finding, in_input=result in earlier))
+
+    if own_shapes:
+        shapes = sum(own_shapes, Graph())
+        try:
+            reports = _validate(_Union([graph, imports]), shapes)
+            earlier = _validate(_Union([*given, imports]), shapes) if given is not None and reports else ()
+            findings += [
+                replace(_in_words(result, report, data, label), in_input=result in earlier)
+                for result, report in reports.items()
+            ]
+        except RecursionError:
+            unfinished.append("your shapes follow a path that is too long for pySHACL")
+    unique = dict.fromkeys(findings)
+    return sorted(unique, key=lambda f: (not f.is_violation, f.check, f.message, str(f.subject))), unfinished
+
+
+def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:
+    return (node for kind in kinds for node in graph.subjects(RDF.type, kind))
+
+
+def _surveyed(graphs: Sequence[Graph], label: Namer) -> Graph:
+    union = _Union(list({id(graph): graph for graph in graphs}.values()))
+    for triple in list(survey(union, label)):
+        union.add(triple)
+    return union
+
+
+def _aimed_at(results: Iterable[_Result], shapes: Graph, data: Graph) -> Graph:
+    """The shapes, targeting only those nodes of `results` that they would target in `data`."""
+    aimed = Graph()
+    aimed += (triple for triple in shapes if triple[1] not in _TARGETS)
+    for shape, focus, *_ in results:
+        patterns = [
+            *((focus, RDF.type, kind) for kind in shapes.objects(shape, SH.targetClass)),
+            *((focus, predicate, None) for predicate in shapes.objects(shape, SH.targetSubjectsOf)),
+        ]
+        if any(pattern in data for pattern in patterns):
+            aimed.add((shape, SH.targetNode, focus))
+    return aimed
+
+
+def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[_Result, Finding]:
+    """Each result, with its shape's name, message and severity."""
+    from pyshacl import validate
+
+    try:
+        # In place, as otherwise the data is copied: what rules add stays in the union.
+        _, report, _ = validate(data, shacl_graph=shapes, advanced=True, inplace=True, inference="none")
+        if isinstance(report, Exception):
+            raise report
+    except (RecursionError, MemoryError):
+        raise
+    except Exception as error:  # pySHACL passes on the errors of the SPARQL parser, of `re`, and others
+        problem = str(getattr(error, "message", error)).strip().split("\n")[0]
+        raise InputError(
+            f"the shapes are not valid SHACL: {problem}", "Mend that shape.", path=path
+        ) from error
+    results = {}
+    for node in report.objects(None, SH.result):
+        about = dict(report.predicate_objects(node))
+        shape, constraint = about[SH.sourceShape], about.get(SH.sourceConstraintComponent)
+        owners = [shape, *sorted(shapes.subjects(SH.property, shape))]
+        name = next((local_name(owner) for owner in owners if isinstance(owner, URIRef)), "shape")
+        message = min(map(str, report.objects(node, SH.resultMessage)), default=f"breaks the shape {name}")
+        is_violation = about.get(SH.resultSeverity) not in (SH.Warning, SH.Info)
+        result = _Result(shape, about[SH.focusNode], about.get(SH.value), constraint)
+        results[result] = Finding(name, message, is_violation)
+    return results
+
+
+def _in_words(result: _Result, finding: Finding, data: Graph, label: Namer) -> Finding:
+    focus = result.focus
+    name, message = _spoken(focus, data, label), finding.message
+    explanation: tuple[str, ...] = ()
+    if not str(result.shape).startswith("https://w3id.org/ontokit/shapes#"):
+        name += ":"
+    elif finding.check in _UNDECLARED:
+        name += f" <{focus}>"
+    elif finding.check == "cycle":
+        explanation = tuple(min(map(str, data.objects(focus, FOUND.cycle))).split("\n"))
+    elif finding.check == "duplicate-label":
+        name, message = f"{name} <{focus}>", f"{message} <{result.value}>"
+    elif finding.check == "redundant-parent":
+        message += f" {label(str(result.value))}"
+    subject = focus if isinstance(focus, URIRef) else data.value(focus, OWL.annotatedSource)
+    subject = subject if isinstance(subject, URIRef) else None
+    return replace(finding, message=f"{name} {message}", subject=subject, explanation=explanation)
+
+
+def _spoken(node: Node, data: Graph, label: Namer) -> str:
+    if isinstance(node, Literal):
+        return f'"{node}"'
+    roles = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+    if axiom := axiom_of(data, *(data.value(node, role) for role in roles)):
+        return f"The axiom {' '.join(map(label, axiom.link))}"
+    return "An unnamed node" if isinstance(node, BNode) else label(str(node))

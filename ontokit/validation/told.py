@@ -1,0 +1,176 @@
+"""What follows from the stated hierarchy and disjointness alone, kept up to date as facts are added."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ontokit.validation.facts import Fact, is_individual
+
+UPWARD = frozenset({"sub", "type", "broader", "defined", "inferred"})
+_Edges = Mapping[str, Mapping[str, Fact]]
+_NO_MARKS: frozenset[str] = frozenset()
+
+
+class Conflict(NamedTuple):
+    """`victim` would be unsatisfiable, or if there is none, there would be a cycle."""
+
+    victim: str | None
+    facts: list[Fact]
+
+
+class Told:
+    def __init__(
+        self, facts: Iterable[Fact], groups: Iterable[Sequence[str]] = (), broken: Collection[str] = ()
+    ) -> None:
+        """`groups` are sets of disjoint classes; nothing can make the `broken` classes any worse."""
+        self.up: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self.down: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._restrictions: dict[str, list[Fact]] = defaultdict(list)
+        self._broken = broken
+        self._groups: dict[str, set[int]] = defaultdict(set)
+        self._group_count = 0
+        self._marks: dict[str, frozenset[str]] = {}  # those of a node's ancestors that are in a group
+        for group in groups:
+            self._add_group(group)
+        for fact in facts:
+            self.add(fact)
+
+    def add(self, fact: Fact) -> None:
+        if fact.kind == "disjoint":
+            self._add_group((fact.subject, fact.object))
+        elif fact.relation:
+            self._restrictions[fact.subject].append(fact)
+        for child, parent in _edges(fact):
+            self.up[child].setdefault(parent, fact)
+            self.down[parent].setdefault(child, fact)
+            if marks := self._marks.get(parent):
+                self._mark(child, marks)
+
+    def path(self, low: str, high: str, without: Fact | None = None) -> list[Fact] | None:
+        """Facts that lead up from `low` to `high`. Searching from both ends costs only the smaller side."""
+        if low == high:
+            return []
+        if low not in self.up or high not in self.down:
+            return None
+        rising: dict[str, tuple[str, Fact] | None] = {}
+        falling: dict[str, tuple[str, Fact] | None] = {}
+        searches = _search(self.up, low, rising, without), _search(self.down, high, falling, without)
+        for pair in zip(*searches, strict=False):
+            for node in pair:
+                if node in rising and node in falling:
+                    return _trail(rising, node)[::-1] + _trail(falling, node)
+        # The search that ended first has seen all there is.
+        if high in rising:
+            return _trail(rising, high)[::-1]
+        return _trail(falling, low) if low in falling else None
+
+    def detour(self, fact: Fact) -> list[Fact] | None:
+        """Another way from its subject to its object, which makes it redundant."""
+        return self.path(fact.subject, fact.object, without=fact) if len(self.up[fact.subject]) > 1 else None
+
+    def remove_redundant(self, fact: Fact) -> None:
+        del self.up[fact.subject][fact.object], self.down[fact.object][fact.subject]
+
+    def entails(self, fact: Fact) -> bool:
+        if fact.kind == "disjoint":
+            marks = (self._marks.get(end, _NO_MARKS) for end in (fact.subject, fact.object))
+            return self._opposed(*marks) is not None
+        if fact.relation:
+            return any(
+                stated.relation == fact.relation and self.path(stated.object, fact.object) is not None
+                for node in (_search(self.up, fact.subject, {}) if self._restrictions else ())
+                for stated in self._restrictions.get(node, ())
+            )
+        edges = _edges(fact)
+        return bool(edges) and all(self.path(child, parent) is not None for child, parent in edges)
+
+    def conflict(self, fact: Fact) -> Conflict | None:
+        """What adding it would break."""
+        if fact.kind == "disjoint":
+            return self._shared_member(fact.subject, fact.object)
+        if fact.kind == "equivalent" and self.entails(fact):
+            return None
+        for child, parent in _edges(fact):
+            if not is_individual(child) and (back := self.path(parent, child)) is not None:
+                return Conflict(None, back)
+        for child, parent in _edges(fact):
+            if conflict := self._disjoint_parents(child, parent):
+                return conflict
+        return None
+
+    def _add_group(self, members: Sequence[str]) -> None:
+        self._group_count += 1
+        for member in members:
+            self._groups[member].add(self._group_count)
+            self._mark(member, frozenset([member]))
+
+    def _lacking(self, top: str, marks: frozenset[str]) -> list[str]:
+        """`top` and its descendants, as far down as they lack some of the marks."""
+        found = [] if marks <= self._marks.get(top, _NO_MARKS) else [top]
+        seen = {top}
+        for node in found:
+            for child in self.down.get(node, ()):
+                if child not in seen and not marks <= self._marks.get(child, _NO_MARKS):
+                    seen.add(child)
+                    found.append(child)
+        return found
+
+    def _mark(self, top: str, marks: frozenset[str]) -> None:
+        unions = {_NO_MARKS: marks}  # shared, as most nodes have their parent's
+        for node in self._lacking(top, marks):
+            old = self._marks.get(node, _NO_MARKS)
+            if old not in unions:
+                unions[old] = old | marks
+            self._marks[node] = unions[old]
+
+    def _opposed(self, these: Collection[str], those: Collection[str]) -> tuple[str, str] | None:
+        groups = self._groups
+        pairs = ((a, b) for a in these for b in those if a != b and not groups[a].isdisjoint(groups[b]))
+        return min(pairs, default=None)
+
+    def _disjoint_parents(self, child: str, parent: str) -> Conflict | None:
+        gained = self._marks.get(parent, _NO_MARKS)
+        for node in self._lacking(child, gained):
+            held = self._marks.get(node, _NO_MARKS)
+            if node not in self._broken and (pair := self._opposed(gained - held, held)):
+                paths = (self.path(node, child), self.path(parent, pair[0]), self.path(node, pair[1]))
+                facts = [fact for path in paths for fact in path or ()]
+                return Conflict(node, [*dict.fromkeys(facts), Fact("disjoint", min(pair), max(pair))])
+        return None
+
+    def _shared_member(self, first: str, second: str) -> Conflict | None:
+        under_first = set(_search(self.down, first, {}))
+        for node in _search(self.down, second, {}):
+            if node in under_first and node not in self._broken:
+                facts = [fact for end in (first, second) for fact in self.path(node, end) or ()]
+                return Conflict(node, list(dict.fromkeys(facts)))
+        return None
+
+
+def _edges(fact: Fact) -> list[tuple[str, str]]:
+    if fact.kind in ("equivalent", "same"):
+        return [(fact.subject, fact.object), (fact.object, fact.subject)]
+    return [(fact.subject, fact.object)] if fact.kind in UPWARD else []
+
+
+def _search(
+    edges: _Edges, start: str, came_from: dict[str, tuple[str, Fact] | None], without: Fact | None = None
+) -> Iterator[str]:
+    """Breadth first, one node at a time, recording how each was reached."""
+    came_from[start] = None
+    yield start
+    order = [start]
+    for node in order:
+        for neighbour, fact in edges.get(node, {}).items():
+            if neighbour not in came_from and fact != without:
+                came_from[neighbour] = (node, fact)
+                order.append(neighbour)
+                yield neighbour
+
+
+def _trail(came_from: Mapping[str, tuple[str, Fact] | None], node: str) -> list[Fact]:
+    facts = []
+    while step := came_from[node]:
+        node, fact = step
+        facts.append(fact)
+    return facts
