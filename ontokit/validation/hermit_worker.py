@@ -69,7 +69,7 @@ class Session:
         )
         self._jpype = jpype
         self._java = jpype.JClass
-        self._factory = self._java("uk.ac.manchester.cs.owl.owlapi.OWLDataFactoryImpl")()
+        self._factory = self._java("org.semanticweb.owlapi.apibinding.OWLManager").getOWLDataFactory()
         self._create_iri = self._java("org.semanticweb.owlapi.model.IRI").create
         self._axioms: dict[Any, Any] = {}
 
@@ -157,10 +157,7 @@ class Session:
         return False
 
     def _ontology(self, axioms: Iterable[Any]) -> Any:
-        manager = self._java("uk.ac.manchester.cs.owl.owlapi.OWLOntologyManagerImpl")(self._factory)
-        manager.addOntologyFactory(
-            self._java("uk.ac.manchester.cs.owl.owlapi.EmptyInMemoryOWLOntologyFactory")()
-        )
+        manager = self._java("org.semanticweb.owlapi.apibinding.OWLManager").createOWLOntologyManager(self._factory)
         members = self._jpype.JArray(self._java("java.lang.Object"))(list(axioms))
         as_set = self._java("java.util.HashSet")(self._java("java.util.Arrays").asList(members))
         return manager.createOntology(as_set, self._create_iri("o:ontology"))
