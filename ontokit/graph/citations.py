@@ -1,0 +1,36 @@
+"""Which sentence of which document an entity or an axiom comes from."""
+
+from collections import defaultdict
+
+from rdflib import OWL, Graph, Literal, URIRef
+
+from ontokit.graph.axioms import Link, annotate, annotated_axioms
+from ontokit.graph.records import Citation
+from ontokit.graph.vocabulary import OK, declare_annotation_property
+
+
+def cite(citation: Citation) -> list[tuple[URIRef, Literal]]:
+    """The annotations of an axiom that a sentence states."""
+    return [(OK.citedDocument, Literal(citation.document)), (OK.citedSentence, Literal(citation.sentence))]
+
+
+def add_cited(graph: Graph, entity: URIRef, annotation: URIRef, citation: Citation) -> None:
+    """Annotate an entity with a sentence, and that with its document."""
+    triple = (entity, annotation, Literal(citation.sentence))
+    graph.add(triple)
+    declare_annotation_property(graph, annotation)
+    annotate(graph, triple, [(OK.citedDocument, Literal(citation.document))])
+
+
+def citations_of(graph: Graph) -> dict[URIRef | Link, list[Citation]]:
+    found: dict[URIRef | Link, set[tuple[str, str]]] = defaultdict(set)
+    for node in graph.subjects(OWL.annotatedProperty, OK.citedSentence):
+        if isinstance(entity := graph.value(node, OWL.annotatedSource), URIRef):
+            sentence = str(graph.value(node, OWL.annotatedTarget))
+            found[entity].update((str(source), sentence) for source in graph.objects(node, OK.citedDocument))
+    for axiom, node in annotated_axioms(graph, OK.citedSentence):
+        link = axiom.link
+        if isinstance(proposed := graph.value(node, OK.predicate), URIRef):
+            link = link._replace(predicate=proposed)
+        found[link].add((str(graph.value(node, OK.citedDocument)), str(graph.value(node, OK.citedSentence))))
+    return {subject: [Citation(*row) for row in sorted(found[subject])] for subject in sorted(found, key=str)}

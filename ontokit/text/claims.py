@@ -1,0 +1,184 @@
+"""Finding what each sentence claims."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ontokit.graph.records import Citation
+from ontokit.progress import track
+from ontokit.text.lexicon import Key, word_set
+from ontokit.text.outline import Outline, outline_of
+from ontokit.text.patterns import IS_A_PATTERNS, Pattern, relation_patterns
+from ontokit.text.phrases import Phrase, noun_phrases, phrase_at
+from ontokit.text.records import IS_A
+from ontokit.text.sentences import Sentence
+from ontokit.text.tagging import Tagged
+
+_SUPPOSING = word_set("if unless whether suppose imagine myth misconception wrongly mistakenly falsely")
+# Heads that mean little without their "of": a lake is no "body", but a "body of water".
+_NEEDS_OF = word_set("body unit piece mass layer source mixture measure branch sheet state system collection")
+_DEFINING = ("kind", "copula", "defined", "deemed", "gloss", "called")
+_OTHER = Pattern("and other", "", 0.8)
+_BY_PRONOUN = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    tagged: Tagged
+    phrase: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    subject: Mention
+    object: Mention
+    pattern: Pattern
+    strength: float
+    citation: Citation
+    defines: bool = False  # the sentence is a definition of the subject
+
+
+@dataclass(frozen=True)
+class Parsed:
+    tagged: Tagged
+    phrases: list[Phrase]
+    lists: list[list[Phrase]]  # the phrases as the sentence groups them
+    claims: list[Claim]
+
+
+def parse(
+    sentences: Sequence[Tagged], known: Container[Key] = (), relations: Sequence[str] = ()
+) -> list[Parsed]:
+    patterns = [*IS_A_PATTERNS, *relation_patterns(relations)]
+    leads = {tagged.sentence.lead for tagged in sentences}
+    outlines: dict[Sentence, tuple[Tagged, Outline]] = {}
+    parsed: list[Parsed] = []
+    topic: Mention | None = None
+    for tagged in track(sentences, "reading"):
+        sentence = tagged.sentence
+        phrases = noun_phrases(tagged, known)
+        outline = outline_of(tagged, phrases)
+        if sentence in leads:
+            outlines[sentence] = (tagged, outline)
+        claims = list(_claims(tagged, outline, patterns))
+        if topic and topic.tagged.sentence.document == sentence.document:
+            claims += _pronoun_claims(topic, tagged, outline, patterns)
+        if sentence.lead in outlines and outline.text.startswith("<0> "):
+            claims += _item_claims(*outlines[sentence.lead], tagged, outline, patterns)
+        topic = next((claim.subject for claim in claims if claim.defines), None)
+        parsed.append(Parsed(tagged, phrases, outline.slots, claims))
+    return parsed
+
+
+def _claims(tagged: Tagged, outline: Outline, patterns: Sequence[Pattern]) -> Iterator[Claim]:
+    if not outline.slots or tagged.lower[-1] == "?" or not _SUPPOSING.isdisjoint(tagged.lower):
+        return
+    citation = tagged.sentence.citation
+    for *items, last in outline.slots:
+        if last.determiner == "other" and last.is_plural:
+            for item in items:
+                yield Claim(Mention(tagged, item), Mention(tagged, last), _OTHER, _OTHER.strength, citation)
+    if len(outline.slots) < 2:
+        return
+    for pattern in patterns:
+        for x, y in dict.fromkeys((int(m["x"]), int(m["y"])) for m in pattern.regex.finditer(outline.text)):
+            subjects, targets = outline.slots[x], outline.slots[y]
+            if pattern.relation == IS_A:
+                # Of "X is a drug and a poison" both count; of "cities and ports such as X" only the nearest.
+                targets = (
+                    targets[-1:] if y < x else [t for t in targets if t is targets[0] or t.determiner == "a"]
+                )
+                if _is_misread(tagged, pattern, subjects, targets[0]):
+                    continue
+            defines = (
+                pattern.name in _DEFINING and len(subjects) == 1 and 0 in (x, y) and outline.text[0] == "<"
+            )
+            defines &= (x == 0) != (pattern.name == "called" and " *is " in outline.text)
+            for subject in subjects:
+                for target in targets:
+                    if subject.determiner not in ("no", "other") and pattern.check(subject, target):
+                        pair = Mention(tagged, subject), Mention(tagged, _completed(tagged, target, outline))
+                        yield Claim(*pair, pattern, pattern.strength, citation, defines)
+
+
+def _is_misread(tagged: Tagged, pattern: Pattern, subjects: list[Phrase], parent: Phrase) -> bool:
+    """Whether the words fit the pattern by accident."""
+    lower, first = tagged.lower, subjects[0]
+    before = lower[max(min(first.start, parent.start) - 3, 0) : min(first.start, parent.start)]
+    if pattern.name == "such as" and "like" in lower[parent.end : first.start]:
+        return not parent.is_plural or first.determiner in ("a", "this", "these")
+    if pattern.name == "apposition":
+        # "In winter, a colony shrinks" and "a hive, a smoker, a veil" set nothing side by side.
+        return (
+            len(subjects) > 1
+            or "I" in tagged.tags[:1]
+            or lower[0] in ("when", "once", "while")
+            or "," in before
+        )
+    return pattern.name == "called" and "also" in lower[parent.end : first.start]
+
+
+def _completed(tagged: Tagged, phrase: Phrase, outline: Outline) -> Phrase:
+    if phrase.head not in _NEEDS_OF or tagged.lower[phrase.end : phrase.end + 1] != ["of"]:
+        return phrase
+    rest = (item for slot in outline.slots for item in slot if item.start == phrase.end + 1)
+    whole = next((phrase_at(tagged, phrase.start, item.end) for item in rest if not item.is_proper), phrase)
+    return replace(whole, determiner=phrase.determiner)
+
+
+def _pronoun_claims(
+    topic: Mention, tagged: Tagged, outline: Outline, patterns: Sequence[Pattern]
+) -> list[Claim]:
+    """Read an opening "it" or "they" as what the sentence before defined."""
+    pronoun, _, rest = outline.text.partition(" ")
+    if pronoun != ("they" if topic.phrase.is_plural else "it"):
+        return []
+    joined = Outline(f"<{len(outline.slots)}> {rest}", [*outline.slots, [topic.phrase]])
+    certain = [pattern for pattern in patterns if pattern.relation != IS_A or pattern.name == "kind"]
+    return _across(
+        topic, tagged, joined, certain, f"{topic.tagged.sentence.text} {tagged.sentence.text}", _BY_PRONOUN
+    )
+
+
+def _item_claims(
+    lead: Tagged, opening: Outline, item: Tagged, outline: Outline, patterns: Sequence[Pattern]
+) -> list[Claim]:
+    """Read a list item or a subheading as the end of the sentence that introduces it."""
+    is_name = outline.text[4:5] in ("", ":", "-", ",", ".", ";") or outline.text[4:].startswith("*is ")
+    introduces = opening.text.endswith(": ") or lead.sentence.role != "prose" or "following" in lead.lower
+    if not is_name or not introduces:
+        return []
+    text = opening.text.removesuffix(". ").removesuffix(": ") + ": "
+    if lead.sentence.role == "heading" or len(opening.slots) == 1 == text.count(" ") - 1:
+        # A bare "Tools" says too little: what stands under it may be anything about tools.
+        patterns = [pattern for pattern in patterns if pattern.name in ("kinds", "example", "relation")]
+    cited = f"{lead.sentence.text.removesuffix(':')}: {item.sentence.text}"
+    return [
+        claim
+        for phrase in outline.slots[0]
+        for claim in _across(
+            Mention(item, phrase), lead, Outline(text, opening.slots) + [phrase], patterns, cited
+        )
+    ]
+
+
+def _across(
+    guest: Mention,
+    host: Tagged,
+    outline: Outline,
+    patterns: Sequence[Pattern],
+    cited: str,
+    trust: float = 1.0,
+) -> list[Claim]:
+    """The claims about a phrase that was put into another sentence's outline."""
+    citation = Citation(host.sentence.document, cited)
+    return [
+        Claim(
+            guest if claim.subject.phrase is guest.phrase else claim.subject,
+            guest if claim.object.phrase is guest.phrase else claim.object,
+            claim.pattern,
+            claim.strength * trust,
+            citation,
+        )
+        for claim in _claims(host, outline, patterns)
+        if claim.subject.phrase is guest.phrase or claim.object.phrase is guest.phrase
+    ]

@@ -1,0 +1,198 @@
+"""Learning from known names which spans are names, and of which kind.
+
+The passages are cut into folds, and each fold rehearses the real question: the names that only it is about are
+hidden, a linear model of contexts is trained on the other folds, and its scores become features of the fold's names.
+Gradient-boosted trees then learn from all the rehearsals. So no feature has seen the label that it predicts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ontokit.arrays import Flags, Floats, Ids
+from ontokit.graph.names import Kind
+from ontokit.progress import track
+from ontokit.text.claims import Mention, Parsed
+from ontokit.text.contexts import Contexts, contexts_of
+from ontokit.text.features import greatest, name_features
+from ontokit.text.lexicon import Key
+from ontokit.text.spans import Spans, spans_of
+
+FEWEST_NAMES = 30
+KINDS = (Kind.INDIVIDUAL, Kind.CLASS)
+_FOLDS = 5
+_MOST_SPANS = 150_000  # that the linear model learns from
+_TREES = {
+    "objective": "binary",
+    "learning_rate": 0.06,
+    "num_leaves": 15,
+    "min_data_in_leaf": 15,
+    "feature_fraction": 0.4,
+    "lambda_l2": 5.0,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbosity": -1,
+}
+
+
+@dataclass(frozen=True)
+class Scored:
+    """New names, each with its probability of being a term and of being a type."""
+
+    keys: list[Key]
+    probabilities: Floats  # a column for each of KINDS
+    cuts: Floats
+    mentions: dict[Key, list[Mention]]
+    taught_by: int  # known names that the text mentions
+    hidden: set[Key]  # those of them that a rehearsal hid
+    rehearsed: set[Key]  # what the rehearsals took for names, rightly or not
+
+    def chosen(self) -> list[tuple[Key, Kind]]:
+        return [(self.keys[row], KINDS[kind]) for row, kind in np.argwhere(self.probabilities >= self.cuts)]
+
+
+@dataclass(frozen=True)
+class _Rehearsal:
+    names: Ids
+    features: Floats
+    scores: Floats  # of every span
+    termhood: Floats
+
+
+def score_names(
+    examples: Sequence[Parsed], parsed: Sequence[Parsed], known: Sequence[set[Key]], seed: int
+) -> Scored | None:
+    """`known` holds the terms and the types. None if the text mentions too few of them to learn from."""
+    spans = spans_of([*examples, *parsed])
+    labels = np.array([[key in keys for keys in known] for key in spans.keys], dtype=bool).reshape(-1, 2)
+    is_asked = spans.sentences >= len(examples)
+    taught = ~is_asked if examples else is_asked
+    taught_by = len(np.unique(spans.names[taught & labels.any(axis=1)[spans.names]]))
+    if taught_by < FEWEST_NAMES or not is_asked.any():
+        return None
+    contexts = contexts_of(spans)
+    units = spans.passages[spans.sentences]
+    folds = np.where(taught, units * _FOLDS // (units[taught].max() + 1), -1)
+    homes = _homes(spans, contexts, folds, labels.any(axis=1))
+    rehearsals = [
+        _rehearse(spans, contexts, folds, fold, labels & (homes != fold)[:, None], known, seed)
+        for fold in track(np.unique(folds[taught]), "learning names")
+    ]
+    names = np.concatenate([rehearsal.names for rehearsal in rehearsals])
+    features = np.concatenate([rehearsal.features for rehearsal in rehearsals])
+    groups = np.repeat(np.arange(len(rehearsals)), [len(rehearsal.names) for rehearsal in rehearsals])
+    truth = labels[names]
+    if len(set(groups[truth.any(axis=1)])) < 2:
+        return None
+    scores = np.mean([rehearsal.scores for rehearsal in rehearsals], axis=0)
+    held_out = np.zeros(truth.shape)
+    models = [_fit(features[groups != group], truth[groups != group], seed) for group in np.unique(groups)]
+    for group, model in zip(np.unique(groups), models, strict=True):
+        held_out[groups == group] = _predict(model, features[groups == group])
+    rehearsed = names
+    if examples:
+        termhood = np.mean([rehearsal.termhood for rehearsal in rehearsals], axis=0)
+        names, features = name_features(spans, contexts, scores, termhood, is_asked, taught, known)
+        probabilities = np.mean([_predict(model, features) for model in models], axis=0)
+        cuts = np.array([_best_cut(held_out[:, kind], truth[:, kind]) for kind in range(len(KINDS))])
+    else:
+        # The new names were among the negatives, so a name need only look as good as a typical known one.
+        cuts = np.array(
+            [
+                CUT * np.mean(held_out[truth[:, kind], kind]) if truth[:, kind].any() else 1.0
+                for kind in range(len(KINDS))
+            ]
+        )
+        probabilities = np.column_stack([greatest(names, column, len(spans.keys)) for column in held_out.T])
+        names = np.unique(names[~truth.any(axis=1)])
+        probabilities = probabilities[names]
+    mentions = _mentions(spans, is_asked & np.isin(spans.names, names), scores)
+    hidden = {spans.keys[name] for name in np.flatnonzero(homes >= 0)}
+    found = {spans.keys[name] for name in rehearsed[(held_out >= cuts).any(axis=1)]}
+    return Scored(
+        [spans.keys[name] for name in names], probabilities, cuts, mentions, taught_by, hidden, found
+    )
+
+
+CUT = 0.6
+
+
+def _homes(spans: Spans, contexts: Contexts, folds: Ids, is_known: Flags) -> Ids:
+    """For each known name the one fold that is about it; -1 if none is, or several are."""
+    rows = np.flatnonzero(folds >= 0)
+    cells = spans.names[rows] * _FOLDS + folds[rows]
+    salience = greatest(cells, contexts.salience[rows], len(spans.keys) * _FOLDS).reshape(-1, _FOLDS)
+    second, first = np.sort(salience, axis=1)[:, -2:].T
+    return np.where(is_known & (second < np.minimum(first, 0.7)), salience.argmax(axis=1), -1)
+
+
+def _rehearse(
+    spans: Spans,
+    contexts: Contexts,
+    folds: Ids,
+    fold: int,
+    labels: Flags,
+    known: Sequence[set[Key]],
+    seed: int,
+) -> _Rehearsal:
+    taught = (folds >= 0) & (folds != fold)
+    is_term, is_type = labels[spans.names].T
+    is_name = is_term | is_type
+    scores = _linear(contexts.matrix, taught, is_name, seed)
+    termhood = _linear(contexts.matrix, taught & is_name, is_term, seed)
+    left = [
+        keys - {spans.keys[name] for name in np.flatnonzero(~labels[:, kind])}
+        for kind, keys in enumerate(known)
+    ]
+    names, features = name_features(spans, contexts, scores, termhood, folds == fold, taught, left)
+    return _Rehearsal(names, features, scores, termhood)
+
+
+def _linear(matrix: Any, taught: Flags, labels: Flags, seed: int) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
+    rows = np.flatnonzero(taught)
+    rows = np.sort(np.random.default_rng(seed).permutation(rows)[:_MOST_SPANS])
+    if len(set(labels[rows])) < 2:
+        return np.full(len(labels), float(labels[rows].any()))
+    model = LogisticRegression(C=0.3, solver="liblinear", dual=True, tol=0.3, random_state=seed)
+    return model.fit(matrix[rows], labels[rows]).predict_proba(matrix)[:, 1]
+
+
+def _fit(features: Floats, truth: Flags, seed: int) -> list[Any]:
+    """Trees for "is it a name?", then for "is that name a term?" and "is it a type?"."""
+    import lightgbm
+
+    is_name = truth.any(axis=1)
+    lessons = [(features, is_name, 200), *((features[is_name], column[is_name], 80) for column in truth.T)]
+    return [
+        lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(x, y), rounds) for x, y, rounds in lessons
+    ]
+
+
+def _predict(models: list[Any], features: Floats) -> Floats:
+    if not len(features):
+        return np.zeros((0, len(KINDS)))
+    is_name, *kinds = (model.predict(features, num_threads=1) for model in models)
+    return np.column_stack([is_name * kind for kind in kinds])
+
+
+def _best_cut(probabilities: Floats, truth: Flags) -> float:
+    """Half the best F1, which is the best cut for calibrated scores and steadier than the best one seen."""
+    hits = np.cumsum(truth[np.argsort(-probabilities, kind="stable")])
+    best = (2 * hits / (np.arange(1, len(hits) + 1) + truth.sum())).max()
+    return max(float(best) / 2, 0.2)
+
+
+def _mentions(spans: Spans, wanted: Flags, scores: Floats) -> dict[Key, list[Mention]]:
+    """By name, the most telling first."""
+    found: dict[Key, list[Mention]] = {}
+    rows = np.flatnonzero(wanted)
+    for row in rows[np.argsort(-scores[rows], kind="stable")]:
+        if len(mentions := found.setdefault(spans.keys[spans.names[row]], [])) < 10:
+            mentions.append(spans.mention(row))
+    return found

@@ -1,0 +1,155 @@
+"""Documents in; entities and statements out, each with its sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ontokit.graph.lists import Document
+from ontokit.graph.names import Kind
+from ontokit.graph.records import Citation
+from ontokit.models.llm import LlmClient
+from ontokit.settings import Settings
+from ontokit.text.claims import Claim, Mention, Parsed, parse
+from ontokit.text.classifier import FEWEST_NAMES, KINDS, Scored, score_names
+from ontokit.text.lexicon import Key, key_of
+from ontokit.text.llm_names import Trial, names_from_llm
+from ontokit.text.naming import classified_names, names_by_patterns, settled_claims, spelling_of
+from ontokit.text.records import IS_A, Entity, Extraction, Known, Statement
+from ontokit.text.sentences import sentences_of
+from ontokit.text.tagging import tag_sentences
+
+_CITATIONS = 3
+
+Names = dict[tuple[Key, Kind], str]
+
+
+def extract(
+    documents: Sequence[Document],
+    known: Known | None = None,
+    settings: Settings | None = None,
+    *,
+    relations: Sequence[str] = (),
+    llm: LlmClient | None = None,
+) -> Extraction:
+    """Read the documents that are not examples. The examples and the known names teach what to look for."""
+    known, settings = known or Known(), settings or Settings()
+    given = _given(known)
+    known_keys = {key for key, _ in given}
+    parsed = _read([d for d in documents if not d.is_example], known_keys, relations, settings)
+    examples = _read([d for d in documents if d.is_example] if given else [], known_keys, relations, settings)
+    by_kind = [{key for key, kind in given if kind is wanted} for wanted in KINDS]
+    scored = score_names(examples, parsed, by_kind, settings.seed) if len(given) >= FEWEST_NAMES else None
+    found = dict.fromkeys(scored.chosen() if scored else ())
+    claims = settled_claims(parsed, known_keys | {key for key, _ in found})
+    mentions = _mentions(parsed, claims)
+    notes = [_method(scored, bool(examples), bool(given))]
+    if scored:
+        for key in dict.fromkeys(key for key, _ in found):
+            mentions[key] += scored.mentions[key]
+    if not (scored and examples):
+        by_patterns = names_by_patterns(parsed, claims, known_keys)
+        found = dict.fromkeys([*by_patterns.items(), *(name for name in found if name[0] not in by_patterns)])
+    if llm:
+        local = known_keys | {key for key, _ in found}
+        trial = _trial(scored, examples, given) if scored and examples else None
+        added, note = names_from_llm(llm, parsed, local, classified_names(claims), trial)
+        notes.append(note)
+        for name, where in added.items():
+            found[name] = None
+            mentions[name[0]] += where
+    if not settings.language.lower().startswith("en"):
+        notes.append("the patterns that read text know only English")
+    new = {(key, kind): spelling_of(mentions[key], kind) for key, kind in found if key not in known_keys}
+    return _assemble(new, given, mentions, claims, notes)
+
+
+def _given(known: Known) -> Names:
+    given: Names = {}
+    for kind, names in ((Kind.CLASS, set(known.types)), (Kind.INDIVIDUAL, set(known.terms))):
+        synonyms = sorted((synonym, name) for synonym, name in known.synonyms.items() if name in names)
+        for spelling, name in [*((name, name) for name in sorted(names)), *synonyms]:
+            given.setdefault((key_of(spelling), kind), name)
+    return given
+
+
+def _read(
+    documents: Sequence[Document], known: set[Key], relations: Sequence[str], settings: Settings
+) -> list[Parsed]:
+    sentences = [
+        sentence for document in sorted(documents) for sentence in sentences_of(document, settings.language)
+    ]
+    return parse(tag_sentences(sentences), known, relations)
+
+
+def _method(scored: Scored | None, has_examples: bool, has_names: bool) -> str:
+    if scored:
+        where = "example documents" if has_examples else "documents, and by patterns"
+        return f"names were found by learning from {scored.taught_by:,} known ones in the {where}"
+    reason = ", as the documents mention too few known names to learn from" if has_names else ""
+    return f"names were found by linguistic patterns{reason}"
+
+
+def _trial(scored: Scored, examples: Sequence[Parsed], given: Names) -> Trial:
+    settled = {key for key, _ in given} - scored.hidden | scored.rehearsed
+    return Trial(examples, given, settled, float(scored.cuts.max()))
+
+
+def _mentions(parsed: Sequence[Parsed], claims: Sequence[Claim]) -> dict[Key, list[Mention]]:
+    """By name, the most telling first."""
+    mentions = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (not claim.defines, -claim.strength)):
+        for end in (claim.subject, claim.object):
+            mentions[end.phrase.key].append(end)
+    for sentence in sorted(parsed, key=lambda sentence: sentence.tagged.sentence.role == "heading"):
+        for phrase in sentence.phrases:
+            mentions[phrase.key].append(Mention(sentence.tagged, phrase))
+    return mentions
+
+
+def _assemble(
+    new: Names,
+    given: Names,
+    mentions: Mapping[Key, list[Mention]],
+    claims: Sequence[Claim],
+    notes: Sequence[str],
+) -> Extraction:
+    names = given | new
+    statements = list(_statements(claims, names))
+    used = {(s.subject, s.subject_kind) for s in statements} | {(s.object, s.object_kind) for s in statements}
+    definitions: dict[Key, Citation] = {}
+    for claim in claims:
+        if claim.defines:
+            definitions.setdefault(claim.subject.phrase.key, claim.citation)
+    entities: dict[tuple[str, Kind], Entity] = {}
+    for (key, kind), name in sorted(names.items(), key=lambda item: (item[1], item[0])):
+        if (key, kind) in new or ((name, kind) in used and mentions[key]):
+            cited = tuple(dict.fromkeys(mention.tagged.sentence.citation for mention in mentions[key]))
+            entities[name, kind] = Entity(
+                name, kind, cited[:_CITATIONS], definitions.get(key), (key, kind) in new
+            )
+    return Extraction(tuple(entities.values()), tuple(statements), tuple(notes))
+
+
+def _statements(claims: Sequence[Claim], names: Names) -> Iterator[Statement]:
+    """One for each link between two names, however often it is claimed."""
+    links: dict[tuple[Key, str, Key], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        links[claim.subject.phrase.key, claim.pattern.relation, claim.object.phrase.key].append(claim)
+    strengths = {link: _strength(backing) for link, backing in links.items()}
+    for (subject, relation, target), backing in sorted(links.items()):
+        strength = strengths[subject, relation, target]
+        if relation == IS_A and strengths.get((target, relation, subject), 0) > strength:
+            continue
+        citation = max(backing, key=lambda claim: claim.strength).citation
+        kinds = (Kind.CLASS,) if relation == IS_A else (Kind.CLASS, Kind.INDIVIDUAL)
+        if target_kind := next((kind for kind in kinds if (target, kind) in names), None):
+            target_name = names[target, target_kind]
+            for kind in (Kind.CLASS, Kind.INDIVIDUAL):
+                if (name := names.get((subject, kind))) and name != target_name:
+                    yield Statement(name, kind, relation, target_name, target_kind, strength, citation)
+
+
+def _strength(claims: Sequence[Claim]) -> float:
+    """A second sentence removes half of the doubt; more do not, since a misreading tends to repeat."""
+    best = max(claim.strength for claim in claims)
+    is_repeated = len({claim.citation.sentence for claim in claims}) > 1
+    return round((1 + best) / 2 if is_repeated else best, 3)

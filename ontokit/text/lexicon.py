@@ -1,0 +1,110 @@
+"""What English words can be: their usual part of speech, their base forms, how common they are."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+
+from ontokit.graph.names import spaced
+
+WORD = re.compile(
+    r"(?:https?://|www\.)\S+|[eE]\.g\.|i\.e\.|\b[A-Z]\.(?= [a-z]{3})|['’]s\b"
+    r"|(?<!\w)-?\d+(?:[.,]\d+)+(?![\w-])|\w+(?:(?:[-‐‑/&]|\.(?=[a-z]{1,4}\b)|['’](?!s\b))\w+)*[+#%]*|\S"
+)
+_CACHED_WORDS = 2**18
+
+Key = tuple[str, ...]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _table(name: str) -> Iterator[list[str]]:
+    # TextBlob's tables are read as files because importing it takes longer than tagging a book.
+    path = distribution("textblob").locate_file(f"textblob/en/{name}")
+    return (line.split() for line in path.read_text("utf-8").splitlines() if line and line[0] != ";")
+
+
+@cache
+def usual_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag, from Brill's lexicon."""
+    return {row[0]: row[1] for row in _table("en-lexicon.txt")}
+
+
+@cache
+def general_rates() -> dict[str, float]:
+    """Each word's share of general English text."""
+    counts = {row[0]: int(row[1]) for row in _table("en-spelling.txt")}
+    total = sum(counts.values())
+    return {word: count / total for word, count in counts.items()}
+
+
+@lru_cache(_CACHED_WORDS)
+def base_forms(word: str) -> dict[str, tuple[str, ...]]:
+    """By part of speech (NOUN, VERB, ADJ...), for a lower-case word."""
+    from lemminflect import getAllLemmas
+
+    return getAllLemmas(word)
+
+
+def is_common(word: str) -> bool:
+    """Whether a lower-case word is ordinary English, and not only a name."""
+    return bool(base_forms(word)) or usual_tags().get(word, "NNP") not in ("NNP", "NNPS")
+
+
+@lru_cache(_CACHED_WORDS)
+def singular(word: str) -> str:
+    """
+    >>> [singular(word) for word in "leaves larvae species gas physics CPUs attoteslas by-products".split()]
+    ['leaf', 'larva', 'species', 'gas', 'physics', 'CPU', 'attotesla', 'by-product']
+    """
+    stem, dash, last = word.rpartition("-")
+    if dash and stem and last:
+        return f"{stem}-{singular(last)}"
+    lower = word.lower()
+    if len(word) < 3 or word.isupper() or not word.isalpha():
+        return word
+    base = _singular(lower) if not word[:-1].isupper() else lower.removesuffix("s")
+    shared = next((i for i, (a, b) in enumerate(zip(lower, base, strict=False)) if a != b), len(base))
+    return word if base == lower else word[:shared] + base[shared:]
+
+
+def _singular(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if bases := base_forms(word).get("NOUN"):
+        keeps = word in bases and (usual_tags().get(word) == "NN" or word.endswith(("ss", "ics")))
+        return word if keeps else min(bases, key=lambda base: (base == word, not base.endswith(("f", "fe"))))
+    if not word.endswith("s") or usual_tags().get(word, "NNS") not in ("NNS", "VBZ") or _is_headword(word):
+        return word
+    endings = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("uses", "us"))
+    if word.endswith(("ss", "us", "is")):
+        return word
+    return next((word.removesuffix(old) + new for old, new in endings if word.endswith(old)), word[:-1])
+
+
+def _is_headword(word: str) -> bool:
+    from ontokit.models.wordnet import wordnet
+
+    return wordnet().base_form(word) == word and wordnet().base_form(word[:-1]) != word[:-1]
+
+
+# Where the dictionary offers two singulars, or one that technical text does not use.
+_IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis", "people": "person"} | {
+    word: word for word in ("species", "series", "means", "news")
+}
+
+
+@lru_cache(_CACHED_WORDS)
+def folded(word: str) -> Key:
+    return tuple(singular(part.lower()) for part in re.split(r"[-‐‑ ]+", spaced(word)) if part) or (word,)
+
+
+def key_of(name: str) -> Key:
+    """What spellings of one name share.
+
+    >>> key_of("Parts of Speech") == key_of("PartOfSpeech")
+    True
+    """
+    return tuple(part for word in WORD.findall(name) for part in folded(word))

@@ -1,0 +1,123 @@
+"""Which names the text offers when there is nothing to learn from, and whether each is a term or a type."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
+
+from ontokit.graph.names import Kind
+from ontokit.text.claims import Claim, Mention, Parsed
+from ontokit.text.lexicon import Key, general_rates, is_common, singular, usual_tags
+from ontokit.text.phrases import VAGUE_NOUNS, in_dictionary, shorter_forms
+from ontokit.text.records import IS_A
+
+EXPLICIT = 0.6
+_FEWEST_MENTIONS = 3
+_KEYNESS = 20  # how much commoner than in general English a lone noun must be
+_RAREST = 1e-6
+
+
+def settled_claims(parsed: Sequence[Parsed], names: Container[Key]) -> list[Claim]:
+    """The claims, without the words that only describe: "a large marine mammal" is a "marine mammal"."""
+    claims = [claim for sentence in parsed for claim in sentence.claims]
+    counts = Counter(phrase.key for sentence in parsed for phrase in sentence.phrases)
+    children = {claim.subject.phrase.key for claim in claims if claim.pattern.relation == IS_A}
+
+    def settled(mention: Mention, is_exact: bool) -> Mention:
+        tagged, phrase = mention.tagged, mention.phrase
+        for form in shorter_forms(tagged, phrase):
+            is_name = form.key in names or form.key in children or in_dictionary(form.key)
+            if is_exact or is_name or counts[form.key] > 1 or tagged.tags[form.start] != "A":
+                return Mention(tagged, form)
+        return mention
+
+    kept = []
+    for claim in claims:
+        is_link = claim.pattern.relation == IS_A
+        subject = settled(claim.subject, is_link)
+        target = settled(claim.object, claim.pattern.name in ("kind", "kinds", "example"))
+        is_vague = any(end.phrase.is_vague and end.phrase.key not in names for end in (subject, target))
+        is_own_parent = target.phrase.key[-len(subject.phrase.key) :] == subject.phrase.key
+        if not is_vague and subject.phrase.key != target.phrase.key and not (is_link and is_own_parent):
+            kept.append(replace(claim, subject=subject, object=target))
+    return kept
+
+
+def names_by_patterns(
+    parsed: Sequence[Parsed], claims: Sequence[Claim], known_types: Container[Key]
+) -> dict[Key, Kind]:
+    """What the text classifies or relates, and what it keeps coming back to."""
+    explicit = [claim for claim in claims if claim.strength >= EXPLICIT]
+    links = [claim for claim in explicit if claim.pattern.relation == IS_A]
+    classified = classified_names(claims)
+    topics = _topics(parsed, classified, known_types)
+    anchors = classified | topics
+    mentions = [end for claim in links for end in (claim.subject, claim.object)]
+    for claim in explicit:
+        ends = (claim.subject, claim.object)
+        # "Stress causes problems" is only worth having if the text is about one of them.
+        if (
+            any(end.phrase.key in anchors or end.phrase.key in known_types for end in ends)
+            or claim.pattern.is_asked
+        ):
+            mentions += ends
+    classes = {claim.object.phrase.key for claim in links} | topics
+    classes |= {claim.subject.phrase.key for claim in links if claim.pattern.name in ("kind", "kinds")}
+    classes |= {mention.phrase.key for mention in mentions if not names_one_thing(mention)}
+    keys = {mention.phrase.key for mention in mentions} | topics
+    return {key: Kind.CLASS if key in classes else Kind.INDIVIDUAL for key in sorted(keys)}
+
+
+def classified_names(claims: Sequence[Claim]) -> set[Key]:
+    links = (claim for claim in claims if claim.strength >= EXPLICIT and claim.pattern.relation == IS_A)
+    return {end.phrase.key for claim in links for end in (claim.subject, claim.object)}
+
+
+def names_one_thing(mention: Mention) -> bool:
+    phrase = mention.phrase
+    return phrase.is_proper and not phrase.is_plural and phrase.determiner in ("", "the")
+
+
+def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Container[Key]) -> set[Key]:
+    """Common nouns and compounds that this text uses far more than English does."""
+    found: dict[Key, list[Mention]] = defaultdict(list)
+    for sentence in parsed:
+        for phrase in sentence.phrases:
+            if not phrase.is_proper and not phrase.is_vague and phrase.head.replace("-", "").isalpha():
+                found[phrase.key].append(Mention(sentence.tagged, phrase))
+    size = sum(len(sentence.tagged.words) for sentence in parsed)
+    # A long text repeats even its incidental words.
+    fewest = max(_FEWEST_MENTIONS, round(math.sqrt(size) / 15))
+    topics = set()
+    for key, mentions in found.items():
+        count = len({mention.tagged.sentence.text for mention in mentions})
+        tagged, phrase = mentions[0].tagged, mentions[0].phrase
+        if len(key) == 1:
+            rate = sum(general_rates().get(form, 0) for form in (key[0], key[0] + "s")) + _RAREST
+            is_topic = count >= fewest and count / size > _KEYNESS * rate
+        elif "A" not in tagged.tags[phrase.start : phrase.end] or in_dictionary(key):
+            is_narrower = any(key[i:] in classified or key[i:] in known_types for i in range(1, len(key)))
+            is_topic = count >= fewest - is_narrower and phrase.head not in VAGUE_NOUNS
+        else:
+            is_topic = count > fewest and phrase.head not in VAGUE_NOUNS
+        if is_topic:
+            topics.add(key)
+    return topics
+
+
+def spelling_of(mentions: Iterable[Mention], kind: Kind) -> str:
+    """The commonest way in which running text writes a name."""
+    votes: dict[str, float] = defaultdict(float)
+    for mention in mentions:
+        tagged, phrase = mention.tagged, mention.phrase
+        name, first = phrase.name, tagged.words[phrase.start]
+        is_heading = tagged.sentence.role == "heading"
+        is_doubtful = is_heading or not phrase.start
+        if kind is Kind.CLASS and phrase.is_proper and is_doubtful and name == first and first.istitle():
+            # A rare word that only ever opens a sentence owes its capital to that.
+            if usual_tags().get(first) != "NNP" or is_common(first.lower()):
+                name = singular(name.lower())
+        elif kind is Kind.INDIVIDUAL and phrase.is_plural and first[0].isupper():
+            name = tagged.spelling(phrase.start, phrase.end)
+        votes[name] += 0.1 if is_heading else 0.5 if is_doubtful else 1
+    return min(votes, key=lambda name: (-votes[name], name))

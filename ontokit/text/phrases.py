@@ -1,0 +1,176 @@
+"""Noun phrases, and the names that they stand for."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+from ontokit.models.wordnet import wordnet
+from ontokit.text.lexicon import Key, folded, key_of, singular, word_set
+from ontokit.text.tagging import Tagged
+
+# Heads that classify what follows "of": the first group makes it a parent, the second may make it a type.
+KIND_WORDS = word_set(
+    "kind type sort form subtype subclass subset subcategory subgroup subdivision class category classification "
+    "variety species subspecies breed genre style variant version specialization specialisation"
+)
+EXAMPLE_WORDS = word_set("example instance")
+PART_WORDS = word_set("part component constituent ingredient")
+# Nouns that speak of the text or of anything at all, and so name no class of a field.
+VAGUE_NOUNS = (
+    KIND_WORDS
+    | EXAMPLE_WORDS
+    | PART_WORDS
+    | word_set(
+        "thing way one concept term name word idea notion aspect factor feature issue problem matter question "
+        "reason result cause fact case point key lot bit number amount range set group family member list series "
+        "pair couple piece rest majority half kind use purpose role goal aim choice option alternative advantage "
+        "disadvantage benefit drawback challenge concern exception difference distinction basis context realm field "
+        "area subject topic detail overview introduction summary conclusion note section chapter page figure table "
+        "step time day year today place side end top bottom beginning start middle order manner means sign "
+        "answer solution mistake myth surprise success must favourite favorite need following understanding "
+        "categorization categorisation characteristic importance significance respect addition contrast turn "
+        "default reference description definition glossary content person everyone someone nothing"
+    )
+)
+# Adjectives that judge or count, and so are no part of a name.
+_VAGUE_ADJECTIVES = word_set(
+    "different distinct diverse specific particular common important main major principal typical usual "
+    "notable popular famous well-known familiar best good better great excellent fine crucial essential vital key "
+    "significant fundamental broad broader wider following former latter same similar related additional further "
+    "whole entire only own first last next possible useful interesting unique so-called respective prominent "
+    "general overarching larger smaller largest smallest commonest oldest new given aforementioned chief"
+)
+_PHRASE = re.compile(r"[ANP]*[NP](?:#(?![ANP]))?")
+_LONGEST_NAME = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    start: int
+    end: int
+    name: str  # singular
+    key: Key
+    head: str  # lower case and singular
+    determiner: str = ""
+    is_plural: bool = False
+    is_proper: bool = False
+
+    @property
+    def is_vague(self) -> bool:
+        is_bare = len(self.key) == 1 and (self.head in VAGUE_NOUNS or len(self.name) < 2)
+        return is_bare or self.head in KIND_WORDS - {"species", "form", "class", "style"} | EXAMPLE_WORDS
+
+
+def in_dictionary(key: Key) -> bool:
+    lemma = " ".join(key)
+    return wordnet().base_form(lemma) == lemma
+
+
+def key_at(tagged: Tagged, start: int, end: int) -> Key:
+    return tuple(part for word in tagged.words[start:end] for part in folded(word))
+
+
+def phrase_at(tagged: Tagged, start: int, end: int) -> Phrase:
+    """The span as a name: its head, which stands before any preposition or bracket, is made singular."""
+    tags, lower = tagged.tags, tagged.lower
+    head = next((i - 1 for i in range(start + 1, end) if tags[i] == "I" or lower[i] == "("), end - 1)
+    if tags[head] == "#" and head > start:
+        head -= 1
+    word = tagged.words[head]
+    is_proper = tags[head] == "P"
+    is_acronyms = is_proper and word.endswith("s") and word[:-1].isupper()
+    base = singular(word) if not is_proper or is_acronyms else word
+    name = tagged.spelling(start, end)
+    cut = len(tagged.spelling(start, head + 1))
+    name = name[: cut - len(word)] + base + name[cut:]
+    key = key_at(tagged, start, end)
+    return Phrase(start, end, name, key, base.lower(), _determiner(tagged, start), base != word, is_proper)
+
+
+def _determiner(tagged: Tagged, start: int) -> str:
+    """What stands before the phrase and its adjectives: an article, a number, "other"..., or nothing."""
+    found = ""
+    for i in reversed(range(max(start - 10, 0), start)):
+        tag, word = tagged.tags[i], tagged.lower[i]
+        if tag in "D#S":
+            if word in ("other", "another", "no") or not found:
+                found = "a" if word == "an" else "#" if tag == "#" else word
+        elif found or not (tag in "AR" or word in "\"“‘'" or _joins_adjectives(tagged, i)):
+            break
+    return found
+
+
+def _joins_adjectives(tagged: Tagged, i: int) -> bool:
+    return tagged.lower[i] in (",", "and", "or", "but") and i > 0 and tagged.tags[i - 1] == "A"
+
+
+def noun_phrases(tagged: Tagged, known: Container[Key] = ()) -> list[Phrase]:
+    """Left to right and without overlap. A known name is one phrase, whatever its words are."""
+    spans = list(_chunks(tagged, known))
+    covered = {position: span for span in spans for position in range(*span)}
+    position = 0
+    while known and position < len(tagged.words):
+        end = _known_end(tagged, position, known, covered)
+        if end:
+            covered.update(dict.fromkeys(range(position, end), (position, end)))
+        position = end or position + 1
+    whole = {span for span in covered.values() if covered[span[1] - 1] == span}
+    return [phrase_at(tagged, *span) for span in sorted(whole)]
+
+
+def _known_end(tagged: Tagged, start: int, known: Container[Key], covered: dict[int, tuple[int, int]]) -> int:
+    """Where the longest known name ends that starts here and cuts no phrase in two; else 0."""
+    if covered.get(start, (start,))[0] != start or tagged.tags[start] in "DIBCO.":
+        return 0
+    for end in range(min(start + 2 * _LONGEST_NAME, len(tagged.words)), start + 1, -1):
+        if covered.get(end - 1, (0, end))[1] == end and key_at(tagged, start, end) in known:
+            return end
+    return 0
+
+
+def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
+    held: tuple[int, int] | None = None
+    for match in _PHRASE.finditer(tagged.tags):
+        start, end = match.span()
+        if tagged.tags[end - 1] == "#" and tagged.tags[end - 2] != "P":
+            end -= 1
+        start = max(start, end - _LONGEST_NAME)
+        while start < end - 1 and tagged.lower[start] in _VAGUE_ADJECTIVES:
+            key = key_at(tagged, start, end)
+            if key in known or in_dictionary(key):
+                break
+            start += 1
+        if held and _is_one_name(tagged, held, (start, end)):
+            start = held[0]
+        elif held:
+            yield held
+        held = (start, end)
+    if held:
+        yield held
+
+
+def _is_one_name(tagged: Tagged, first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """As in "part of speech", "Bay of Biscay" and "Parkinson's disease"."""
+    joint, tags = tagged.lower[first[1] : second[0]], tagged.tags
+    if joint == ["'s"]:
+        return tags[first[1] - 1] == "P" and in_dictionary(
+            (*key_at(tagged, *first), "s", *key_at(tagged, *second))
+        )
+    if joint != ["of"] or tagged.lower[first[1] - 1].removesuffix("s") in KIND_WORDS:
+        return False
+    return tags[first[1] - 1] == tags[second[1] - 1] == "P" or in_dictionary(
+        key_at(tagged, first[0], second[1])
+    )
+
+
+def shorter_forms(tagged: Tagged, phrase: Phrase) -> Iterator[Phrase]:
+    """The phrase, then without its first modifier, and so on down to its head."""
+    yield phrase
+    for start in range(phrase.start + 1, phrase.end):
+        if tagged.tags[start] not in "ANP" or tagged.tags[start - 1] not in "ANP":
+            return
+        yield replace(phrase_at(tagged, start, phrase.end), determiner=phrase.determiner)
+
+
+def renamed(phrase: Phrase, name: str) -> Phrase:
+    return replace(phrase, name=name, key=key_of(name))
