@@ -9,6 +9,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "check": "ontokit.validation",
     "enrich": "ontokit.pipeline.enriching",
+    "convert": "ontokit.formats",
+    "evaluate": "ontokit.evaluation",
+    "split": "ontokit.evaluation",
     "read": "ontokit.formats",
     "write": "ontokit.formats",
 }

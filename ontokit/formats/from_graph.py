@@ -1,0 +1,203 @@
+"""The rows that a graph holds, in the order of their names."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib.term import Node
+
+from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
+from ontokit.graph import lists as marks
+from ontokit.graph.axioms import Link, annotated_axioms, axiom_of
+from ontokit.graph.labels import Labels
+from ontokit.graph.lists import USUAL_NAMES, ExactTexts, RowId, recorded
+from ontokit.graph.names import Kind, local_name
+from ontokit.graph.view import view_of
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, HIERARCHIES, LABELS, OK, is_reserved
+
+_DECLARATIONS = {
+    OWL.Class,
+    RDFS.Class,
+    SKOS.Concept,
+    OWL.NamedIndividual,
+    OWL.Thing,
+    OWL.ObjectProperty,
+    OWL.DatatypeProperty,
+    OWL.AnnotationProperty,
+    RDF.Property,
+}
+
+
+class GraphRows:
+    """A graph as rows. One that was made from rows gives the same ones back."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.exact = ExactTexts(graph)
+        self.labels = Labels([graph])
+        self.view = view_of([graph])
+        self.names = {iri: self._name(iri) for iri in self.view.iris}
+        self.classes = [iri for iri, flag in zip(self.view.iris, self.view.is_class, strict=True) if flag]
+        self.terms = [iri for iri, flag in zip(self.view.iris, self.view.is_class, strict=True) if not flag]
+        self.is_from_names = marks.is_made_from_names(graph)
+        self.listed = set(graph.subjects(OK.listed))
+        self.listed_in_train = set(graph.subjects(OK.listedInTrain))
+        self.records = {node: _rows_in(value) for node, value in graph.subject_objects(OK.rows)}
+        self.with_ids = set(graph.subjects(OK.rowId))
+        self.annotated: dict[Link, set[Node]] = defaultdict(set)
+        for annotation in (OK.rowId, OK.rows):
+            for axiom, node in annotated_axioms(graph, annotation):
+                self.annotated[axiom.link].add(node)
+
+    def lists(self) -> Lists:
+        layout = {self.exact.of(node, value) for node, value in self.graph.subject_objects(OK.layout)}
+        lists, train = Lists(layout=layout, modelling=marks.chosen_modelling(self.graph)), Lists()
+        types: dict[Node, list[URIRef]] = defaultdict(list)
+        linked: set[URIRef] = set()
+        for link in self._links():
+            linked.update((link.subject, link.object))
+            if link.predicate == RDF.type:
+                types[link.subject].append(link.object)
+            else:
+                lists.links += self._link_rows(link)
+        lists.links.sort(key=lambda row: (row.head, row.relation or "", row.tail, str(row.id)))
+        for term in self.terms:
+            lists.terms += self._term_rows(term, types[term], term in linked)
+        for node in self.classes:
+            # An ontology's `types` are all its classes; a list's are those that it named.
+            if node in self.listed or not self.is_from_names or self._is_alone(node, linked):
+                lists.classes += [ClassRow(self.names[node], row_id) for row_id in self._row_ids(node)]
+        train.terms = [TermRow(self.names[node]) for node in self.terms if node in self.listed_in_train]
+        train.classes = [ClassRow(self.names[node]) for node in self.classes if node in self.listed_in_train]
+        for half, mark in ((lists, OK.listedRelation), (train, OK.trainRelation)):
+            half.relation_names = [relation.name for relation in marks.listed_relations(self.graph, mark)]
+        named = {*lists.relation_names, *train.relation_names}
+        lists.relation_names += sorted(lists.modelling.keys() - named)
+        self._add_documents(lists, train)
+        self._add_texts(lists)
+        train.modelling = lists.modelling
+        lists.train = train if train.size() else None
+        return lists
+
+    def left_out(self) -> Counter[str]:
+        """How many statements of each kind rows cannot hold; ontokit's own bookkeeping aside."""
+        graph, found = self.graph, Counter[str]()
+        aside = {
+            node
+            for kind in (OWL.Ontology, PROV.Activity, PROV.SoftwareAgent)
+            for node in graph.subjects(RDF.type, kind)
+        }
+        aside.update(graph.subjects(OK.software), graph.subjects(OK.documentId))
+        for subject, predicate, target in graph:
+            if str.startswith(predicate, OK) or (subject in aside and predicate != OWL.imports):  # type: ignore[arg-type]
+                continue
+            if not isinstance(subject, URIRef):
+                if predicate == RDF.type and target in (OWL.AllDifferent, OWL.AllDisjointProperties):
+                    found[local_name(str(target))] += 1
+                elif predicate in (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith):
+                    found["general class axiom"] += 1
+            elif not self._is_held(subject, predicate, target):
+                found[local_name(str(target if predicate == RDF.type else predicate))] += 1
+        return found
+
+    def _is_held(self, subject: URIRef, predicate: Node, target: Node) -> bool:
+        if predicate in _TEXTS or (predicate == RDF.type and target in _DECLARATIONS):
+            return True
+        if predicate == RDFS.subClassOf and target == OWL.Thing:
+            return True
+        axiom = axiom_of(self.graph, subject, predicate, target)
+        return bool(axiom and subject in self.names and axiom.link.object in self.names)
+
+    def _name(self, node: Node) -> str:
+        return self.exact.of(node, self.labels[node])
+
+    def _is_alone(self, node: URIRef, linked: set[URIRef]) -> bool:
+        is_loop = (node, OK.selfLink, None) in self.graph
+        return node not in linked and node not in self.listed_in_train and not is_loop
+
+    def _links(self) -> Iterator[Link]:
+        iris = self.view.iris
+        for predicate in sorted(self.view.links.keys() | self.view.guesses.keys()):
+            for subject, target in self.view.stated(predicate).tolist():
+                yield Link(iris[subject], predicate, iris[target])
+        for node, relation in self.graph.subject_objects(OK.selfLink):
+            if isinstance(node, URIRef) and isinstance(relation, URIRef) and node in self.names:
+                yield Link(node, OK.selfLink, relation)
+
+    def _row_ids(self, node: Node) -> list[RowId | None]:
+        if rows := self.records.get(node):
+            return [row.get("id") for row in rows]
+        return [*self.exact.ids(node)] if node in self.with_ids else [None]
+
+    def _link_rows(self, link: Link) -> Iterator[LinkRow]:
+        head, predicate, tail = link
+        if predicate == OK.selfLink:
+            predicate, tail = tail, head
+        relation = None if predicate in HIERARCHIES else self._relation_name(predicate)
+        nodes = self.annotated.get(link)
+        rows = [
+            row
+            for node in nodes or ()
+            for row in self.records.get(node) or [{"id": row_id} for row_id in self.exact.ids(node)]
+        ]
+        for row in rows or [{}]:
+            yield LinkRow(self.names[head], row.get("relation", relation), self.names[tail], row.get("id"))
+
+    def _relation_name(self, predicate: URIRef) -> str:
+        if predicate in USUAL_NAMES:
+            return USUAL_NAMES[predicate]
+        return local_name(predicate) if is_reserved(predicate) else self._name(predicate)
+
+    def _term_rows(self, term: URIRef, types: list[URIRef], is_linked: bool) -> list[TermRow]:
+        name, asserted = self.names[term], sorted({self.names[node] for node in types})
+        given = self.records.get(term) or self._rows_by_id(term, types)
+        rows = []
+        for row in given:
+            if row.get("types"):
+                # What a curator has since removed stays removed.
+                if kept := tuple(found for found in row["types"] if found in asserted):
+                    rows.append(TermRow(name, kept, row.get("id")))
+            elif term in self.listed or not asserted:
+                rows.append(TermRow(name, () if "types" in row else None, row.get("id")))
+            else:  # a question that has been answered
+                rows.append(TermRow(name, tuple(asserted), row.get("id")))
+        if rest := sorted(set(asserted).difference(*(row.types or () for row in rows))):
+            rows.append(TermRow(name, tuple(rest)))
+        stood_elsewhere = self.is_from_names and (
+            is_linked or term in self.listed_in_train or (term, OK.selfLink, None) in self.graph
+        )
+        return rows if rows or stood_elsewhere else [TermRow(name)]
+
+    def _rows_by_id(self, term: URIRef, types: list[URIRef]) -> list[dict[str, Any]]:
+        by_id = defaultdict(list)
+        for node in types:
+            for record in self.annotated.get(Link(term, RDF.type, node), ()):
+                for row_id in self.exact.ids(record):
+                    by_id[row_id].append(self.names[node])
+        asked = self._row_ids(term) if term in self.listed or term in self.with_ids else []
+        examples = [{"id": row_id, "types": sorted(by_id[row_id])} for row_id in sorted(by_id, key=str)]
+        return [*({"id": row_id} for row_id in asked), *examples]
+
+    def _add_documents(self, lists: Lists, train: Lists) -> None:
+        for _, title, text, is_example, node in marks.documents(self.graph):
+            assert node is not None
+            has_title = (node, DCTERMS.title, None) in self.graph
+            ids = self._row_ids(node) if self.records.get(node) else self.exact.ids(node, OK.documentId)
+            rows = [DocumentRow(text, title if has_title else None, row_id) for row_id in ids or [None]]
+            (train if is_example else lists).documents += rows
+
+    def _add_texts(self, lists: Lists) -> None:
+        classes = set(self.classes)
+        for texts, annotations in ((lists.definitions, DEFINITIONS), (lists.synonyms, EXACT_SYNONYMS)):
+            for annotation in annotations:
+                for node in self.names.keys() & set(self.graph.subjects(annotation)):
+                    key = Kind.CLASS if node in classes else Kind.INDIVIDUAL, self.names[node]
+                    texts[key] = sorted({*texts.get(key, ()), *self.exact.values(node, annotation)})
+
+
+_TEXTS = {*LABELS, *DEFINITIONS, *EXACT_SYNONYMS}
+
+
+def _rows_in(value: Node) -> list[dict[str, Any]]:
+    return [row for row in recorded(value, list) or () if isinstance(row, dict)]

@@ -1,0 +1,163 @@
+"""A graph into whatever its output's extension names."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rdflib import Graph
+
+from ontokit.errors import OutputError
+from ontokit.files import PathLike, atomic, require_writable
+from ontokit.formats import rdf
+from ontokit.formats.folders import came_from_folder, folder_files, list_role
+from ontokit.formats.json_rows import as_json, encoded, json_parts
+from ontokit.formats.plain import as_lines
+from ontokit.formats.reading import read
+from ontokit.formats.rows import PLAIN_LIST, Lists
+
+if TYPE_CHECKING:
+    from ontokit.formats.from_graph import GraphRows
+
+LIST_EXTENSIONS = (".json", ".jsonl", ".txt")
+
+
+def check_output(path: PathLike) -> None:
+    """Fail now, not after the work, if `write` could not write `path`."""
+    if _is_folder(path):
+        require_folder(path)
+    elif Path(path).suffix.lower() in (*rdf.EXTENSIONS, *LIST_EXTENSIONS):
+        require_writable(path)
+    else:
+        suffix = Path(path).suffix
+        raise OutputError(
+            f"ontokit does not write {suffix} files" if suffix else "has no extension to tell its format",
+            f"Use one of {', '.join([*rdf.EXTENSIONS, *LIST_EXTENSIONS])}, or end a folder's name with /.",
+            path=path,
+        )
+
+
+def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
+    """Write an ontology, challenge JSON, a list of names or a folder of lists, atomically.
+
+    An ontology that says more than rows can is refused as JSON unless `lossy` is set.
+    """
+    check_output(path)
+    if not _is_folder(path) and Path(path).suffix.lower() in rdf.EXTENSIONS:
+        rdf.write_ontology(graph, path)
+    else:
+        _write_rows(graph, Path(path), _is_folder(path), lossy)
+
+
+def convert(
+    inputs: PathLike | Sequence[PathLike],
+    output: PathLike,
+    *,
+    base_iri: str | None = None,
+    as_documents: bool = False,
+    relations: PathLike | None = None,
+    lossy: bool = False,
+) -> None:
+    """Write the inputs in the format that `output`'s extension names. Nothing is learned."""
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    suffix = Path(output).suffix.lower()
+    if not suffix and not Path(output).exists():
+        output = f"{output}/"
+    check_output(output)
+    for path in paths:
+        if Path(path).exists() and Path(output).exists() and Path(path).samefile(output):
+            raise OutputError("is also an input", "Choose another name for the output.", path=output)
+    if len(paths) == 1 and suffix in rdf.EXTENSIONS and not as_documents and rdf.sniff(paths[0]):
+        rdf.convert_ontology(paths[0], output)
+    else:
+        graph = read(*paths, base_iri=base_iri, as_documents=as_documents, relations=relations)
+        write(graph, output, lossy=lossy)
+
+
+def require_folder(folder: PathLike) -> None:
+    """Fail unless `folder` is there or can be made, and takes new files."""
+    path = Path(folder)
+    if path.exists() and not path.is_dir():
+        raise OutputError("is a file, not a folder", "Choose another name.", path=folder)
+    require_writable(next(parent for parent in (path, *path.parents) if parent.exists()) / ".ontokit")
+
+
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write every file in full before any of them replaces an older one."""
+    with ExitStack() as stack:
+        for path, data in files.items():
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                problem = f"cannot be made: {error.strerror}"
+                raise OutputError(problem, "Choose another folder.", path=path.parent) from error
+            stack.enter_context(atomic(path)).write_bytes(data)
+
+
+def _is_folder(path: PathLike) -> bool:
+    return str(path).endswith(("/", os.sep)) or (Path(path).is_dir() and not Path(path).suffix)
+
+
+def _write_rows(graph: Graph, path: Path, is_folder: bool, lossy: bool) -> None:
+    from ontokit.formats.from_graph import GraphRows
+
+    rows = GraphRows(graph)
+    lists = rows.lists()
+    if is_folder:
+        files = {file: _content(kind, part, file) for file, (kind, part) in folder_files(lists, path).items()}
+        if not came_from_folder(lists):
+            # Task A's two files, which name every term and every class.
+            files |= {
+                file: _name_list(rows, lists, file, in_folder=True)
+                for file in (path / "terms.txt", path / "types.txt")
+            }
+        write_files(files)
+    elif path.suffix.lower() == ".txt":
+        write_files({path: _name_list(rows, lists, path)})
+    else:
+        if not lossy and (lost := rows.left_out()):
+            named = ", ".join(f"{count} {kind}" for kind, count in sorted(lost.items(), key=_commonest)[:8])
+            remedy = (
+                "Write an ontology file, or add --lossy to keep just the names and the links between them."
+            )
+            raise OutputError(f"rows cannot hold all of this ontology ({named})", remedy, path=path)
+        write_files({path: _json(lists, path)})
+
+
+def _commonest(entry: tuple[str, int]) -> tuple[int, str]:
+    return -entry[1], entry[0]
+
+
+def _json(lists: Lists, path: Path) -> bytes:
+    value = as_json(lists)
+    if not value:
+        raise OutputError("would be empty: the input has no class, term or document", path=path)
+    if path.suffix.lower() == ".json":
+        return encoded(value)
+    return b"".join(encoded(row, indent=None) for row in (value if isinstance(value, list) else [value]))
+
+
+def _name_list(rows: "GraphRows", lists: Lists, path: Path, in_folder: bool = False) -> bytes:
+    role = "types" if lists.layout == {PLAIN_LIST} and not rows.terms and not in_folder else list_role(path)
+    if role is None:
+        role = "types" if rows.classes else "terms" if rows.terms else "relations"
+    if role == "relations":
+        used = {row.relation for row in lists.links if row.relation}
+        lists.relation_names = lists.relation_names or sorted(used)
+        return _content("relation_names", lists, path)
+    if role == "terms":
+        asked = [row.term for row in lists.terms if not row.types] if rows.is_from_names else []
+        return as_lines(asked or [rows.names[term] for term in rows.terms], path)
+    listed = [row.name for row in lists.classes] if lists.layout else []
+    return as_lines(listed or [rows.names[node] for node in rows.classes], path)
+
+
+def _content(kind: str, part: Lists, path: Path) -> bytes:
+    if kind == "relation_names":
+        ways = {name: f"\t{way}" for name, way in part.modelling.items()}
+        return as_lines((name + ways.get(name, "") for name in part.relation_names), path)
+    if kind in ("terms", "types"):
+        return as_lines([*(row.term for row in part.terms), *(row.name for row in part.classes)], path)
+    found = json_parts(part)["terms" if kind == "typings" else kind]
+    return b"".join(encoded(row, indent=None) for row in found) if kind == "documents" else encoded(found)
