@@ -1,0 +1,79 @@
+"""The few dozen answers worth scoring for each question."""
+
+import numpy as np
+
+from ontokit.arrays import Ids, Pairs, among, as_pairs, unique_pairs
+from ontokit.learning.known import Known, both_ways
+from ontokit.learning.precedents import Precedents
+from ontokit.learning.sparse import best_cells, cells
+
+_ALL_OBJECTS_UP_TO = 50
+_COMMONEST = 6
+
+
+def candidates(known: Known, subjects: Ids, precedents: Precedents) -> Pairs:
+    """Sorted pairs, without what is known, rejected, implied or circular."""
+    task = known.task
+    if len(task.objects) <= _ALL_OBJECTS_UP_TO:
+        found = [_each(np.tile(task.objects, (len(subjects), 1)))]
+    else:
+        found = [*_by_name(known, subjects), *_by_example(known, subjects, precedents)]
+    pairs = np.concatenate(found)
+    pairs[:, 0] = subjects[pairs[:, 0]]
+    pairs = unique_pairs(pairs)
+    return pairs[is_open(known, pairs)]
+
+
+def is_open(known: Known, pairs: Pairs) -> np.ndarray:
+    task, (subject, target) = known.task, pairs.T
+    closed = (subject == target) | (known.is_object[target] == 0) | (cells(known.links, subject, target) > 0)
+    closed |= among(pairs, both_ways(task, task.rejected))
+    if task.kind == "taxonomy":
+        closed |= cells(known.ancestors, target, subject) > 0
+    return ~closed
+
+
+def _by_name(known: Known, subjects: Ids) -> list[Pairs]:
+    profiles, senses = known.profiles, known.profiles.senses
+    entries = known.allowed(senses.exact.T)
+    found = [
+        _each(known.meaning_index.search(profiles.meaning[subjects], 14)[1]),
+        _each(known.spelling_index.search(profiles.spelling[subjects], 7)[1]),
+        best_cells(known.allowed(profiles.contains[subjects]), 8),
+        best_cells(known.allowed(profiles.compounds[subjects]), 2),
+        best_cells(known.allowed(profiles.mentions[subjects]), 4),
+        best_cells(senses.above[subjects] @ entries, 5),
+    ]
+    if profiles.is_described:
+        found.append(_each(known.described_index.search(profiles.described[subjects], 6)[1]))
+    if known.task.kind == "relations":
+        found += [
+            best_cells(known.allowed(profiles.compounds.T.tocsr()[subjects]), 2),
+            best_cells((senses.exact + senses.derived + senses.opposite + senses.whole)[subjects] @ entries, 6),
+        ]
+    return found
+
+
+def _by_example(known: Known, subjects: Ids, precedents: Precedents) -> list[Pairs]:
+    if not len(known.pairs):
+        return []
+    used = known.used_objects
+    commonest = used[np.argsort(-known.member_count[used], kind="stable")[:_COMMONEST]]
+    centres = known.centre_index.search(known.profiles.likeness[subjects], 10)[1]
+    own = known.links[subjects]
+    return [
+        best_cells(known.allowed(precedents.votes), 12),
+        best_cells(known.allowed(precedents.ridge), 6),
+        best_cells(known.allowed(precedents.broader_votes), 5),
+        best_cells(known.allowed(own @ known.companions), 4),
+        best_cells(known.allowed(own @ known.links), 3),
+        _each(np.append(used, -1)[centres]),
+        _each(known.meaning_index.search(precedents.analogy, 6)[1]),
+        _each(known.meaning_index.search(precedents.expected, 4)[1]),
+        _each(np.tile(commonest, (len(subjects), 1))),
+    ]
+
+
+def _each(table: Ids) -> Pairs:
+    rows, places = np.nonzero(table >= 0)
+    return np.column_stack([rows, table[rows, places]])

@@ -1,0 +1,64 @@
+"""Why a link was suggested, in words that a curator can verify."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from ontokit.arrays import Ids
+from ontokit.learning.known import both_ways
+from ontokit.learning.profiles import Profiles
+from ontokit.learning.shortlists import rows_of
+from ontokit.learning.sparse import matrix_of
+from ontokit.learning.table import Table
+from ontokit.learning.task import Shortlist, Task
+
+_MEMBERS_COMPARED = 200
+_REASONS_GIVEN = 3
+_SIGNS = {
+    "ends_with": "its name ends with “{object}”",
+    "contains": "its name contains “{object}”",
+    "mentions": "its definition mentions “{object}”",
+    "same_dimension": "both have the same physical dimension",
+    "wordnet_same": "WordNet gives them a sense in common",
+    "wordnet_above": "WordNet has it as a kind of “{object}”",
+    "wordnet_opposite": "WordNet has them as opposites",
+}
+
+
+class Evidence:
+    def __init__(self, profiles: Profiles, task: Task, shortlist: Shortlist, table: Table) -> None:
+        self._profiles, self._task, self._pairs = profiles, task, shortlist.pairs
+        rows = rows_of(task, shortlist.pairs, table.pairs)
+        signs = [name for name in _SIGNS if name in table.names]
+        self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in signs}
+
+    def __call__(self, row: int) -> str:
+        return "; ".join(list(self._reasons(row))[:_REASONS_GIVEN])
+
+    def _reasons(self, row: int) -> Iterator[str]:
+        profiles, names = self._profiles, self._profiles.view.names
+        subject, target = self._pairs[row].tolist()
+        if (subject, target) in self._task.stated:
+            yield "the text says so"
+        signs = [name for name, flags in self._signs.items() if flags[row]]
+        if "ends_with" in signs and "contains" in signs:
+            signs.remove("contains")
+        if not profiles.senses.is_entry[target]:
+            signs = [name for name in signs if not name.startswith("wordnet")]
+        yield from (_SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
+        starts, members = self._members
+        if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):
+            likest = known[np.argmax(profiles.likeness[known] @ profiles.likeness[subject])]
+            others = starts[target + 1] - starts[target] - 1
+            yield f"“{names[likest]}” has this {self._noun}" + (f", like {others} more" if others else "")
+        yield f"names are {float(profiles.meaning[subject] @ profiles.meaning[target]):.2f} alike"
+
+    @property
+    def _noun(self) -> str:
+        return "link" if self._task.kind == "relations" else self._task.name
+
+    @cached_property
+    def _members(self) -> tuple[Ids, Ids]:
+        members = matrix_of(both_ways(self._task, self._task.known)[:, ::-1], self._profiles.size)
+        return members.indptr, members.indices

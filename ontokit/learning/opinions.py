@@ -1,0 +1,93 @@
+"""Second opinions on the ranker's shortlist, each weighed by what it added on held-out examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import logit
+
+from ontokit.arrays import Flags, Floats, Pairs, among, as_pairs, unique_pairs
+from ontokit.graph.view import View
+from ontokit.learning.calibration import correction, log_loss
+from ontokit.learning.known import both_ways
+from ontokit.learning.shortlists import chance_of, rows_of, shortlist_of, widened
+from ontokit.learning.sparse import group_max
+from ontokit.learning.task import Opinions, Scorer, Shortlist, Task
+
+_HELD_OUT_SHARE = 0.24
+_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """Rehearsed questions of one task, with their answers."""
+
+    shortlist: Shortlist
+    hidden: Pairs
+
+    @property
+    def correct(self) -> Flags:
+        return among(self.shortlist.pairs, self.hidden)
+
+
+def merged(task: Task, quizzes: Sequence[Quiz]) -> Quiz:
+    """One quiz of several, in which a subject's question comes from a quiz that hid its answer if any did."""
+    owner: dict[int, int] = {}
+    for number, quiz in enumerate(quizzes):
+        owner |= {subject: owner.get(subject, number) for subject in quiz.hidden[:, 0].tolist()}
+    pairs, confidence = [as_pairs()], [np.zeros(0)]
+    for number, quiz in enumerate(quizzes):
+        subjects = quiz.shortlist.pairs[:, 0].tolist()
+        mine = np.array([owner.setdefault(subject, number) == number for subject in subjects], dtype=bool)
+        pairs.append(quiz.shortlist.pairs[mine])
+        confidence.append(quiz.shortlist.confidence[mine])
+    hidden = unique_pairs(as_pairs(), *(quiz.hidden for quiz in quizzes))
+    return Quiz(shortlist_of(task, np.concatenate(pairs), np.concatenate(confidence)), hidden)
+
+
+def set_apart(task: Task, quizzes: Sequence[Quiz]) -> tuple[Task, Quiz, Quiz]:
+    """The task without about a quarter of its examples, lessons that lack them too, and an exam on them."""
+    hidden = np.cumsum([len(quiz.hidden) for quiz in quizzes])
+    wanted = _HELD_OUT_SHARE * len(both_ways(task, task.known))
+    count = min(int(np.searchsorted(hidden, wanted)) + 1, max(1, len(quizzes) // 2))
+    exam = merged(task, quizzes[:count])
+    return replace(task, known=task.known[~among(task.known, exam.hidden)]), merged(task, quizzes[count:]), exam
+
+
+def weigh(view: View, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | None, Quiz]:
+    """The scorer's weights, or None if it does not help on questions that the weights were not fitted to."""
+    opinions = scorer.score(view, task, exam.shortlist)
+    trial = Quiz(widened(task, exam.shortlist, opinions.pairs), exam.hidden)
+    features, offset = _features(task, trial.shortlist, opinions)
+    correct, subjects = trial.correct, trial.shortlist.pairs[:, 0]
+    logits = offset.copy()
+    for fold in range(_FOLDS):
+        out = subjects % _FOLDS == fold
+        logits[out] += features[out] @ correction(features[~out], offset[~out], correct[~out])
+    if log_loss(logits, correct).sum() >= log_loss(offset, correct).sum():
+        return None, exam
+    better = Quiz(shortlist_of(task, trial.shortlist.pairs, chance_of(logits)), exam.hidden)
+    return correction(features, offset, correct), better
+
+
+def blended(task: Task, shortlist: Shortlist, opinions: Opinions, weights: Floats) -> Shortlist:
+    shortlist = widened(task, shortlist, opinions.pairs)
+    features, offset = _features(task, shortlist, opinions)
+    return shortlist_of(task, shortlist.pairs, chance_of(offset + features @ weights))
+
+
+def _features(task: Task, shortlist: Shortlist, opinions: Opinions) -> tuple[Floats, Floats]:
+    """Zeros for the pairs that the scorer skipped, whose confidence therefore stays."""
+    rows = rows_of(task, shortlist.pairs, opinions.pairs)
+    heard = rows >= 0
+    offset = logit(shortlist.confidence)
+    opinion = np.clip(opinions.logits[rows[heard]], -12, 12).astype(float)
+    subjects = shortlist.pairs[heard, 0]
+    # Its verdict among the question's candidates, and the same when it is added to the ranker's.
+    columns = [np.ones(len(opinion)), offset[heard], opinion]
+    for scores in (opinion, offset[heard]):
+        relative = scores - group_max(subjects, scores)
+        columns.append(relative - np.log(np.bincount(subjects, np.exp(relative))[subjects]))
+    features = np.zeros((len(rows), len(columns)))
+    features[heard] = np.column_stack(columns)
+    return features, offset

@@ -1,0 +1,131 @@
+"""Practice questions: hide some known links, and ask for them the way the real question is asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ontokit.arrays import Flags, Ids, Pairs, as_pairs, unique_pairs
+from ontokit.learning.known import both_ways
+from ontokit.learning.profiles import P
+from ontokit.learning.task import Task
+
+_QUESTIONS_WANTED = int(P("QW", 3000))
+_MOST_REHEARSALS = int(P("MR", 16))
+_MOST_QUESTIONS_AT_ONCE = 6000
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """The tasks of one kind, with some links hidden."""
+
+    tasks: list[Task]
+    hidden: list[Pairs]  # per task
+    unanswered: Ids  # subjects whose true answer nobody knows, which must not count as mistakes
+    is_first_round: bool  # the first round's rehearsals hide each link at most once
+
+
+def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
+    stage = _Stage(tasks, size)
+    random = np.random.default_rng(seed)
+    found: list[Rehearsal] = []
+    asked = 0
+    for round_ in range(_MOST_REHEARSALS // stage.folds):
+        folds = stage.deal(random)
+        for fold in range(stage.folds):
+            if (folds == fold).any():
+                found.append(stage.rehearse(folds == fold, random, is_first_round=not round_))
+                asked += (folds == fold).sum()
+            if asked >= _QUESTIONS_WANTED and len(found) >= 2:
+                return found
+    return found
+
+
+class _Stage:
+    """The shape of the real question, which every rehearsal copies."""
+
+    def __init__(self, tasks: Sequence[Task], size: int) -> None:
+        self.tasks, self.size = tasks, size
+        # A symmetric link is one row, so that both directions are hidden together.
+        rows = [unique_pairs(np.sort(task.known, axis=1)) if task.symmetric else task.known for task in tasks]
+        rows = [pairs[pairs[:, 0] != pairs[:, 1]] for pairs in rows]
+        self.links = np.concatenate(rows)
+        self.task_of = np.repeat(np.arange(len(tasks)), list(map(len, rows)))
+        self.kind = tasks[0].kind
+        self.subjects = self._flags(*(task.subjects for task in tasks))
+        self.objects = self._flags(*(task.objects for task in tasks))
+        # Links are sought within a list of names, while the examples reach beyond it.
+        self.is_scoped = self.kind != "types" and not self.objects[self.links[:, 1]].mean() > 0.98
+        self.answered_share = self._answered_share(self.links, self.subjects, self.objects)
+        self.seen_share = self._flags(self.links.ravel())[self.subjects].mean()
+        self.hides_subjects = not self.is_scoped and self.answered_share < 0.02
+        self.folds = 4 if self.is_scoped else 8
+
+    def deal(self, random: np.random.Generator) -> Ids:
+        """The rehearsal of a round in which each link is hidden, or -1."""
+        folds = max(self.folds, len(self.links) // _MOST_QUESTIONS_AT_ONCE)
+        if not self.hides_subjects:
+            return random.permutation(len(self.links)) % folds
+        child, parent = self.links.T
+        fold_of = np.full(self.size, -1)
+        examples = np.unique(child)
+        fold_of[examples] = random.permutation(len(examples)) % folds
+        is_inner = self._flags(parent)
+        if self.kind == "taxonomy" and is_inner[self.subjects].mean() < 0.1 and not is_inner[examples].all():
+            # New names are mostly leaves; now and then one is the parent of a few others.
+            weight = np.bincount(parent, np.where(is_inner[child], 99, 1), self.size)
+            is_twig = is_inner & (weight <= 4) & (random.random(self.size) < 0.3)
+            fold_of[is_inner & ~is_twig] = -1
+            fold_of[child[is_twig[parent]]] = fold_of[parent[is_twig[parent]]]
+        return fold_of[child]
+
+    def rehearse(self, hidden: Flags, random: np.random.Generator, *, is_first_round: bool) -> Rehearsal:
+        subjects, objects = self._scope(hidden, random)
+        ends = self.links.T
+        visible = ~hidden
+        if self.is_scoped:
+            # If the real names are mostly strangers to the examples, make these so too.
+            seen = self._flags(self.links[visible].ravel())[subjects].mean()
+            if self.seen_share < seen - 0.2:
+                strangers = subjects & (random.random(self.size) > self.seen_share / seen)
+                visible &= ~strangers[ends].any(axis=0)
+        elif self.kind == "types" and self._flags(ends[1])[self.objects].all():
+            objects = self._flags(ends[1, visible])  # every real type has an example, so these must too
+        answers = ~visible & subjects[ends[0]] & (objects[ends[1]] | (self.kind == "types"))
+        tasks = [
+            replace(
+                task,
+                subjects=np.flatnonzero(subjects),
+                objects=np.flatnonzero(objects) if self.is_scoped or self.kind == "types" else task.objects,
+                known=self.links[visible & (self.task_of == number)],
+            )
+            for number, task in enumerate(self.tasks)
+        ]
+        truth = [both_ways(task, self.links[answers & (self.task_of == n)]) for n, task in enumerate(tasks)]
+        unanswered = self.subjects & ~self._flags(ends[0]) & (self.kind != "relations")
+        return Rehearsal(tasks, truth, np.flatnonzero(unanswered), is_first_round)
+
+    def _scope(self, hidden: Flags, random: np.random.Generator) -> tuple[Flags, Flags]:
+        """The hidden links' subjects, and enough others that as many already have an answer as really do."""
+        visible = random.permutation(self.links[~hidden])
+        ends = slice(None) if self.is_scoped or any(task.symmetric for task in self.tasks) else slice(1)
+        bystanders = np.zeros(0, np.int64)
+        if self.kind == "relations" and not self.is_scoped and self.subjects[self.links[:, 0]].mean() > 0.5:
+            # Most entities have no link of a given relation, and the ranker has to see that.
+            bystanders = random.permutation(np.flatnonzero(self.subjects))[:_MOST_QUESTIONS_AT_ONCE]
+        options = []
+        for share in (0, 0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1):
+            padding = visible[: min(int(share * len(visible)), _MOST_QUESTIONS_AT_ONCE)]
+            subjects = self._flags(self.links[hidden, ends].ravel(), padding[:, ends].ravel(), bystanders)
+            objects = subjects if self.is_scoped else self.objects
+            mismatch = abs(self._answered_share(visible, subjects, objects) - self.answered_share)
+            options.append((mismatch, share, subjects, objects))
+        return min(options, key=lambda option: option[:2])[2:]
+
+    def _answered_share(self, links: Pairs, subjects: Flags, objects: Flags) -> float:
+        return float(self._flags(links[objects[links[:, 1]], 0])[subjects].mean())
+
+    def _flags(self, *ids: Ids) -> Flags:
+        flags = np.zeros(self.size, bool)
+        flags[np.concatenate(ids)] = True
+        return flags
