@@ -1,0 +1,142 @@
+"""What a row of the decisions table means in a given ontology."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from rdflib import OWL, RDF, RDFS, Graph, URIRef
+
+from ontokit.errors import InputError
+from ontokit.graph.axioms import Link
+from ontokit.graph.records import Decision
+from ontokit.graph.spelling import NameFinder
+from ontokit.graph.view import view_of
+from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OBO, OK, SYMMETRIC, is_reserved
+from ontokit.review.curies import expand, shorten
+
+# Whether the subject and the object must be classes (True) or individuals (False).
+_NEEDS_CLASS = {
+    RDF.type: (False, True),
+    RDFS.subClassOf: (True, True),
+    OWL.equivalentClass: (True, True),
+    OWL.disjointWith: (True, True),
+    OWL.sameAs: (False, False),
+    OWL.differentFrom: (False, False),
+}
+_STANDARD = {RDF.type, *HIERARCHIES, *SYMMETRIC, *ANNOTATION_RELATIONS.values()}
+_OTHER_RUN = "Give the ontology that this table was made for, or remove the row."
+
+
+class Lookup:
+    def __init__(self, graphs: Sequence[Graph], language: str) -> None:
+        self.graphs = graphs
+        self.view = view_of(graphs, language)
+        self._stated: dict[URIRef, set[tuple[int, ...]]] = {}
+
+    def is_stated(self, link: Link) -> bool:
+        if link.predicate not in self._stated:
+            self._stated[link.predicate] = set(map(tuple, self.view.stated(link.predicate).tolist()))
+        return (self.view.ids[link.subject], self.view.ids[link.object]) in self._stated[link.predicate]
+
+    def is_declared(self, iri: URIRef, kind: URIRef) -> bool:
+        return any((iri, RDF.type, kind) in graph for graph in self.graphs)
+
+    def resolved(self, decision: Decision) -> Decision:
+        """The decision in the ontology's own IRIs and labels, or an InputError that says what is wrong."""
+        row, place = decision.suggestion, decision.place
+        subject_is_class, object_is_class = _NEEDS_CLASS.get(row.predicate, (None, None))
+        subject = self._entity(row.subject, row.subject_label, "subject", subject_is_class, place)
+        target = self._entity(row.object, row.object_label, "object", object_is_class, place)
+        iris, names = self.view.iris, self.view.names
+        if decision.accepted and subject == target:
+            raise InputError(f"links {names[subject]!r} to itself", "Correct the row.", place=place)
+        exact = replace(
+            row,
+            subject=iris[subject],
+            subject_label=names[subject],
+            predicate=self._predicate(row.predicate, iris[subject], place),
+            object=iris[target],
+            object_label=names[target],
+        )
+        return replace(decision, suggestion=exact)
+
+    def _predicate(self, given: URIRef, subject: URIRef, place: str) -> URIRef:
+        for iri in self._readings(URIRef(expand(given, subject))):
+            is_property = self.is_declared(iri, OWL.ObjectProperty) or self.is_declared(
+                iri, OWL.AnnotationProperty
+            )
+            if iri in _STANDARD or (
+                (is_property or iri in self.view.forms) and not (is_reserved(iri) or iri in OK)
+            ):
+                return iri
+        problem = f"has the predicate {shorten(given, subject)}, which is not a relation of the ontology"
+        raise InputError(problem, _OTHER_RUN, place=place)
+
+    def _entity(self, given: URIRef, label: str, column: str, is_class: bool | None, place: str) -> int:
+        view = self.view
+        if not given:
+            return self._named(label, column, is_class, place)
+        number = next((view.ids[iri] for iri in self._readings(given) if iri in view.ids), None)
+        if number is None:
+            name = f"{label!r} <{given}>" if label else f"<{given}>"
+            raise InputError(
+                f"has the {column} {name}, which is not in the ontology", _OTHER_RUN, place=place
+            )
+        name = view.names[number]
+        if self._means_another(label, number):
+            raise InputError(
+                f"has the {column}_label {label!r}, but its {column} <{given}> is {name!r}",
+                f"To mean {label!r}, empty the {column} cell. If only some columns were sorted, undo that.",
+                place=place,
+            )
+        if not self._is_of_kind(number, is_class):
+            wanted = "a class" if is_class else "an individual"
+            problem = f"has the {column} {name!r}, but its predicate needs {wanted} there"
+            raise InputError(problem, "A class takes rdfs:subClassOf, an individual rdf:type.", place=place)
+        return number
+
+    def _means_another(self, label: str, number: int) -> bool:
+        """Spreadsheets garble labels into numbers, dates and TRUE, so only a worded one can contradict."""
+        own = (self.view.names[number], *self.view.synonyms[number])
+        if not any(map(str.isalpha, label)) or label.casefold() in (name.strip().casefold() for name in own):
+            return False
+        return self._finder.find(label) not in (None, *own)
+
+    def _named(self, label: str, column: str, is_class: bool | None, place: str) -> int:
+        numbers = self._by_name.get(self._finder.find(label) or "", [])
+        fitting = [number for number in numbers if self._is_of_kind(number, is_class)]
+        if len(fitting) == 1:
+            return fitting[0]
+        kind = {True: "class", False: "individual", None: "entity"}[is_class]
+        problem = (
+            f"has the {column} {label!r}, and {'more than one' if fitting else 'no'} {kind} has that label"
+        )
+        raise InputError(problem, f"Write the IRI that you mean in the {column} cell.", place=place)
+
+    def _is_of_kind(self, number: int, is_class: bool | None) -> bool:
+        if is_class:
+            return bool(self.view.is_class[number])
+        is_punned = self.is_declared(self.view.iris[number], OWL.NamedIndividual)
+        return is_class is None or bool(self.view.is_individual[number]) or is_punned
+
+    def _readings(self, given: URIRef) -> list[URIRef]:
+        """A curator may type a CURIE with one of the ontology's prefixes, or an OBO id."""
+        prefix, _, local = given.partition(":")
+        namespace = self._prefixes.get(prefix)
+        return [given, URIRef(namespace + local) if namespace else OBO[f"{prefix}_{local}"]]
+
+    @cached_property
+    def _prefixes(self) -> dict[str, str]:
+        return {prefix: str(iri) for graph in reversed(self.graphs) for prefix, iri in graph.namespaces()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, name in enumerate(self.view.names):
+            numbers[name].append(number)
+        return dict(numbers)
+
+    @cached_property
+    def _finder(self) -> NameFinder:
+        return NameFinder(self._by_name)

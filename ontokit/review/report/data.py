@@ -1,0 +1,155 @@
+"""What the report shows, as JSON. Entities and predicates are listed once and referred to by position."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+
+from ontokit.graph.axioms import Link
+from ontokit.graph.labels import Labels
+from ontokit.graph.lists import writable
+from ontokit.graph.names import local_name
+from ontokit.graph.records import Citation, HeldOut, Suggestion, Validation
+from ontokit.graph.view import View, view_of
+from ontokit.graph.vocabulary import HIERARCHIES, SYMMETRIC
+from ontokit.review.curies import shorten
+from ontokit.review.marks import is_reviewed, learned_axioms
+from ontokit.review.table import COLUMNS, confidence_cell
+
+Json = dict[str, Any]
+Citations = Mapping[Link | URIRef, Sequence[Citation]]
+
+_IN_TREE = (*HIERARCHIES, RDF.type)
+_PHRASES = {
+    RDFS.subClassOf: "is a kind of",
+    RDF.type: "is an instance of",
+    SKOS.broader: "is narrower than",
+    OWL.equivalentClass: "is equivalent to",
+    OWL.disjointWith: "is disjoint with",
+    OWL.sameAs: "is the same as",
+}
+
+
+def title_of(graph: Graph, language: str) -> str:
+    iris = sorted(node for node in graph.subjects(RDF.type, OWL.Ontology) if isinstance(node, URIRef))
+    if not iris:
+        return "Ontology"
+    header = Graph()
+    header += graph.triples((iris[0], None, None))
+    return Labels([header], language).all.get(iris[0], [local_name(iris[0])])[0]
+
+
+def ontology_data(
+    graphs: Sequence[Graph],
+    suggestions: Sequence[Suggestion],
+    new_entities: set[URIRef],
+    citations: Citations,
+    language: str,
+) -> Json:
+    view = view_of(graphs, language)
+    entities = _entities(view, new_entities, citations)
+    ids = dict(view.ids)
+    for s in suggestions:
+        for iri, label in ((s.subject, s.subject_label), (s.object, s.object_label)):
+            if iri not in ids:
+                ids[iri] = len(entities)
+                entities.append({"iri": str(iri)})
+            entities[ids[iri]]["name"] = writable(label)
+    predicates = sorted({*_IN_TREE, *(s.predicate for s in suggestions)})
+    positions = {predicate: position for position, predicate in enumerate(predicates)}
+    return {
+        "columns": COLUMNS,
+        "entities": entities,
+        "predicates": _predicates(predicates, graphs, view, language),
+        "suggestions": [
+            [
+                ids[s.subject],
+                positions[s.predicate],
+                shorten(s.predicate, s.subject),
+                ids[s.object],
+                confidence_cell(s.confidence),
+                str(s.status),
+                writable(s.evidence),
+                _cited(citations, s.link),
+            ]
+            for s in suggestions
+        ],
+    }
+
+
+def _entities(view: View, new_entities: set[URIRef], citations: Citations) -> list[Json]:
+    entities = []
+    for number, iri in enumerate(view.iris):
+        optional = {
+            "definition": view.definitions[number],
+            "synonyms": view.synonyms[number],
+            "individual": not view.is_class[number],
+            "deprecated": bool(view.is_deprecated[number]),
+            "new": iri in new_entities,
+            "citations": _cited(citations, iri),
+        }
+        present = {key: value for key, value in optional.items() if value}
+        entities.append({"iri": str(iri), "name": view.names[number], **present})
+    return entities
+
+
+def _cited(citations: Citations, key: Link | URIRef) -> list[tuple[str, str]]:
+    return [(citation.document, citation.sentence) for citation in citations.get(key, ())]
+
+
+def _predicates(predicates: list[URIRef], graphs: Sequence[Graph], view: View, language: str) -> list[Json]:
+    labels = Labels(graphs, language) if set(predicates) - set(_PHRASES) else None
+    origins = {
+        (link.predicate, view.ids.get(link.subject), view.ids.get(link.object)): (
+            "reviewed" if is_reviewed(graph, node) else "learned"
+        )
+        for graph in graphs
+        for (link, _), node in learned_axioms(graph)
+    }
+    return [
+        {
+            "phrase": labels[predicate] if labels and predicate not in _PHRASES else _PHRASES[predicate],
+            "inTree": predicate in _IN_TREE,
+            "symmetric": predicate in SYMMETRIC,
+            "links": [
+                [subject, target, origins.get((predicate, subject, target), "given")]
+                for subject, target in view.stated(predicate).tolist()
+            ],
+        }
+        for predicate in predicates
+    ]
+
+
+def checks_data(validation: Validation) -> Json:
+    return {
+        "verdict": str(validation.verdict),
+        "consistent": validation.consistent,
+        "unfinished": validation.unfinished,
+        "unresolvedImports": validation.unresolved_imports,
+        "findings": [
+            {
+                "check": finding.check,
+                "message": finding.message,
+                "violation": finding.is_violation,
+                "inInput": finding.in_input,
+                "subject": str(finding.subject or ""),
+                "explanation": finding.explanation,
+            }
+            for finding in validation.findings
+        ],
+    }
+
+
+def curve_data(held_out: HeldOut) -> Json:
+    """For each threshold from 0.00 to 1.00: how many held-out candidates reach it, and how many are right."""
+    confidence = np.round(np.asarray(held_out.confidence, dtype=float), 6)
+    correct = np.asarray(held_out.correct, dtype=bool)
+    reached = [confidence >= percent / 100 for percent in range(101)]
+    return {
+        "task": held_out.task,
+        "expected": int(held_out.expected),
+        "cut": round(float(held_out.cut), 3),
+        "kept": [int(flags.sum()) for flags in reached],
+        "right": [int(correct[flags].sum()) for flags in reached],
+    }

@@ -1,0 +1,127 @@
+// Everything that is known about the selected suggestion or entity.
+
+const STATUS_MEANINGS = {
+  added: "Asserted in the ontology. Reject it to remove it for good.",
+  proposed: "Noted in the ontology, but not asserted until you accept it.",
+  alternative: "Not in the ontology. Accept it to assert it.",
+  "blocked by logic": "Withheld, because it clashes with other axioms.",
+};
+
+const section = (title, ...content) => el("section", {}, el("h3", {}, title), content);
+
+const chip = (entity, kind = "") =>
+  el("button", { class: `chip ${kind}`, title: entity.definition, onclick: () => selectEntity(entity) }, entity.name);
+
+function chips(links, end, whenEmpty) {
+  if (!links.length) return el("p", { class: "quiet" }, whenEmpty);
+  const render = (link) => chip(link[end], isAddition(link) ? "addition" : "");
+  return el("div", { class: "chips" }, firstOf(links, 12, render));
+}
+
+function definitionOf(entity) {
+  return el(
+    "div",
+    { class: "definition" },
+    el("strong", {}, entity.name),
+    el("p", { class: entity.definition ? "" : "quiet" }, entity.definition ?? "No definition."),
+    entity.synonyms && el("p", { class: "quiet" }, `Also: ${entity.synonyms.join("; ")}`),
+    el("code", {}, entity.iri),
+  );
+}
+
+function quotations(title, citations = []) {
+  const render = ([source, sentence]) => el("blockquote", {}, el("p", {}, sentence), el("cite", {}, source));
+  return citations.length > 0 && section(title, firstOf(citations, 2, render));
+}
+
+function ancestry(entity) {
+  const path = [];
+  for (let above = entity; above && !above.isGroup; above = above.home.object) path.push(above.name);
+  const shown = path.length > 5 ? [...path.slice(0, 5), "…"] : path;
+  return path.length > 1 && el("p", { class: "quiet" }, shown.reverse().join(" › "));
+}
+
+function candidateRow(candidate, position) {
+  return el(
+    "button",
+    { class: "candidate", "aria-current": candidate === selection.suggestion, onclick: () => select(candidate) },
+    el("kbd", {}, String(position + 1)),
+    el("span", { class: "name", title: candidate.object.definition }, candidate.object.name),
+    decisionMark(candidate),
+    tag(candidate.status.split(" ")[0]),
+    confidenceBar(candidate),
+  );
+}
+
+function actions(suggestion) {
+  const button = (word, label) =>
+    el(
+      "button",
+      { class: word, "aria-pressed": decisionOn(suggestion) === word, onclick: () => decideSelected(word) },
+      label,
+      el("kbd", {}, label[0]),
+    );
+  const title = "Accept this candidate and reject the other answers";
+  return el(
+    "div",
+    { class: "actions" },
+    button("accept", "Accept"),
+    button("reject", "Reject"),
+    rivalsOf(suggestion).length > 0 &&
+      el("button", { title, onclick: acceptInstead }, "Accept instead", el("kbd", {}, "I")),
+    el("span", { class: "quiet" }, STATUS_MEANINGS[suggestion.status]),
+  );
+}
+
+function suggestionDetail(suggestion) {
+  const { subject, predicate, object } = suggestion;
+  const peers = object.down.filter((link) => link.predicate === predicate && link.subject !== subject);
+  const others = subject.up.filter((link) => link.predicate === predicate && !suggestionFor(link));
+  return [
+    el("div", { class: "standing" }, statusTag(suggestion), confidenceBar(suggestion)),
+    el("h2", {}, subject.name, el("span", { title: suggestion.curie }, ` ${predicate.phrase} `), object.name),
+    ancestry(object),
+    actions(suggestion),
+    section("Evidence", el("p", { class: "evidence" }, suggestion.evidence || "None was recorded.")),
+    quotations("Stated in the text", suggestion.citations),
+    section("Candidates", suggestion.candidates.map(candidateRow)),
+    section(
+      predicate.inTree ? "Would-be siblings" : `Others with the same link to ${object.name}`,
+      chips(peers, "subject", "None: it would be the first."),
+    ),
+    others.length > 0 && section(`It already ${predicate.phrase}`, chips(others, "object")),
+    section("Definitions", el("div", { class: "pair" }, definitionOf(subject), definitionOf(object))),
+    quotations(`Where the text mentions ${subject.name}`, subject.citations),
+  ];
+}
+
+function entityDetail(entity) {
+  const kinds = [entity.individual ? "individual" : "class", entity.new && "new", entity.deprecated && "deprecated"];
+  return [
+    el("div", { class: "standing" }, kinds.filter(Boolean).map((kind) => tag(kind, kind === "new" ? kind : ""))),
+    el("h2", {}, entity.name),
+    ancestry(entity),
+    section("Definition", definitionOf(entity)),
+    section(entity.individual ? "Types" : "Parents", chips(entity.up.filter(inTree), "object", "None.")),
+    !entity.individual && section("Below it", chips(entity.down.filter(inTree), "subject", "Nothing.")),
+    quotations("In the text", entity.citations),
+  ];
+}
+
+function drawDetail() {
+  const { suggestion, entity } = selection;
+  const parts = suggestion
+    ? suggestionDetail(suggestion)
+    : entity
+      ? entityDetail(entity)
+      : [empty("Choose a suggestion or a class.")];
+  byId("detail").replaceChildren(...parts.filter(Boolean));
+}
+
+function startDetail() {
+  document.addEventListener("decided", drawDetail);
+  document.addEventListener("selected", () => {
+    drawDetail();
+    byId("detail").scrollTop = 0;
+  });
+}

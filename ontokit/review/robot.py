@@ -1,0 +1,149 @@
+"""The additions as a ROBOT template (robot.obolibrary.org/template), for ontologies that are built from tables."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontokit.errors import OutputError
+from ontokit.files import PathLike, require_writable
+from ontokit.formats.tables import write_table
+from ontokit.graph.axioms import Axiom, Form
+from ontokit.graph.labels import Labels
+from ontokit.graph.names import local_name
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
+from ontokit.review.curies import shorten
+from ontokit.review.marks import is_reviewed, learned_axioms
+
+_BUILT_IN = {
+    RDFS.subClassOf: ("parent", "SC %"),
+    RDF.type: ("type", "TI %"),
+    OWL.equivalentClass: ("equivalent class", "EC %"),
+    OWL.disjointWith: ("disjoint with", "DC %"),
+    OWL.sameAs: ("same as", "SI %"),
+    OWL.differentFrom: ("different from", "DI %"),
+}
+_RESTRICTIONS = {Form.SOME: "SC {} some %", Form.VALUE: "SC {} value %", Form.MEMBER_SOME: "TI {} some %"}
+_KINDS = (OWL.Class, OWL.ObjectProperty, OWL.AnnotationProperty, SKOS.Concept, OWL.NamedIndividual)
+_NOTES = (
+    ("confidence", f">AT {OK.confidence}^^xsd:decimal"),
+    ("method", f">A {OK.method}"),
+    ("reviewed", f">AT {OK.reviewed}^^xsd:boolean"),
+)
+# A label that ROBOT can substitute into a class expression.
+_PLAIN_LABEL = re.compile(r"""\w[^'"%$\\|\x00-\x1f]*(?<!\s)""")
+
+
+class _Column(NamedTuple):
+    heading: str
+    template: str
+    is_link: bool = False
+
+
+class _Fact(NamedTuple):
+    """One row. With one fact in each, two equivalent classes are never read as their intersection."""
+
+    subject: URIRef
+    kind: str
+    column: _Column
+    cells: tuple[str, ...]
+
+
+def check_template_output(path: PathLike) -> None:
+    if Path(path).suffix.lower() not in (".tsv", ".csv"):
+        raise OutputError(
+            "is not a file that ROBOT reads as a template", "End it in .tsv or .csv.", path=path
+        )
+    require_writable(path)
+
+
+def write_robot_template(
+    path: PathLike,
+    graph: Graph,
+    *,
+    new_entities: Collection[URIRef] = (),
+    imports: Sequence[Graph] = (),
+    language: str = "en",
+) -> None:
+    """Write the graph's learned axioms, and the labels, definitions and synonyms of `new_entities`."""
+    check_template_output(path)
+    names = _Names([graph, *imports], language)
+    facts = {fact for entity in new_entities for fact in _descriptions(graph, entity, names)}
+    facts |= {_link_fact(graph, axiom, node, names) for axiom, node in learned_axioms(graph)}
+    headings, templates, starts = ["ID", "entity type"], ["ID", "TYPE"], {}
+    # ROBOT finds entities by the last label column only, so the commonest goes last among them.
+    uses = Counter(fact.column for fact in facts)
+    for column in sorted(uses, key=lambda c: (c.is_link, c.heading != "label", c.heading, uses[c], c)):
+        starts[column] = len(headings)
+        for heading, template in (column[:2], *(_NOTES if column.is_link else ())):
+            headings.append(heading)
+            templates.append(template)
+    rows = [templates]
+    for fact in sorted(facts, key=lambda f: (f.subject, starts[f.column], f)):
+        row = [str(fact.subject), fact.kind, *[""] * (starts[fact.column] - 2), *fact.cells]
+        rows.append(row + [""] * (len(headings) - len(row)))
+    # ROBOT trims each cell, but would keep the apostrophe that other tables put before a formula.
+    write_table(path, headings, rows, guard=" ")
+
+
+class _Names:
+    """How to refer to an entity so that ROBOT finds it, and no other."""
+
+    def __init__(self, graphs: Sequence[Graph], language: str) -> None:
+        self.graphs = graphs
+        self.labels = Labels(graphs, language)
+        self._labelled = {(node, str(text)) for g in graphs for node, text in g.subject_objects(RDFS.label)}
+        self._uses = Counter(text for _, text in self._labelled)
+
+    def kind(self, iri: URIRef) -> URIRef:
+        declared = (kind for kind in _KINDS if any((iri, RDF.type, kind) in graph for graph in self.graphs))
+        return next(declared, OWL.Class)
+
+    def reference(self, iri: URIRef) -> str:
+        label = self.labels[iri]
+        is_usable = (
+            (iri, label) in self._labelled and self._uses[label] == 1 and _PLAIN_LABEL.fullmatch(label)
+        )
+        return label if is_usable else str(iri)
+
+    def in_expression(self, iri: URIRef) -> str:
+        """Within a class expression "#" starts a comment, so an IRI gives way to its last part."""
+        name = self.reference(iri)
+        return f"'{local_name(iri) if name == str(iri) else name}'"
+
+
+def _type_cell(kind: URIRef) -> str:
+    return str(kind) if kind == SKOS.Concept else shorten(kind)
+
+
+def _descriptions(graph: Graph, entity: URIRef, names: _Names) -> Iterator[_Fact]:
+    kind = _type_cell(names.kind(entity))
+    for heading, annotations in (("label", LABELS), ("definition", DEFINITIONS), ("synonym", EXACT_SYNONYMS)):
+        for annotation in annotations:
+            name = "rdfs:label" if annotation == RDFS.label else str(annotation)
+            for text in graph.objects(entity, annotation):
+                if isinstance(text, Literal):
+                    template = f"AL {name}@{text.language}" if text.language else f"A {name}"
+                    yield _Fact(entity, kind, _Column(heading, template), (str(text),))
+
+
+def _link_fact(graph: Graph, axiom: Axiom, node: Node, names: _Names) -> _Fact:
+    subject, predicate, target = axiom.link
+    kind, heading, value = names.kind(subject), names.labels[predicate], names.reference(target)
+    if predicate in _BUILT_IN:
+        heading, template = _BUILT_IN[predicate]
+        kind = OWL.NamedIndividual if template[1] == "I" else OWL.Class
+    elif axiom.form in _RESTRICTIONS:
+        template = _RESTRICTIONS[axiom.form].format(names.in_expression(predicate))
+        value = names.in_expression(target) if value == str(target) else value
+    elif names.kind(predicate) == OWL.ObjectProperty:
+        template, kind = f"I {names.reference(predicate)}", OWL.NamedIndividual
+    else:
+        template, value = f"AI {predicate}", str(target)
+    notes = (str(next(graph.objects(node, annotation), "")) for annotation in (OK.confidence, OK.method))
+    cells = (value, *notes, "true" if is_reviewed(graph, node) else "")
+    return _Fact(subject, _type_cell(kind), _Column(heading, template, True), cells)

@@ -1,0 +1,219 @@
+"""The suggestions table, and the same table as a curator's spreadsheet gives it back."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rdflib import URIRef
+
+from ontokit.errors import InputError, OutputError
+from ontokit.files import PathLike, require_writable
+from ontokit.formats.source import Place, read_bytes
+from ontokit.formats.tables import EXTENSIONS, Record, Row, read_sheets, write_table
+from ontokit.graph.axioms import Link
+from ontokit.graph.records import Decision, Status, Suggestion
+from ontokit.review.curies import expand, shorten
+from ontokit.review.marks import canonical
+
+COLUMNS = (
+    "subject",
+    "subject_label",
+    "predicate",
+    "object",
+    "object_label",
+    "confidence",
+    "status",
+    "evidence",
+    "decision",
+)
+_REQUIRED = ("subject", "predicate", "object", "decision")
+_BY_SPELLING = {column.replace("_", ""): column for column in COLUMNS}
+
+_VERDICTS = {
+    **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "true", "1"), True),
+    **dict.fromkeys(("reject", "rejected", "r", "no", "n", "false", "0"), False),
+}
+_STATUSES = {str(status): status for status in Status}
+_IRI = re.compile(r'[\w+.-]*:[^\x00-\x20"<>{}|\\^`]+')
+_DECIMALS = 4
+
+
+def confidence_cell(confidence: float) -> str:
+    return f"{confidence:.{_DECIMALS}f}"
+
+
+def check_table_output(path: PathLike) -> None:
+    """Fail now, not after the work, if the suggestions cannot be written to `path`."""
+    if Path(path).suffix.lower() not in EXTENSIONS:
+        raise OutputError("is not the name of a table", "End it in .tsv, .csv or .xlsx.", path=path)
+    require_writable(path)
+    _decided_rows(path)
+
+
+def write_suggestions(suggestions: Iterable[Suggestion], path: PathLike) -> int:
+    """Write the table. Decisions already typed into a table at `path` are kept; returns how many."""
+    earlier = _decided_rows(path)
+    fresh = {_key(cells): [cells] for cells in map(_cells, suggestions)}
+    rows = [cells for same in (fresh | earlier).values() for cells in same]
+    is_workbook = Path(path).suffix.lower() == ".xlsx"
+    write_table(path, COLUMNS, map(_with_number if is_workbook else list, rows))
+    return sum(map(len, earlier.values()))
+
+
+def _cells(s: Suggestion) -> list[str]:
+    subject, target = str(s.subject), str(s.object)
+    link = [subject, s.subject_label, shorten(s.predicate, subject), target, s.object_label]
+    return [*link, confidence_cell(s.confidence), str(s.status), s.evidence, ""]
+
+
+def _key(cells: list[str]) -> tuple[str, str, str]:
+    return cells[0], cells[2], cells[3]
+
+
+def _with_number(cells: list[str]) -> list[object]:
+    """So that a workbook sorts and filters by confidence."""
+    return [*cells[:5], float(cells[5]) if re.fullmatch(r"\d\.\d+", cells[5]) else cells[5], *cells[6:]]
+
+
+def _decided_rows(path: PathLike) -> dict[tuple[str, str, str], list[list[str]]]:
+    """A curator's work in a table that is about to be written over."""
+    if not Path(path).is_file():
+        return {}
+    try:
+        records = list(_records(path))
+    except InputError as error:
+        if b"decision" not in read_bytes(path, 4096):
+            return {}
+        problem = f"{path} may hold decisions, and would be written over. {error}"
+        raise OutputError(problem, "Or choose another file for the suggestions.") from error
+    decided: dict[tuple[str, str, str], list[list[str]]] = {}
+    for record in records:
+        if record.values["decision"]:
+            cells = [record.values[column] for column in COLUMNS]
+            decided.setdefault(_key(cells), []).append(cells)
+    return decided
+
+
+def read_decisions(path: PathLike) -> list[Decision]:
+    """The rows that a curator has decided. An entity named by its label alone has the empty IRI."""
+    decisions = [
+        Decision(_suggestion(record), _verdict(record), f"{path}, {record.place.spot}")
+        for record in _records(path)
+        if record.values["decision"]
+    ]
+    by_link(decision for decision in decisions if all(decision.suggestion.link))
+    return decisions
+
+
+def read_suggestions(path: PathLike) -> list[Suggestion]:
+    """The rows that are still undecided."""
+    records = (record for record in _records(path) if not record.values["decision"])
+    found = (_suggestion(record) for record in records if ":" in record.values["predicate"])
+    return [suggestion for suggestion in found if all(suggestion.link)]
+
+
+def by_link(decisions: Iterable[Decision]) -> dict[Link, Decision]:
+    """One decision for each canonical link. Repeats are fine, contradictions are not."""
+    first: dict[Link, Decision] = {}
+    for decision in decisions:
+        other = first.setdefault(canonical(decision.suggestion.link), decision)
+        if other.accepted != decision.accepted:
+            here, there = ("accepts", "rejects") if decision.accepted else ("rejects", "accepts")
+            problem = (
+                f"{here} {described(decision.suggestion)}, but {other.place or 'another row'} {there} it"
+            )
+            raise InputError(problem, "Clear one of the two decisions.", place=decision.place)
+    return first
+
+
+def described(s: Suggestion) -> str:
+    return f"{s.subject_label or str(s.subject)!r} {shorten(s.predicate, s.subject)} {s.object_label or str(s.object)!r}"
+
+
+def _column_of(cell: str) -> str | None:
+    return _BY_SPELLING.get(re.sub(r"[\W_]", "", cell.lower()))
+
+
+def _is_header(row: Row) -> bool:
+    return set(map(_column_of, row.cells)).issuperset(_REQUIRED)
+
+
+def _records(path: PathLike) -> Iterator[Record]:
+    """Unlike other tables, this one gets sorted, and a careless sort moves the header in among the rows."""
+    sheets = read_sheets(path, _column_of)
+    headers = [next(filter(_is_header, sheet.rows), None) for sheet in sheets]
+    if not any(headers):
+        seen = {_column_of(cell) for row in sheets[0].rows[:30] for cell in row.cells}
+        missing = " or ".join(repr(column) for column in _REQUIRED if column not in seen)
+        remedy = f"Give the table that --suggestions wrote, with its header row: {', '.join(COLUMNS)}."
+        raise InputError(f"has no column {missing}" if missing else "has no header row", remedy, path=path)
+    for sheet, header in zip(sheets, headers, strict=True):
+        if header is None:
+            continue
+        columns = [_column_of(cell) for cell in header.cells]
+        if twice := [column for column in COLUMNS if columns.count(column) > 1]:
+            raise sheet.at(header).error(f"has two columns named {twice[0]!r}", "Rename or remove one.")
+        for row in sheet.rows:
+            values = dict.fromkeys(COLUMNS, "")
+            values.update((column, cell) for column, cell in zip(columns, row.cells, strict=False) if column)
+            is_title = row.number < header.number and not _IRI.fullmatch(values["predicate"])
+            if not is_title and _column_of(values["decision"]) != "decision":
+                _refuse_stray_verdict(values, row.cells[len(columns) :], sheet.at(row))
+                yield Record(sheet.at(row), values)
+
+
+def _refuse_stray_verdict(values: dict[str, str], beyond: list[str], place: Place) -> None:
+    for cell in () if values["decision"] else (values["status"], values["evidence"], *beyond):
+        if cell.lower() in ("accept", "accepted", "reject", "rejected"):
+            raise place.error(f"has {cell!r} outside the decision column", "Move it there.")
+
+
+def _verdict(record: Record) -> bool:
+    word = record.values["decision"]
+    if (verdict := _VERDICTS.get(word.lower().rstrip(".!"))) is None:
+        raise record.place.error(f"has the decision {word!r}", "Write accept or reject, or leave it empty.")
+    return verdict
+
+
+def _suggestion(record: Record) -> Suggestion:
+    values = record.values
+    subject, subject_label = _entity(record, "subject")
+    target, target_label = _entity(record, "object")
+    if not _IRI.fullmatch(predicate := expand(values["predicate"], subject)):
+        remedy = "Write a CURIE such as rdfs:subClassOf or rdf:type, or a relation's IRI."
+        raise record.place.error(f"has the predicate {values['predicate']!r}", remedy)
+    return Suggestion(
+        subject,
+        subject_label,
+        URIRef(predicate),
+        target,
+        target_label,
+        _confidence(record),
+        _STATUSES.get(values["status"].lower(), Status.ALTERNATIVE),
+        values["evidence"],
+    )
+
+
+def _entity(record: Record, column: str) -> tuple[URIRef, str]:
+    cell, label = record.values[column], record.values[f"{column}_label"]
+    if _IRI.fullmatch(iri := expand(cell)):
+        return URIRef(iri), label
+    if not (cell or label):
+        raise record.place.error(
+            f"has no {column}", f"Fill in {column} or {column}_label, or remove the row."
+        )
+    return URIRef(""), cell or label
+
+
+def _confidence(record: Record) -> float:
+    """A row that the curator added has none, and is certain."""
+    cell = record.values["confidence"]
+    try:
+        number = float(re.sub(r"[\s%]", "", cell).replace(",", ".") or 1) / (100 if "%" in cell else 1)
+    except ValueError:
+        number = -1
+    if cell.isdigit() and number > 1:
+        number /= 10**_DECIMALS  # where "." groups thousands, a spreadsheet reads 0.8125 as 8125
+    if not 0 <= number <= 1:
+        raise record.place.error(f"has the confidence {cell!r}", "Write a number from 0 to 1, or nothing.")
+    return round(number, _DECIMALS)
