@@ -1,44 +1,66 @@
-"""How to spell a new link so that it fits the ontology and stays in OWL 2 DL."""
+"""What kind of entity an IRI is, and how an ontology spells a link between two of them."""
 
 from collections.abc import Sequence
 
-from rdflib import OWL, RDF, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib.term import Node
 
-from ontokit.graph.axioms import Form, Link
-from ontokit.graph.view import View
-from ontokit.graph.vocabulary import HIERARCHIES, is_reserved
+from ontokit.graph.axioms import Axiom, Form, Link
+from ontokit.graph.names import Kind
+from ontokit.graph.vocabulary import is_reserved
 
-# For an object property, by whether the subject and the object are classes.
-PROPERTY_FORMS = {
-    (True, True): Form.SOME,
-    (True, False): Form.VALUE,
-    (False, True): Form.MEMBER_SOME,
-    (False, False): Form.PLAIN,
+_TYPE = RDF.type
+_CLASS_TYPES = {OWL.Class, RDFS.Class, SKOS.Concept}
+_RELATION_TYPES = {OWL.ObjectProperty, OWL.AnnotationProperty, RDF.Property}
+_INDIVIDUAL_TYPES = {OWL.NamedIndividual, OWL.Thing}
+_HIERARCHIES = (RDFS.subClassOf, SKOS.broader, SKOS.narrower)
+
+FORMS_BY_KIND = {
+    (Kind.CLASS, Kind.CLASS): Form.SOME,
+    (Kind.CLASS, Kind.INDIVIDUAL): Form.VALUE,
+    (Kind.INDIVIDUAL, Kind.CLASS): Form.MEMBER_SOME,
+    (Kind.INDIVIDUAL, Kind.INDIVIDUAL): Form.PLAIN,
 }
 
 
+def kind_of(graphs: Sequence[Graph], node: Node) -> Kind | None:
+    """None for what no link can hold, such as a data property or an ontology's header."""
+    types = {kind for graph in graphs for kind in graph.objects(node, _TYPE)}
+    if types & _CLASS_TYPES:
+        return Kind.CLASS
+    if types & _RELATION_TYPES:
+        return None if OWL.DatatypeProperty in types else Kind.RELATION
+    if any((node, up, None) in graph or (None, up, node) in graph for graph in graphs for up in _HIERARCHIES):
+        return Kind.CLASS
+    is_member = any(not isinstance(kind, URIRef) or not is_reserved(kind) for kind in types)
+    return Kind.INDIVIDUAL if is_member or types & _INDIVIDUAL_TYPES else None
+
+
 class Forms:
-    """`forms[link]` is the form for a link between two entities of `view`, which indexes `graphs`."""
+    """An object property takes the form that fits its two ends, unless the graphs use it otherwise."""
 
-    def __init__(self, view: View, graphs: Sequence[Graph]) -> None:
-        self._view, self._graphs = view, graphs
-        self._known: dict[tuple[URIRef, bool, bool], Form] = {}
+    def __init__(self, graphs: Sequence[Graph]) -> None:
+        self._graphs = graphs
+        self._plain: dict[URIRef, bool] = {}
 
-    def __getitem__(self, link: Link) -> Form:
-        ids, is_class = self._view.ids, self._view.is_class
-        key = (link.predicate, bool(is_class[ids[link.subject]]), bool(is_class[ids[link.object]]))
-        if key not in self._known:
-            self._known[key] = self._form(*key)
-        return self._known[key]
+    def axiom(self, link: Link) -> Axiom:
+        if self.is_plain(link.predicate):
+            return Axiom(link)
+        subject, target = (kind_of(self._graphs, end) or Kind.CLASS for end in (link.subject, link.object))
+        return Axiom(link, FORMS_BY_KIND.get((subject, target), Form.PLAIN))
 
-    def _form(self, predicate: URIRef, *are_classes: bool) -> Form:
-        if is_reserved(predicate) or predicate in HIERARCHIES:
-            return Form.PLAIN
-        usual = PROPERTY_FORMS[are_classes[0], are_classes[1]]
-        used = self._view.forms.get(predicate, set())
-        if used - {Form.PLAIN}:
-            return usual
-        is_property = any((predicate, RDF.type, OWL.ObjectProperty) in graph for graph in self._graphs)
-        # Some ontologies link classes directly, by punning; their own usage wins.
-        has_precedent = (self._view.is_class[self._view.stated(predicate)] == are_classes).all(axis=1).any()
-        return usual if is_property and not has_precedent else Form.PLAIN
+    def is_plain(self, predicate: URIRef) -> bool:
+        """Whether its links are single triples, even between classes."""
+        if predicate not in self._plain:
+            self._plain[predicate] = self._is_used_plainly(predicate)
+        return self._plain[predicate]
+
+    def _is_used_plainly(self, predicate: URIRef) -> bool:
+        graphs = self._graphs
+        if is_reserved(predicate) or str.startswith(predicate, str(SKOS)):
+            return True
+        restrictions = sum(1 for graph in graphs for _ in graph.subjects(OWL.onProperty, predicate))
+        if not restrictions and not any((predicate, _TYPE, OWL.ObjectProperty) in graph for graph in graphs):
+            return True
+        heads = (head for graph in graphs for head in graph.subjects(predicate))
+        return sum(kind_of(graphs, head) is Kind.CLASS for head in heads) > restrictions
