@@ -12,10 +12,9 @@ from rdflib import OWL, RDF, Graph
 
 from ontokit.errors import InputError
 from ontokit.formats.rdf.catalog import CATALOG_NAME, Catalog, local_file
-from ontokit.formats.rdf.rdf_parser import DEFAULT_BASE
 from ontokit.formats.rdf.reading import add_document, files_of, read_document
 from ontokit.formats.rdf.syntax import EXTENSIONS, sample, sniff
-from ontokit.formats.rdf.terms import TYPE, Document, Memo, collector_paused
+from ontokit.formats.rdf.terms import DEFAULT_BASE, TYPE, Document, Memo, collector_paused
 from ontokit.graph.vocabulary import new_graph
 
 _SUFFIXES = {*EXTENSIONS, ".owx", ".ofn", ".omn", ".obo", ".xml", ".rdfs", ".n3"}

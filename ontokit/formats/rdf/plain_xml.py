@@ -1,6 +1,6 @@
 """Any XML as plain XML: UTF-8, entities expanded, no DOCTYPE, comments or CDATA.
 
-The fast RDF and OWL parsers each cover only part of XML and put no limit on entities, so expat reads first.
+The fast RDF parser covers only part of XML and puts no limit on entities, so expat reads first.
 """
 
 import io
@@ -83,12 +83,7 @@ class _Rewriter:
 
     def end(self, name: str) -> None:
         self.depth -= 1
-        last = self.pieces[-1] if self.pieces else ""
-        # The OWL/XML parser knows `<Class/>` but not `<Class></Class>`.
-        if last.endswith('">') and not name.endswith("Literal"):
-            self.pieces[-1] = last[:-1] + "/>"
-        else:
-            self.pieces.append(self.closing[name])
+        self.pieces.append(self.closing[name])
 
     def text(self, text: str) -> None:
         self.pieces.append(escape_text(text))

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from ontokit.formats.rdf.terms import OWL, RDF, RDFS, USABLE_IRI, XSD, Document, Term, literal_parts
+from ontokit.formats.rdf.terms import CORE_PREFIXES, USABLE_IRI, Document, Term, literal_parts
 from ontokit.graph.vocabulary import OBO, OBO_IN_OWL, OK
 
-_CORE = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 # Declared where they are used and the graph has no prefix of its own for them.
 _CUSTOMARY = {
     "dc": "http://purl.org/dc/elements/1.1/",
@@ -49,12 +48,14 @@ def choose_prefixes(given: dict[str, str], iris: Iterable[Term]) -> dict[str, st
     for prefix, iri in _CUSTOMARY.items():
         if iri in used and iri not in prefixes.values():
             prefixes.setdefault(prefix, iri)
-    return dict(sorted((_CORE | prefixes).items()))
+    return dict(sorted((CORE_PREFIXES | prefixes).items()))
 
 
 def by_namespace(prefixes: dict[str, str]) -> dict[str, str]:
     """One prefix for each namespace: its usual one, or else the shortest."""
-    ranked = sorted(prefixes, key=lambda prefix: (prefix not in _CORE, len(prefix), prefix), reverse=True)
+    ranked = sorted(
+        prefixes, key=lambda prefix: (prefix not in CORE_PREFIXES, len(prefix), prefix), reverse=True
+    )
     return {prefixes[prefix]: prefix for prefix in ranked}
 
 

@@ -1,21 +1,27 @@
 """The RDF syntaxes, through Oxigraph's parsers, with the spellings that those would normalise put back."""
 
-import hashlib
 import itertools
+import json
 import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import pyoxigraph as ox
 
 from ontokit.errors import InputError
-from ontokit.formats.rdf.syntax import Syntax
-from ontokit.formats.rdf.terms import USABLE_IRI, XSD, Document, Memo, Term
-
-# Relative IRIs resolve against this, not the file's place on disk: that differs by machine, and is private.
-DEFAULT_BASE = "https://example.org/"
+from ontokit.formats.rdf.syntax import Syntax, invalid
+from ontokit.formats.rdf.terms import (
+    LANGUAGE_TAG,
+    XSD,
+    Document,
+    Memo,
+    Term,
+    base_for,
+    blank_nodes_for,
+    iri_term,
+    language_suffix,
+)
 
 _FORMATS = {
     Syntax.RDF_XML: ox.RdfFormat.RDF_XML,
@@ -24,9 +30,8 @@ _FORMATS = {
     Syntax.N_TRIPLES: ox.RdfFormat.TURTLE,
     Syntax.JSON_LD: ox.RdfFormat.JSON_LD,
 }
-_TAG = rb"([A-Za-z]+(?:-[A-Za-z0-9]+)*)"
+_TAG = f"({LANGUAGE_TAG.pattern})".encode()
 _TAG_SPELLINGS = {Syntax.RDF_XML: rb'xml:lang="' + _TAG, Syntax.JSON_LD: rb'"@language"\s*:\s*"' + _TAG}
-_LANGUAGE_TAG = re.compile(_TAG.decode())
 _XSD_END = "XMLSchema#"
 
 
@@ -39,7 +44,7 @@ def parse_rdf(data: bytes, syntax: Syntax, path: Path) -> Document:
         quads = ox.parse(
             data.replace(_XSD_END.encode(), terms.disguise.encode()),
             _FORMATS[syntax],
-            base_iri=DEFAULT_BASE + quote(path.name, errors="replace"),
+            base_iri=base_for(path),
             lenient=True,
         )
         for quad in quads:
@@ -53,7 +58,9 @@ def parse_rdf(data: bytes, syntax: Syntax, path: Path) -> Document:
         problem = "holds several named graphs, and reading it would lose which triple is in which"
         raise InputError(problem, "Save each graph as a file of its own.", path=path)
     prefixes = {prefix: terms.restore(iri) for prefix, iri in quads.prefixes.items()}
-    return Document({subject: list(dict.fromkeys(pairs)) for subject, pairs in statements.items()}, prefixes)
+    if syntax is Syntax.JSON_LD and (vocabulary := re.search(rb'"@vocab"\s*:\s*("[^"]*")', data)):
+        prefixes[""] = json.loads(vocabulary[1])
+    return Document.without_repeats(statements, prefixes)
 
 
 class _Terms:
@@ -67,9 +74,7 @@ class _Terms:
         # It also puts language tags in lower case.
         tags = set(re.findall(_TAG_SPELLINGS.get(syntax, rb"@(?<=[\"']@)" + _TAG), data))
         self.tags = {tag.decode().lower(): tag.decode() for tag in sorted(tags, reverse=True)}
-        # The same file gives the same blank nodes, and two files share none.
-        digest = hashlib.sha256(data).hexdigest()[:12]
-        self.blank_nodes = (f"_f{digest}n{number}" for number in itertools.count())
+        self.blank_nodes = blank_nodes_for(data)
         self.suffixes = Memo(self.suffix)
 
     def restore(self, text: str) -> str:
@@ -87,19 +92,13 @@ class _Terms:
         raise InputError(problem, "Write it as an annotated axiom or a plain literal.", path=self.path)
 
     def iri(self, iri: str) -> Term:
-        if not USABLE_IRI.fullmatch(iri):
-            remedy = "Look for a missing '>' or prefix, or percent-encode the odd characters."
-            raise InputError(f"holds {iri[:200]!r}, which is not an IRI", remedy, path=self.path)
-        return "<" + self.restore(iri)
+        return iri_term(self.restore(iri), self.path)
 
     def suffix(self, language_or_datatype: str | ox.NamedNode) -> str:
         if not isinstance(language_or_datatype, str):
             datatype = language_or_datatype.value
             return "" if datatype == XSD + "string" else self.iri(datatype)
-        if not _LANGUAGE_TAG.fullmatch(language := language_or_datatype):
-            remedy = "Write it like 'en' or 'en-GB'."
-            raise InputError(f"holds {language!r}, which is not a language tag", remedy, path=self.path)
-        return "@" + self.tags.get(language, language)
+        return language_suffix(self.tags.get(language_or_datatype, language_or_datatype), self.path)
 
 
 def _syntax_fault(error: SyntaxError, syntax: Syntax, path: Path) -> InputError:
@@ -107,6 +106,4 @@ def _syntax_fault(error: SyntaxError, syntax: Syntax, path: Path) -> InputError:
     if "remote context" in reason.lower() or "LoadDocumentCallback" in reason:
         problem = "names a JSON-LD context kept elsewhere, and ontokit fetches nothing"
         return InputError(problem, 'Paste the context itself under "@context".', path=path)
-    place = f"line {error.lineno}" if error.lineno else ""
-    remedy = "Mend it there, or save it again from the program that made it."
-    return InputError(f"is not valid {syntax}: {reason}", remedy, path=path, place=place)
+    return invalid(syntax, reason, path, error.lineno)

@@ -13,7 +13,7 @@ from rdflib.term import Node
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats.rdf import limits
-from ontokit.formats.rdf.owl_parser import parse_owl
+from ontokit.formats.rdf.owl import OWL_SYNTAXES, parse_owl
 from ontokit.formats.rdf.plain_xml import plain_xml
 from ontokit.formats.rdf.rdf_parser import parse_rdf
 from ontokit.formats.rdf.syntax import Syntax, sniff
@@ -66,8 +66,8 @@ def read_document(path: Path) -> Document:
         data = data.removeprefix(codecs.BOM_UTF8)
         _require_utf8(data, path)
         limits.require_shallow(data, syntax, path)
-    if syntax in (Syntax.OWL_XML, Syntax.FUNCTIONAL, Syntax.MANCHESTER, Syntax.OBO):
-        return parse_owl(data.decode(), syntax, path)
+    if syntax in OWL_SYNTAXES:
+        return parse_owl(data, syntax, path)
     document = parse_rdf(data, syntax, path)
     document.prefixes = dict(sorted((document.prefixes | prefixes).items()))
     return document

@@ -5,6 +5,7 @@ import re
 from enum import StrEnum
 from pathlib import Path
 
+from ontokit.errors import InputError
 from ontokit.files import PathLike
 
 
@@ -71,3 +72,10 @@ def sample(path: Path) -> str:
     except OSError:
         return ""
     return data.decode(json.detect_encoding(data), "replace")
+
+
+def invalid(syntax: Syntax, reason: str, path: Path, line: int | None = None) -> InputError:
+    remedy = "Mend it, or save it again from the program that made it."
+    return InputError(
+        f"is not valid {syntax}: {reason}", remedy, path=path, place=f"line {line}" if line else ""
+    )

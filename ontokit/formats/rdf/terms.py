@@ -5,11 +5,17 @@ A term's first character gives its kind: `<iri`, `_label`, and `"text"` followed
 """
 
 import gc
+import hashlib
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
+from urllib.parse import quote
+
+from ontokit.errors import InputError
 
 Term = str
 Key = TypeVar("Key")
@@ -19,9 +25,13 @@ RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
+CORE_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 TYPE, FIRST, REST, NIL = (f"<{RDF}{name}" for name in ("type", "first", "rest", "nil"))
 
+# Relative IRIs resolve against this, not the file's place on disk: that differs by machine, and is private.
+DEFAULT_BASE = "https://example.org/"
+LANGUAGE_TAG = re.compile(r"[A-Za-z]+(?:-[A-Za-z0-9]+)*")
 # Spaces and the like are left out: they are common in real files, and RDF/XML can hold them.
 USABLE_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x1f<>"\ud800-\udfff\ufffe\uffff]*')
 
@@ -33,10 +43,40 @@ class Document:
     statements: dict[Term, list[tuple[Term, Term]]] = field(default_factory=dict)
     prefixes: dict[str, str] = field(default_factory=dict)
 
+    @classmethod
+    def without_repeats(
+        cls, statements: dict[Term, list[tuple[Term, Term]]], prefixes: dict[str, str]
+    ) -> "Document":
+        return cls({subject: list(dict.fromkeys(pairs)) for subject, pairs in statements.items()}, prefixes)
+
     def triples(self) -> Iterator[tuple[Term, Term, Term]]:
         for subject, pairs in self.statements.items():
             for predicate, value in pairs:
                 yield subject, predicate, value
+
+
+def base_for(path: Path) -> str:
+    return DEFAULT_BASE + quote(path.name, errors="replace")
+
+
+def iri_term(iri: str, path: Path) -> Term:
+    if not USABLE_IRI.fullmatch(iri):
+        remedy = "Look for a missing '>' or prefix, or percent-encode the odd characters."
+        raise InputError(f"holds {iri[:200]!r}, which is not an IRI", remedy, path=path)
+    return "<" + iri
+
+
+def language_suffix(language: str, path: Path) -> str:
+    if not LANGUAGE_TAG.fullmatch(language):
+        remedy = "Write it like 'en' or 'en-GB'."
+        raise InputError(f"holds {language!r}, which is not a language tag", remedy, path=path)
+    return "@" + language
+
+
+def blank_nodes_for(data: bytes) -> Iterator[Term]:
+    """The same file gives the same blank nodes, and two files share none."""
+    digest = hashlib.sha256(data).hexdigest()[:12]
+    return (f"_f{digest}n{number}" for number in itertools.count())
 
 
 def literal_parts(term: Term) -> tuple[str, str]:

@@ -1,0 +1,35 @@
+"""An ontology as the OWL 2 structural specification sees it, under the element names of OWL/XML."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Union
+
+from ontokit.formats.rdf.terms import Term
+
+Part = Union[Term, "Construct"]
+
+
+class Construct(NamedTuple):
+    """An axiom, expression, entity or annotation, such as `SubClassOf(Class(a) Class(b))`."""
+
+    name: str
+    parts: tuple[Part, ...]
+    annotations: tuple["Construct", ...] = ()
+
+
+def construct(name: str, *parts: Part) -> Construct:
+    return Construct(name, parts)
+
+
+@dataclass
+class Ontology:
+    iri: Term | None = None
+    version: Term | None = None
+    # With the ontology's own `Import`s and `Annotation`s.
+    axioms: list[Construct] = field(default_factory=list)
+    prefixes: dict[str, str] = field(default_factory=dict)
+
+
+def fault(reason: str, line: int | None = None) -> SyntaxError:
+    error = SyntaxError(reason)
+    error.lineno = line
+    return error
