@@ -124,9 +124,10 @@ class LlmClient:
         purposes = ", ".join(f"{count:,} for {purpose}" for purpose, count in usage.purposes.items())
         requests = f"{usage.requests:,} requests" + (f" ({purposes})" if purposes else "")
         if self.settings.dry_run:
+            most = usage.requests * self.settings.max_tokens
             lines = [
                 f"LLM dry run, nothing sent: up to {requests}, {usage.cached:,} more in the cache; about "
-                f"{usage.prompt_tokens:,} tokens in, at most {usage.requests * self.settings.max_tokens:,} out"
+                f"{usage.prompt_tokens:,} tokens in, at most {most:,} out"
             ]
         else:
             lines = [

@@ -1,0 +1,126 @@
+"""The chain of definition sources, and the search for synonyms."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from ontokit.enrichment.catalogue import Catalogue, check_settings
+from ontokit.enrichment.result import Enrichment
+from ontokit.enrichment.rules.numerals import numbers_in
+from ontokit.enrichment.senses import Sense, SenseChooser
+from ontokit.enrichment.sentences import defining_sentence, plain
+from ontokit.enrichment.sources.given import GivenDefinitions
+from ontokit.graph.spelling import folded
+from ontokit.graph.view import View
+from ontokit.models.embedder import Embedder
+from ontokit.models.llm import LlmClient
+from ontokit.settings import Settings
+
+_MOST_SYNONYMS = 10  # per source
+_LONGEST_SYNONYM = 60
+_OPAQUE_ID = re.compile(r"[A-Za-z]+[ _:]\d{6,}")
+
+
+def enrich_view(
+    view: View,
+    settings: Settings,
+    definitions: Mapping[str, str] | None = None,
+    *,
+    llm: LlmClient | None = None,
+    only: Iterable[int] | None = None,
+) -> Enrichment:
+    """Seek definitions and synonyms for the entities numbered in `only`, or for all."""
+    check_settings(settings, llm)
+    if not (definitions or settings.enrichment.sources or settings.enrichment.synonyms):
+        return Enrichment()
+    ids = [n for n in (range(len(view.iris)) if only is None else sorted(only)) if not view.is_deprecated[n]]
+    miner = _Miner(view, settings, llm)
+    miner.seek_definitions(ids, definitions or {})
+    miner.seek_synonyms(ids)
+    miner.found.notes += miner.catalogue.notes
+    return miner.found
+
+
+class _Miner:
+    def __init__(self, view: View, settings: Settings, llm: LlmClient | None) -> None:
+        self.view, self.settings = view, settings
+        self.catalogue = Catalogue(settings, view.names, llm)
+        self.chooser = SenseChooser(view.names, Embedder(settings.embedder))
+        self.found = Enrichment()
+
+    def seek_definitions(self, ids: list[int], given: Mapping[str, str]) -> None:
+        if not given and not self.settings.enrichment.sources:
+            return
+        view, counts, remarks = self.view, Counter[str](), []
+        for source in self.settings.enrichment.chain:
+            before = len(ids)
+            if source == "graph":
+                ids = [n for n in ids if not view.definitions[n]]
+            else:
+                if source == "file":
+                    file = GivenDefinitions(given, view.names)
+                    options = file.senses([view.names[n] for n in ids])
+                else:
+                    options = self.catalogue.open(source, "definition").senses(self._askable(ids))
+                chosen = self.chooser.choose(
+                    {name: list(self._usable(some)) for name, some in options.items()}
+                )
+                if source == "file":
+                    remarks = file.notes + _skipped(sorted(set(options) - set(chosen)))
+                self.found.definitions |= {
+                    view.iris[n]: chosen[view.names[n]] for n in ids if view.names[n] in chosen
+                }
+                ids = [n for n in ids if view.names[n] not in chosen]
+            counts[source] = before - len(ids)
+        self.found.notes += [f"Definitions: {_listed(counts)}; {len(ids):,} names have none", *remarks]
+        if counts["ads"]:
+            self.found.notes.append("Text from ADS serves learning only, and is not written out")
+
+    def seek_synonyms(self, ids: list[int]) -> None:
+        if not self.settings.enrichment.synonyms:
+            return
+        view = self.found.applied_to(self.view)
+        meanings = {view.names[n]: view.definitions[n] for n in ids if view.definitions[n]}
+        # Another entity's name is no synonym: the ontology tells the two apart.
+        taken = {folded(name) for names in (view.names, *view.synonyms) for name in names}
+        offers: dict[str, dict[str, tuple[str, Sense, str]]] = defaultdict(dict)
+        for source in dict.fromkeys(self.settings.enrichment.synonyms):
+            options = self.catalogue.open(source, "synonyms").senses(self._askable(ids))
+            options = {name: some for name, some in options.items() if any(one.synonyms for one in some)}
+            for name, sense in self.chooser.choose(options, meanings).items():
+                fitting = [text for text in map(plain, sense.synonyms) if _may_stand_for(text, name, taken)]
+                for text in fitting[:_MOST_SYNONYMS]:
+                    offers[name].setdefault(folded(text), (text, sense, source))
+        counts = Counter[str]()
+        for n in ids:
+            for text, sense, source in offers.get(view.names[n], {}).values():
+                self.found.synonyms.setdefault(view.iris[n], {})[text] = sense
+                counts[source] += 1
+        self.found.notes.append(f"Synonyms: {_listed(counts)}")
+
+    def _askable(self, ids: list[int]) -> list[str]:
+        """An id that stands in for a missing label means nothing to a dictionary."""
+        return sorted({self.view.names[n] for n in ids if not _OPAQUE_ID.fullmatch(self.view.names[n])})
+
+    def _usable(self, senses: list[Sense]) -> Iterator[Sense]:
+        for sense in senses:
+            if sentence := defining_sentence(sense.text, sense.language or self.settings.language):
+                yield replace(sense, text=sentence, is_excerpt=sentence != plain(sense.text))
+
+
+def _may_stand_for(synonym: str, name: str, taken: set[str]) -> bool:
+    is_new = folded(synonym) not in taken and folded(synonym).removesuffix("s") != folded(name).removesuffix(
+        "s"
+    )
+    is_a_name = any(map(str.isalpha, synonym)) and len(synonym) <= _LONGEST_SYNONYM
+    return is_new and is_a_name and numbers_in(name) in (set(), numbers_in(synonym))
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} from {source}" for source, count in counts.items() if count) or "none found"
+
+
+def _skipped(names: list[str]) -> list[str]:
+    shown = ", ".join(map(repr, names[:3])) + (", ..." if names[3:] else "")
+    return [f"Given definitions skipped as placeholders or stubs: {len(names):,} ({shown})"] if names else []

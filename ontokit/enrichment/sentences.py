@@ -1,0 +1,90 @@
+"""From whatever a source returned to one whole sentence that defines something."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_LONGEST_INPUT = 4000
+
+# Each is sought in the first sentence only: "X is a salt. It may also refer to:" does define X.
+_NO_DEFINITION = re.compile(
+    "|".join(
+        (
+            # Disambiguation pages
+            r"\b(refers? to|stands? for|may be|may mean|can mean)\s*:(?!\s*(?-i:[a-z]))|:$",
+            r"\b(may|can|could) (also )?refer to(:|\W*$| (a number of|several|various|any of|one of)\b)",
+            r"^possible (references|meanings)\b|\bdisambiguation page\b|^topics referred to by",
+            # Placeholders
+            r"^\W*(n/?a|none|null|nan|unknown|undefined|missing|tbd|tba|todo|fixme|not found|error)\W*$",
+            r"^\W*(no|missing) (\w+ )?(definition|description|summary|article|entry|page|results?)\b",
+            r"^\W*(definition|description|page|article) (is )?(not (found|available)|needed|missing|pending)",
+            r"^\W*(to be (defined|added|done|written)\W*$|todo:|lorem ipsum)",
+            r"\b(does not|doesn't) have (an? )?(\w+ )?(wikipedia|definition)\b",
+            # A language model that does not know
+            r"^(i'm|i am) (sorry|not|unable)|^(sorry|as an ai)\b|^i (cannot|can't|could not|do not|don't)\b",
+            r"\b(is not|isn't|does not (appear|seem) to be) (an? )?(\w+ )?"
+            r"(standard|recogni[sz]ed|known|established|defined) [\w -]{,30}\b(term|concept)\b",
+            r"\bdoes not (appear to |seem to |directly )?(correspond|refer) to (a|any) [\w ]{,20}recogni[sz]ed",
+            r"\bdoes not (appear|seem) to have an? \w+ (meaning|definition)",
+            # A dictionary's pointers to another entry
+            r"^(\([^)]*\) )?((simple )?past( tense)?( and past)?( participle)?|present participle"
+            r"( and gerund)?|plural|comparative form|superlative form|third-person singular[\w ]*|misspelling"
+            r"|(alternative|obsolete|archaic|dated|[\w ]{,20}standard)[\w -]{,20} (form|spelling)) of\b",
+            r"^synonym of\b",
+        )
+    ),
+    re.IGNORECASE,
+)
+_EMPTY_BRACKETS = re.compile(r" \([ ,;]*\)|(?<=[.,])(\[\d+\])+(?= |$)")  # and footnote marks
+
+
+def plain(text: str) -> str:
+    """On one line, without the characters that XML cannot hold."""
+    line = " ".join(text.split())
+    if line.isprintable():
+        return line
+    return "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs", "Cn"))
+
+
+def without_markup(html: str) -> str:
+    from bs4 import BeautifulSoup
+
+    # Inside an element, so that the parser never takes the text for a URL or a file's name.
+    page = BeautifulSoup(f"<div>{html}</div>", "html.parser")
+    for element in page.select("style, script, ol, ul, dl, sup.reference"):
+        element.extract()
+    for element in page.select("br, p"):
+        element.insert_before(" ")
+    return plain(page.get_text())
+
+
+def defining_sentence(text: str, language: str = "en") -> str | None:
+    """The first sentence, or None for a disambiguation stub, a placeholder or a pointer.
+
+    >>> defining_sentence("E. coli is a bacterium, e.g. of the gut. It is small.")
+    'E. coli is a bacterium, e.g. of the gut.'
+    >>> defining_sentence("Mercury may refer to:")
+    """
+    sentence = next(sentences_of(text, language), "")
+    is_definition = any(map(str.isalpha, sentence)) and not _NO_DEFINITION.search(sentence.replace("’", "'"))
+    return sentence if is_definition else None
+
+
+def sentences_of(text: str, language: str = "en") -> Iterator[str]:
+    from sentencex import segment
+
+    sentence = ""
+    for piece in segment(language.split("-")[0], _EMPTY_BRACKETS.sub("", plain(text[:_LONGEST_INPUT]))):
+        if sentence and not _goes_on(sentence, piece):
+            yield sentence.strip()
+            sentence = ""
+        sentence += piece
+    if sentence:
+        yield sentence.strip()
+
+
+def _goes_on(sentence: str, piece: str) -> bool:
+    """The segmenter does not know every abbreviation, such as "subsp."."""
+    is_in_brackets = sentence.count("(") > sentence.count(")") and ")" in piece
+    may_be_short_for = not re.search(r"\w{7}\.\s*$", sentence)
+    return is_in_brackets or len(sentence) < 5 or (may_be_short_for and piece.split(" ")[0].islower())

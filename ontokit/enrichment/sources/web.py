@@ -1,0 +1,195 @@
+"""How every web source behaves: paced, patient, cached by name, and given up when dead."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import quote
+
+from ontokit import __version__
+from ontokit.cache import DiskCache
+from ontokit.enrichment.senses import Sense, Senses
+from ontokit.graph.spelling import folded
+from ontokit.models.remote import ATTEMPTS, pause_after
+from ontokit.progress import say, track
+from ontokit.settings import EnrichmentSettings
+
+if TYPE_CHECKING:
+    import requests
+
+_FAILURES_OF_A_DEAD_SERVICE = 5  # in a row
+_LONGEST_NAME = 150  # in a URL, where a batch must fit in 8 kB
+_TRY_AGAIN = (408, 429, 499, 500, 502, 503, 504)
+
+# By quota, not by client: Wikimedia counts its wikis together, and a program may enrich twice.
+_next_turns: dict[str, float] = {}
+
+
+class ServiceError(Exception):
+    """No answer, which is not the same as "not found". Never quotes a URL or a body: they can hold keys."""
+
+    def __init__(self, cause: str, *, is_fatal: bool = False) -> None:
+        super().__init__(cause)
+        self.is_fatal = is_fatal
+
+
+class WebSource:
+    name: ClassVar[str]  # as the user asks for it
+    title: ClassVar[str]
+    licence: ClassVar[str]
+    default_url: ClassVar[str]
+    batch_size: ClassVar[int] = 1
+    is_case_sensitive: ClassVar[bool] = False
+
+    def __init__(self, settings: EnrichmentSettings, dead: set[str], *, cache_only: bool = False) -> None:
+        """`dead` names the services that this run has given up."""
+        self.settings, self.dead, self.cache_only = settings, dead, cache_only
+        self.url = settings.service_urls.get(self.name, self.default_url).rstrip("/")
+        self.notes: list[str] = []
+
+    def fetch(self, names: Sequence[str]) -> Senses:
+        """Ask about one batch. A name that is left out was not found."""
+        raise NotImplementedError
+
+    @property
+    def interval(self) -> float:
+        """Seconds between requests."""
+        return 1.0
+
+    @property
+    def quota(self) -> str:
+        return self.name
+
+    def accepts(self, name: str) -> bool:
+        return any(map(str.isalpha, name)) and name.isprintable() and len(quote(name)) <= _LONGEST_NAME
+
+    def sense(self, text: str | None, url: str, synonyms: Sequence[str] = ()) -> Sense:
+        return Sense(text or "", self.title, url, self.licence, tuple(synonyms))
+
+    def senses(self, names: Sequence[str]) -> Senses:
+        spellings = {name: self._spellings(name) for name in names}
+        found = self._look_up(sorted({one for some in spellings.values() for one in some}))
+        return {
+            name: list(dict.fromkeys(sense for spelling in some for sense in found.get(spelling, ())))
+            for name, some in spellings.items()
+        }
+
+    def get(
+        self,
+        route: str,
+        headers: Mapping[str, str] | None = None,
+        *,
+        may_be_absent: bool = False,
+        **query: Any,
+    ) -> Any:
+        """The reply's JSON; None for a 404 where that means "not found"."""
+        import requests
+
+        for attempt in range(ATTEMPTS):
+            time.sleep(max(0.0, _next_turns.get(self.quota, 0) - time.monotonic()))
+            try:
+                reply = self._session.get(
+                    self.url + route, params=query, headers=headers, timeout=self.settings.service_timeout
+                )
+            except requests.RequestException as error:
+                cause = "no reply in time" if isinstance(error, requests.Timeout) else "no connection"
+                status, retry_after = 0, ""
+            else:
+                status, retry_after = reply.status_code, reply.headers.get("Retry-After", "")
+                cause = f"HTTP {status}"
+            _next_turns[self.quota] = time.monotonic() + self.interval
+            if status:
+                self.observe(reply)
+            if status == 200:
+                return reply.json()
+            if status == 404 and may_be_absent:
+                return None
+            if (status and status not in _TRY_AGAIN) or (pause := pause_after(attempt, retry_after)) is None:
+                break
+            self.hold_off(pause)
+        raise ServiceError(cause, is_fatal=status in (0, 401, 403, 429, 503))
+
+    def observe(self, reply: "requests.Response") -> None:
+        """For services whose headers say how much of the quota is left."""
+
+    def hold_off(self, seconds: float) -> None:
+        _next_turns[self.quota] = max(_next_turns.get(self.quota, 0), time.monotonic() + seconds)
+
+    def _spellings(self, name: str) -> list[str]:
+        typed, plain = " ".join(name.replace("_", " ").split()), folded(name)
+        # "Sea Ice" is filed as "sea ice", and "SeaIce" too; a hyphen is left as it was typed.
+        differs = self.is_case_sensitive or typed.lower() != plain.lower()
+        other = [plain] if differs and "-" not in typed else []
+        return [spelling for spelling in dict.fromkeys([typed, *other]) if self.accepts(spelling)]
+
+    def _look_up(self, names: list[str]) -> Senses:
+        cache = DiskCache("services")
+        keys = {name: json.dumps([__version__, type(self).__name__, self.url, name]) for name in names}
+        stored = cache.get_many(keys.values())
+        found = {name: _loaded(stored[key]) for name, key in keys.items() if key in stored}
+        for fresh in self._fetch_all([name for name in names if name not in found]):
+            cache.put_many({keys[name]: _dumped(senses) for name, senses in fresh.items()})
+            found |= fresh
+        return found
+
+    def _fetch_all(self, names: list[str]) -> Iterator[Senses]:
+        if self.cache_only or self.name in self.dead:
+            return
+        starts = range(0, len(names), self.batch_size)
+        if (minutes := len(starts) * self.interval / 60) >= 1:
+            say(f"Asking {self.title} about {len(names):,} names: at its pace, {minutes:.0f} minutes or more")
+        answered, failures_in_a_row, cause = 0, 0, ""
+        for start in track(starts, f"asking {self.title}"):
+            batch = names[start : start + self.batch_size]
+            try:
+                found = self._fetch_checked(batch)
+            except ServiceError as error:
+                failures_in_a_row, cause = failures_in_a_row + 1, str(error)
+                if error.is_fatal or failures_in_a_row >= _FAILURES_OF_A_DEAD_SERVICE:
+                    self.dead.add(self.name)
+                    break
+            else:
+                answered, failures_in_a_row = answered + len(batch), 0
+                yield {name: found.get(name, []) for name in batch}
+        if cause:
+            outcome = "was given up" if self.name in self.dead else "failed at times"
+            missed = f"{answered:,} of {len(names):,} look-ups were answered, and a rerun asks for the rest"
+            self.notes.append(f"{self.title} {outcome} ({cause}): {missed}")
+
+    def _fetch_checked(self, batch: list[str]) -> Senses:
+        try:
+            found = self.fetch(batch)
+            for sense in (sense for senses in found.values() for sense in senses):
+                "".join([sense.text, sense.url, *sense.synonyms])  # all must be text
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ServiceError("a reply in an unknown form") from None
+        return found
+
+    @cached_property
+    def _session(self) -> "requests.Session":
+        import requests
+
+        session = requests.Session()
+        contact = f" ({self.settings.contact.strip()})" if self.settings.contact else ""
+        session.headers["User-Agent"] = f"ontokit/{__version__}{contact}"
+        return session
+
+
+def is_among(name: str, listed: Sequence[str]) -> bool:
+    """Searches match loosely, so a hit counts only if it really bears the name."""
+    return folded(name) in set(map(folded, listed))
+
+
+def _dumped(senses: list[Sense]) -> bytes:
+    return json.dumps([asdict(sense) for sense in senses]).encode()
+
+
+def _loaded(stored: bytes) -> list[Sense]:
+    return [replace(Sense(**fields), synonyms=tuple(fields["synonyms"])) for fields in json.loads(stored)]
+
+
+def phrase(name: str) -> str:
+    """The name as one quoted phrase of a Lucene query, whatever it holds."""
+    return json.dumps(name, ensure_ascii=False)

@@ -1,0 +1,71 @@
+"""`ontokit.enrich`: definitions and synonyms, as annotations on a copy of the graph."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rdflib import RDF, Graph
+
+from ontokit.enrichment import check_settings, enrich_view
+from ontokit.errors import InputError
+from ontokit.files import PathLike
+from ontokit.formats.definitions import read_definitions
+from ontokit.formats.rdf import carry_over, imports_of
+from ontokit.graph.view import view_of
+from ontokit.graph.vocabulary import new_graph
+from ontokit.models.llm import LlmUsage, open_llm
+from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings, Settings
+
+
+@dataclass(frozen=True)
+class Enriched:
+    graph: Graph
+    notes: list[str]  # the summary
+    llm_usage: LlmUsage | None = None
+
+
+def enrich(
+    graph: Graph,
+    definitions: PathLike | Mapping[str, str] | None = None,
+    *,
+    enrichment: EnrichmentSettings | None = None,
+    llm: LlmSettings | None = None,
+    language: str = "en",
+    embedder: str = DEFAULT_EMBEDDER,
+) -> Enriched:
+    """Add `skos:definition` and `skos:altLabel`, each with its source. `graph` is not modified."""
+    own = enrichment or EnrichmentSettings()
+    settings = Settings(enrichment=own, llm=llm or LlmSettings(), language=language, embedder=embedder)
+    client = open_llm(settings.llm)
+    check_settings(settings, client)
+    _require_work(own, has_definitions=definitions is not None, has_llm=bool(client))
+    given = (
+        definitions
+        if definitions is None or isinstance(definitions, Mapping)
+        else read_definitions(definitions)
+    )
+    imports = imports_of(graph).graph
+    view = view_of([graph, imports], language)
+    if not view.iris:
+        raise InputError("the input has no classes or individuals", "Give a list of names or an ontology.")
+    declared = set(graph.subjects(RDF.type)) - set(imports.subjects(RDF.type))
+    only = [number for number, iri in enumerate(view.iris) if iri in declared]
+    found = enrich_view(view, settings, given, llm=client, only=only)
+    enriched = new_graph()
+    enriched += graph
+    carry_over(graph, enriched)
+    found.write(enriched)
+    if not client:
+        return Enriched(enriched, found.notes)
+    return Enriched(enriched, found.notes + client.summary(), client.usage)
+
+
+def _require_work(settings: EnrichmentSettings, *, has_definitions: bool, has_llm: bool) -> None:
+    if "ads" in settings.sources:
+        raise InputError("text from ADS may not be written out", "Use that source with `learn` only.")
+    if has_llm and "llm" not in (*settings.sources, *settings.synonyms):
+        raise InputError("an LLM is named, but is no source", "Add llm to --sources or --synonyms.")
+    if not (has_definitions or settings.sources or settings.synonyms):
+        raise InputError(
+            "there is no source to enrich from",
+            "Give --definitions FILE, --sources or --synonyms; wordnet works without the network.",
+        )
