@@ -22,7 +22,7 @@ _SPELLINGS = {
     "relation": "relation relationship predicate",
     "tail": "tail object",
     "definition": "definition def description textdefinition textualdefinition",
-    "synonyms": "synonym exactsynonym altlabel alternativelabel alternativeterm alternativename alias aliases",
+    "synonyms": "synonym exactsynonym altlabel alternativelabel alternativeterm alias aliases",
     "text": "text",
     "title": "title",
     "modelling": "modelling modeling model modelledas modeledas as how",

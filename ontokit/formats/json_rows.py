@@ -142,7 +142,7 @@ def _bare(rows: Iterable[dict[str, Any]]) -> list[Any]:
 
 
 def as_json(lists: Lists) -> Any:
-    """A row file if the rows are of one kind and did not come in an all-in-one object, else such an object."""
+    """A row file for rows of one kind, unless they came in an all-in-one object; else such an object."""
     parts = json_parts(lists)
     if lists.train:
         parts |= {TRAIN + part: rows for part, rows in json_parts(lists.train).items()}

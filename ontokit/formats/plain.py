@@ -33,9 +33,13 @@ def read_document(path: Path, lists: Lists, document_id: str) -> None:
         lists.documents.append(DocumentRow(text, title[1].strip(" \t#") if title else path.stem, document_id))
 
 
+def fits_a_line(name: str) -> bool:
+    return bool(trimmed(name)) and not _NOT_IN_A_LINE.search(name)
+
+
 def as_lines(names: Iterable[str], path: Path) -> bytes:
     names = list(names)
     for name in names:
-        if _NOT_IN_A_LINE.search(name) or not trimmed(name):
+        if not fits_a_line(name):
             raise OutputError(f"a line cannot hold the name {name!r}", "Write a .json file.", path=path)
     return "".join(f"{name}\n" for name in names).encode()

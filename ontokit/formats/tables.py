@@ -178,7 +178,9 @@ def _shown(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(
+    path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]], guard: str = "'"
+) -> None:
     """Write .csv, .xlsx or (for any other extension) TSV, atomically, so that no cell is a formula."""
     suffix = Path(path).suffix.lower()
     with atomic(path) as scratch:
@@ -187,7 +189,7 @@ def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[o
             return
         body = io.StringIO()
         writer = csv.writer(body, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n")
-        writer.writerows([guarded(writable(str(cell))) for cell in row] for row in [header, *rows])
+        writer.writerows([guarded(writable(str(cell)), guard) for cell in row] for row in [header, *rows])
         text = body.getvalue()
         # Without the byte order mark, Excel garbles anything but ASCII.
         scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
@@ -210,12 +212,20 @@ def _write_workbook(scratch: Path, rows: Sequence[Sequence[object]], path: PathL
 
     for row in rows:
         sheet.append([cell if isinstance(cell, int | float) else as_text(cell) for cell in row])
-    book.save(scratch)
+    dated = io.BytesIO()
+    book.save(dated)
+    # Packed again without the clock, so that the same rows give the same bytes.
+    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(scratch, "w") as target:
+        for name in source.namelist():
+            data = source.read(name)
+            if name == "docProps/core.xml":
+                data = re.sub(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>", b"", data)
+            target.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 
-def guarded(cell: str) -> str:
-    """The cell behind an apostrophe if a spreadsheet would take it for a formula. Reading undoes this."""
-    return "'" + cell if _FORMULA.match(cell) else cell
+def guarded(cell: str, guard: str = "'") -> str:
+    """The cell behind `guard` if a spreadsheet would take it for a formula. Reading undoes this."""
+    return guard + cell if _FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:

@@ -1,7 +1,7 @@
 """A graph into whatever its output's extension names."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,8 +83,8 @@ def require_folder(folder: PathLike) -> None:
     require_writable(next(parent for parent in (path, *path.parents) if parent.exists()) / ".ontokit")
 
 
-def write_files(files: Mapping[Path, bytes]) -> None:
-    """Write every file in full before any of them replaces an older one."""
+def write_files(files: Mapping[Path, bytes], then: Callable[[], None] = lambda: None) -> None:
+    """Write every file in full, and run `then`, before any of them replaces an older one."""
     with ExitStack() as stack:
         for path, data in files.items():
             try:
@@ -93,6 +93,7 @@ def write_files(files: Mapping[Path, bytes]) -> None:
                 problem = f"cannot be made: {error.strerror}"
                 raise OutputError(problem, "Choose another folder.", path=path.parent) from error
             stack.enter_context(atomic(path)).write_bytes(data)
+        then()
 
 
 def _is_folder(path: PathLike) -> bool:

@@ -1,0 +1,103 @@
+"""Submissions, keys and ranked suggestions, read for scoring: trimmed, and in lower case."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ontokit.files import PathLike
+from ontokit.formats.json_rows import TYPINGS, fields_of
+from ontokit.formats.source import Place, is_json, read_json, read_lines
+from ontokit.formats.tables import read_records
+from ontokit.graph.lists import squeezed
+
+_PARTS = ("terms", "types", TYPINGS, "taxonomy", "relations")
+_SHAPES = 'Give {"terms": [], "types": []}, or rows {id, types}, {parent, child} or {head, relation, tail}, as JSON.'
+_RANKED_COLUMNS = ("subject_label", "predicate", "object_label", "confidence")
+
+
+@dataclass
+class Answers:
+    extracted: dict[str, list[str]] = field(default_factory=dict)  # "terms" and "types"
+    typings: list[tuple[str, str]] = field(default_factory=list)  # row id, type
+    types_by_name: list[tuple[str, str]] = field(default_factory=list)  # term, type
+    taxonomy: list[tuple[str, str]] = field(default_factory=list)  # child, parent
+    relations: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+def read_answers(path: PathLike) -> Answers:
+    """A JSON submission or key, or a folder with task A's terms.txt and types.txt."""
+    answers, place = Answers(), Place(path)
+    if Path(path).is_dir():
+        for kind in ("terms", "types"):
+            if names := [_folded(line) for _, line in read_lines(Path(path) / f"{kind}.txt")]:
+                answers.extracted[kind] = names
+        return answers
+    if not is_json(path):
+        raise place.error("is not JSON", _SHAPES)
+    value = read_json(path)
+    parts = {squeezed(key): rows for key, rows in value.items()} if isinstance(value, dict) else {}
+    if parts.keys() & _PARTS and not parts.keys() & {"id", "term"}:
+        for part in (part for part in parts if part in _PARTS):
+            _add_part(answers, part, parts[part] or [], place.within(repr(part)))
+    elif value != {}:
+        _add_part(answers, "", value if isinstance(value, list) else [value], place)
+    return answers
+
+
+def _add_part(answers: Answers, part: str, entries: object, place: Place) -> None:
+    if not isinstance(entries, list):
+        raise place.error("is not a list", _SHAPES)
+    for number, entry in enumerate(entries, 1):
+        here = place.within(f"row {number}")
+        if isinstance(entry, dict):
+            _add_row(answers, fields_of(entry, here), here)
+        elif part in ("terms", "types") and isinstance(entry, str | int | float):
+            answers.extracted.setdefault(part, []).append(_folded(entry))
+        else:
+            raise here.error("is not a row", _SHAPES)
+
+
+def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
+    def name(key: str) -> str:
+        if not isinstance(row.get(key), str | int | float):
+            raise place.error(f"has no {key!r}", _SHAPES)
+        return _folded(row[key])
+
+    if "head" in row or "tail" in row:
+        answers.relations.append((name("head"), name("relation"), name("tail")))
+    elif "parent" in row or "child" in row:
+        answers.taxonomy.append((name("child"), name("parent")))
+    elif "types" in row:
+        given = row["types"] or []
+        row_id = name("term" if "id" not in row and "term" in row else "id")
+        types = [_folded(found) for found in (given if isinstance(given, list) else [given])]
+        answers.typings += [(row_id, found) for found in types]
+        if "term" in row:
+            answers.types_by_name += [(name("term"), found) for found in types]
+    else:
+        raise place.error("has no 'types', 'parent' or 'head'", _SHAPES)
+
+
+def read_ranked(path: PathLike, *predicates: str) -> list[tuple[str, str, float]]:
+    """Subject, object and confidence of a suggestions table's rows with one of `predicates`."""
+    ranked = []
+    for place, row in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS):
+        if row["predicate"] in predicates:
+            confidence = _number(row["confidence"], place)
+            ranked.append((_folded(row["subject_label"]), _folded(row["object_label"]), confidence))
+    return ranked
+
+
+def _number(cell: str, place: Place) -> float:
+    try:
+        number = float(cell.replace(",", ".").removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if math.isnan(number):
+        raise place.error(f"has the confidence {cell!r}", "Give a number from 0 to 1.")
+    return number / 100 if cell.endswith("%") else number
+
+
+def _folded(name: object) -> str:
+    return str(name).strip().lower()
