@@ -1,10 +1,12 @@
 """Finding what each sentence claims."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ontokit.graph.records import Citation
 from ontokit.progress import track
+from ontokit.text.doubts import asserts_nothing, is_doubtful, is_misread
 from ontokit.text.lexicon import Key, word_set
 from ontokit.text.outline import Outline, outline_of
 from ontokit.text.patterns import IS_A_PATTERNS, Pattern, relation_patterns
@@ -13,12 +15,13 @@ from ontokit.text.records import IS_A
 from ontokit.text.sentences import Sentence
 from ontokit.text.tagging import Tagged
 
-_SUPPOSING = word_set("if unless whether suppose imagine myth misconception wrongly mistakenly falsely")
 # Heads that mean little without their "of": a lake is no "body", but a "body of water".
 _NEEDS_OF = word_set("body unit piece mass layer source mixture measure branch sheet state system collection")
 _DEFINING = ("kind", "copula", "defined", "deemed", "gloss", "called")
 _OTHER = Pattern("and other", "", 0.8)
 _BY_PRONOUN = 0.9
+_DOUBTFUL = 0.5
+_TOPIC = re.compile(r"(?:in <0> , )?<(\d+)> ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +65,7 @@ def parse(
         claims = list(_claims(tagged, outline, patterns))
         if topic and topic.tagged.sentence.document == sentence.document:
             claims += _pronoun_claims(topic, tagged, outline, patterns)
-        if sentence.lead in outlines and outline.text.startswith("<0> "):
+        if sentence.lead in outlines:
             claims += _item_claims(*outlines[sentence.lead], tagged, outline, patterns)
         topic = next((claim.subject for claim in claims if claim.defines), None)
         parsed.append(Parsed(tagged, phrases, outline.slots, claims))
@@ -70,11 +73,11 @@ def parse(
 
 
 def _claims(tagged: Tagged, outline: Outline, patterns: Sequence[Pattern]) -> Iterator[Claim]:
-    if not outline.slots or tagged.lower[-1] == "?" or not _SUPPOSING.isdisjoint(tagged.lower):
+    if not outline.slots or asserts_nothing(tagged):
         return
     citation = tagged.sentence.citation
-    for *items, last in outline.slots:
-        if last.determiner == "other" and last.is_plural:
+    for number, (*items, last) in enumerate(outline.slots):
+        if last.determiner == "other" and f"like <{number}>" not in outline.text:
             for item in items:
                 yield Claim(Mention(tagged, item), Mention(tagged, last), _OTHER, _OTHER.strength, citation)
     if len(outline.slots) < 2:
@@ -87,34 +90,24 @@ def _claims(tagged: Tagged, outline: Outline, patterns: Sequence[Pattern]) -> It
                 targets = (
                     targets[-1:] if y < x else [t for t in targets if t is targets[0] or t.determiner == "a"]
                 )
-                if _is_misread(tagged, pattern, subjects, targets[0]):
+                if is_misread(tagged, pattern, subjects, outline.slots[y]):
                     continue
-            defines = (
-                pattern.name in _DEFINING and len(subjects) == 1 and 0 in (x, y) and outline.text[0] == "<"
-            )
-            defines &= (x == 0) != (pattern.name == "called" and " *is " in outline.text)
+            strength = _DOUBTFUL if is_doubtful(tagged, pattern, subjects, targets[0]) else pattern.strength
+            topic = _TOPIC.match(outline.text)
+            defines = pattern.name in _DEFINING and len(subjects) == 1 and _defines(pattern, topic, x, y)
+
             for subject in subjects:
                 for target in targets:
                     if subject.determiner not in ("no", "other") and pattern.check(subject, target):
                         pair = Mention(tagged, subject), Mention(tagged, _completed(tagged, target, outline))
-                        yield Claim(*pair, pattern, pattern.strength, citation, defines)
+                        yield Claim(*pair, pattern, strength, citation, defines)
 
 
-def _is_misread(tagged: Tagged, pattern: Pattern, subjects: list[Phrase], parent: Phrase) -> bool:
-    """Whether the words fit the pattern by accident."""
-    lower, first = tagged.lower, subjects[0]
-    before = lower[max(min(first.start, parent.start) - 3, 0) : min(first.start, parent.start)]
-    if pattern.name == "such as" and "like" in lower[parent.end : first.start]:
-        return not parent.is_plural or first.determiner in ("a", "this", "these")
-    if pattern.name == "apposition":
-        # "In winter, a colony shrinks" and "a hive, a smoker, a veil" set nothing side by side.
-        return (
-            len(subjects) > 1
-            or "I" in tagged.tags[:1]
-            or lower[0] in ("when", "once", "while")
-            or "," in before
-        )
-    return pattern.name == "called" and "also" in lower[parent.end : first.start]
+def _defines(pattern: Pattern, topic: re.Match[str] | None, x: int, y: int) -> bool:
+    """A definition opens with what it defines, or with the kind of thing that "is called" so."""
+    if topic and pattern.name == "called":
+        return int(topic[1]) == y and "*is " in topic.string
+    return bool(topic and int(topic[1]) == x)
 
 
 def _completed(tagged: Tagged, phrase: Phrase, outline: Outline) -> Phrase:
@@ -143,9 +136,9 @@ def _item_claims(
     lead: Tagged, opening: Outline, item: Tagged, outline: Outline, patterns: Sequence[Pattern]
 ) -> list[Claim]:
     """Read a list item or a subheading as the end of the sentence that introduces it."""
-    is_name = outline.text[4:5] in ("", ":", "-", ",", ".", ";") or outline.text[4:].startswith("*is ")
+
     introduces = opening.text.endswith(": ") or lead.sentence.role != "prose" or "following" in lead.lower
-    if not is_name or not introduces:
+    if not introduces:
         return []
     text = opening.text.removesuffix(". ").removesuffix(": ") + ": "
     if lead.sentence.role == "heading" or len(opening.slots) == 1 == text.count(" ") - 1:
@@ -154,11 +147,24 @@ def _item_claims(
     cited = f"{lead.sentence.text.removesuffix(':')}: {item.sentence.text}"
     return [
         claim
-        for phrase in outline.slots[0]
+        for phrase in _item_names(item, outline)
         for claim in _across(
-            Mention(item, phrase), lead, Outline(text, opening.slots) + [phrase], patterns, cited
+            Mention(item, phrase),
+            lead,
+            Outline(f"{text}<{len(opening.slots)}> ", [*opening.slots, [phrase]]),
+            patterns,
+            cited,
         )
     ]
+
+
+def _item_names(item: Tagged, outline: Outline) -> list[Phrase]:
+    """What an item names before it goes on to describe it."""
+    if re.match(r"<0> (?:$|[-:,.;] |\*is )", outline.text):
+        return outline.slots[0]
+    # A label has no context to tag it by, so "Cold brew" and "Welding" pass whatever their tags.
+    label = re.match(r"(?:[ANPGE]{0,2}[ANPGV])(?=\.|$)", item.tags)
+    return [phrase_at(item, 0, label.end())] if label else []
 
 
 def _across(

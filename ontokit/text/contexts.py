@@ -10,6 +10,7 @@ import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids
 from ontokit.text.lexicon import singular
+from ontokit.text.patterns import KIND_PATTERNS
 from ontokit.text.records import IS_A
 from ontokit.text.spans import Spans
 from ontokit.text.tagging import QUOTES
@@ -98,7 +99,7 @@ def contexts_of(spans: Spans) -> Contexts:
     matrix = csr_matrix(
         (np.ones(columns.size, np.float32), columns.ravel(), row_starts), (len(first), _BUCKETS)
     )
-    as_kind = np.isin(child_cue, _ids(["kind", "kinds"])[:-1])
+    as_kind = np.isin(child_cue, _ids(KIND_PATTERNS)[:-1])
     return Contexts(matrix, list_length > 0, is_quoted, in_heading, as_child, as_parent, as_kind, list_length)
 
 

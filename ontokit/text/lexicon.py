@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 
 from ontokit.graph.names import spaced
+from ontokit.models.wordnet import wordnet
 
 WORD = re.compile(
     r"(?:https?://|www\.)\S+|[eE]\.g\.|i\.e\.|\b[A-Z]\.(?= [a-z]{3})|['’]s\b"
-    r"|(?<!\w)-?\d+(?:[.,]\d+)+(?![\w-])|\w+(?:(?:[-‐‑/&]|\.(?=[a-z]{1,4}\b)|['’](?!s\b))\w+)*[+#%]*|\S"
+    r"|(?<!\w)-?\d+(?:[.,]\d+)+(?![\w-])"
+    r"|(?:\d\d?,(?=\d)){0,9}\w+(?:(?:[-‐‑–/&]|\.(?=[a-z]{1,4}\b)|['’](?!s\b))\w+)*[+#%]*|\S"
 )
 _CACHED_WORDS = 2**18
 
@@ -50,6 +52,8 @@ def base_forms(word: str) -> dict[str, tuple[str, ...]]:
 
 def is_common(word: str) -> bool:
     """Whether a lower-case word is ordinary English, and not only a name."""
+    if "-" in word.strip("-"):
+        return all(map(is_common, filter(None, word.split("-"))))
     return bool(base_forms(word)) or usual_tags().get(word, "NNP") not in ("NNP", "NNPS")
 
 
@@ -59,9 +63,8 @@ def singular(word: str) -> str:
     >>> [singular(word) for word in "leaves larvae species gas physics CPUs attoteslas by-products".split()]
     ['leaf', 'larva', 'species', 'gas', 'physics', 'CPU', 'attotesla', 'by-product']
     """
-    stem, dash, last = word.rpartition("-")
-    if dash and stem and last:
-        return f"{stem}-{singular(last)}"
+    if compound := re.fullmatch(r"(.+-|.*[a-z](?=[A-Z][a-z]))([^-]+)", word):
+        return compound[1] + singular(compound[2])
     lower = word.lower()
     if len(word) < 3 or word.isupper() or not word.isalpha():
         return word
@@ -85,9 +88,13 @@ def _singular(word: str) -> str:
 
 
 def _is_headword(word: str) -> bool:
-    from ontokit.models.wordnet import wordnet
 
-    return wordnet().base_form(word) == word and wordnet().base_form(word[:-1]) != word[:-1]
+    def is_entry(form: str) -> bool:
+        return wordnet().base_form(form) == form
+
+    # A compound, such as "millisiemens", is as singular as its last part.
+    tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
+    return word.endswith("gas") or any(is_entry(tail) and not is_entry(tail[:-1]) for tail in tails)
 
 
 # Where the dictionary offers two singulars, or one that technical text does not use.
@@ -98,7 +105,7 @@ _IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis"
 
 @lru_cache(_CACHED_WORDS)
 def folded(word: str) -> Key:
-    return tuple(singular(part.lower()) for part in re.split(r"[-‐‑ ]+", spaced(word)) if part) or (word,)
+    return tuple(singular(part.lower()) for part in re.split(r"[-‐‑– ]+", spaced(word)) if part) or (word,)
 
 
 def key_of(name: str) -> Key:

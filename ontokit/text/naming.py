@@ -6,8 +6,10 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from ontokit.graph.names import Kind
+from ontokit.models.wordnet import wordnet
 from ontokit.text.claims import Claim, Mention, Parsed
 from ontokit.text.lexicon import Key, general_rates, is_common, singular, usual_tags
+from ontokit.text.patterns import KIND_PATTERNS
 from ontokit.text.phrases import VAGUE_NOUNS, in_dictionary, shorter_forms
 from ontokit.text.records import IS_A
 
@@ -15,6 +17,7 @@ EXPLICIT = 0.6
 _FEWEST_MENTIONS = 3
 _KEYNESS = 20  # how much commoner than in general English a lone noun must be
 _RAREST = 1e-6
+_NAMELESS = ("matter", "substance", "pathological state", "plant", "animal", "microorganism", "molecule")
 
 
 def settled_claims(parsed: Sequence[Parsed], names: Container[Key]) -> list[Claim]:
@@ -35,7 +38,7 @@ def settled_claims(parsed: Sequence[Parsed], names: Container[Key]) -> list[Clai
     for claim in claims:
         is_link = claim.pattern.relation == IS_A
         subject = settled(claim.subject, is_link)
-        target = settled(claim.object, claim.pattern.name in ("kind", "kinds", "example"))
+        target = settled(claim.object, claim.pattern.name in (*KIND_PATTERNS, "example"))
         is_vague = any(end.phrase.is_vague and end.phrase.key not in names for end in (subject, target))
         is_own_parent = target.phrase.key[-len(subject.phrase.key) :] == subject.phrase.key
         if not is_vague and subject.phrase.key != target.phrase.key and not (is_link and is_own_parent):
@@ -59,11 +62,13 @@ def names_by_patterns(
         if (
             any(end.phrase.key in anchors or end.phrase.key in known_types for end in ends)
             or claim.pattern.is_asked
+            or claim.pattern.relation == "part of"
         ):
             mentions += ends
     classes = {claim.object.phrase.key for claim in links} | topics
-    classes |= {claim.subject.phrase.key for claim in links if claim.pattern.name in ("kind", "kinds")}
+    classes |= {claim.subject.phrase.key for claim in links if claim.pattern.name in KIND_PATTERNS}
     classes |= {mention.phrase.key for mention in mentions if not names_one_thing(mention)}
+    classes |= {claim.subject.phrase.key for claim in links if _is_rare_noun(claim)}
     keys = {mention.phrase.key for mention in mentions} | topics
     return {key: Kind.CLASS if key in classes else Kind.INDIVIDUAL for key in sorted(keys)}
 
@@ -76,6 +81,19 @@ def classified_names(claims: Sequence[Claim]) -> set[Key]:
 def names_one_thing(mention: Mention) -> bool:
     phrase = mention.phrase
     return phrase.is_proper and not phrase.is_plural and phrase.determiner in ("", "the")
+
+
+def _is_rare_noun(claim: Claim) -> bool:
+    """A capital proves nothing in "Chalkbrood is a disease", or in "NaCl": such parents have no named members."""
+    subject = claim.subject.phrase
+    if subject.end - subject.start > 1 or (
+        subject.start and subject.name.istitle() and subject.name.isalpha()
+    ):
+        return False
+    lexicon = wordnet()
+    senses = [sense for sense in lexicon.senses(claim.object.phrase.head)[:1] if sense < lexicon.nouns]
+    lineage = (above for sense in senses for above in (sense, *lexicon.ancestors(sense)))
+    return any(lexicon.names(above)[0] in _NAMELESS for above in lineage)
 
 
 def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Container[Key]) -> set[Key]:
@@ -105,6 +123,15 @@ def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Contain
     return topics
 
 
+def _without_capitals(name: str) -> str:
+    """A class that only ever opens a sentence or an item owes its capitals to that, unless they are a name's."""
+    *words, head = (
+        word if usual_tags().get(word) in ("NNP", "JJ") and not is_common(word.lower()) else word.lower()
+        for word in name.split()
+    )
+    return " ".join([*words, singular(head) if head.islower() else head])
+
+
 def spelling_of(mentions: Iterable[Mention], kind: Kind) -> str:
     """The commonest way in which running text writes a name."""
     votes: dict[str, float] = defaultdict(float)
@@ -113,10 +140,8 @@ def spelling_of(mentions: Iterable[Mention], kind: Kind) -> str:
         name, first = phrase.name, tagged.words[phrase.start]
         is_heading = tagged.sentence.role == "heading"
         is_doubtful = is_heading or not phrase.start
-        if kind is Kind.CLASS and phrase.is_proper and is_doubtful and name == first and first.istitle():
-            # A rare word that only ever opens a sentence owes its capital to that.
-            if usual_tags().get(first) != "NNP" or is_common(first.lower()):
-                name = singular(name.lower())
+        if kind is Kind.CLASS and is_doubtful and all(word.istitle() for word in name.split()[1:] or [name]):
+            name = _without_capitals(name)
         elif kind is Kind.INDIVIDUAL and phrase.is_plural and first[0].isupper():
             name = tagged.spelling(phrase.start, phrase.end)
         votes[name] += 0.1 if is_heading else 0.5 if is_doubtful else 1

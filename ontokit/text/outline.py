@@ -3,10 +3,11 @@
 "Most igneous rocks, e.g. basalt and granite, are hard" becomes "<0> , like <1> , is hard".
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ontokit.text.lexicon import base_forms, word_set
+from ontokit.text.lexicon import base_forms, singular, word_set
 from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS, PART_WORDS, Phrase, renamed
 from ontokit.text.tagging import QUOTES, Tagged
 
@@ -19,6 +20,9 @@ _IDIOMS = {
     ("for", "instance"): "eg",
     ("as", "well", "as"): "and",
     ("in", "particular"): "especially",
+    ("no", "longer"): "not",
+    ("the", "following"): "",
+    ("as", "follows"): "",
     ("in", "fact"): "",
     ("in", "turn"): "",
     ("a", "number", "of"): "",
@@ -45,9 +49,6 @@ _BEFORE_LIST = word_set("like including especially notably namely eg")
 class Outline:
     text: str = ""
     slots: list[list[Phrase]] = field(default_factory=list)
-
-    def __add__(self, phrases: list[Phrase]) -> "Outline":
-        return Outline(f"{self.text}<{len(self.slots)}> ", [*self.slots, phrases])
 
 
 def outline_of(tagged: Tagged, phrases: Sequence[Phrase]) -> Outline:
@@ -81,6 +82,9 @@ def _parts(tagged: Tagged, phrases: Sequence[Phrase]) -> Iterator[Part]:
         elif tag == "A" and (end := _adjectives_end(tagged, position, starting)):
             yield from _sharing_head(tagged, position, starting[end])
             position = end - 1
+        elif tag == "A" and (kinds := _bare_adjectives(tagged, position, phrases)):
+            yield from kinds
+            position = len(lower) - 2
         elif word in "()":
             yield ","
         elif tag in "VB":
@@ -115,6 +119,20 @@ def _sharing_head(tagged: Tagged, start: int, last: Phrase) -> Iterator[Part]:
                 yield renamed(last, f"{tagged.words[position]} {head}")
             elif tagged.tags[position] != "R" and tagged.lower[position] not in QUOTES:
                 yield tagged.lower[position]
+
+
+def _bare_adjectives(tagged: Tagged, start: int, phrases: Sequence[Phrase]) -> list[Part]:
+    """Complete the list that ends "three types of rock: igneous, sedimentary and metamorphic."."""
+    lower = tagged.lower
+    if lower[start - 1] not in (":", "are") or not re.fullmatch(r"A(?:\.A)*\.?CA\.", tagged.tags[start:]):
+        return []
+    noun = next((phrase for phrase in phrases if phrase.end == start - 1), None)
+    if not noun or lower[noun.start - 1] != "of" or singular(lower[noun.start - 2]) not in KIND_WORDS:
+        return []
+    return [
+        renamed(noun, f"{tagged.words[i]} {noun.name}") if tagged.tags[i] == "A" else lower[i]
+        for i in range(start, len(lower) - 1)
+    ]
 
 
 def _with_lists(parts: list[Part]) -> list[Part]:
@@ -161,8 +179,9 @@ def _list_at(parts: list[Part], start: int, before: list[Part], has_verb: bool) 
         is_kind_of = opener == "of" and before[-2:-1] in (["KIND"], ["EXAMPLE"])
         if parts[ends[0] : ends[0] + 1] == [","] or is_kind_of:
             return items[:1], ends[0]
-    count = len(items) if is_closed or len(items) > 3 else 1
+    is_bracketed = before[-2:] == [",", "like"] and parts[ends[-1] : ends[-1] + 1] in ([","], ["."], [])
+    count = len(items) if is_closed or is_bracketed or len(items) > 3 else 1
     # "Bees make honey and wasps make paper" has two clauses and no list.
     if count > 1 and has_verb and any(map(_is_verb, parts[ends[count - 1] : ends[count - 1] + 1])):
-        count = 1 + next((i for i in range(count - 1) if parts[ends[i]] == "and"), 0) if count > 2 else 1
+        count = 1
     return items[:count], ends[count - 1]

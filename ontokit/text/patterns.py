@@ -29,7 +29,7 @@ _MACROS = {
     "DEEMED ": r"(?:\*?(?:classif|categori[sz]|recogni[sz]|identif|defin|describ|regard|class|group)\w* "
     r"(?:as|under) |\*?consider\w* (?:to \*be |as )?)",
     "SPLIT ": r"\*?(?:divid|subdivid|classif|categori[sz]|group|split|sort|separat)\w* into ",
-    "LISTS ": r"(?:\*(?:include|is|comprise|encompass) (?:following )?(?:: )?|: |- |(?:, )?(?:including|like|namely) (?:, )?)",
+    "LISTS ": r"(?:\*(?:include|is|comprise|encompass) (?:: )?|: |- |(?:, )?(?:including|like|namely) (?:, )?)",
     "WHERE ": rf"(?:(?:\w+ )?(?:in|on|for|at) {_SLOT})?",
     "ENDS": r"(?!'s |<)",
 }
@@ -86,17 +86,22 @@ def _is_apposition(subject: Phrase, parent: Phrase) -> bool:
     return parent.determiner == "a" and subject.determiner != "a"
 
 
+def _is_named_member(term: Phrase, kind: Phrase) -> bool:
+    return term.is_proper and not term.determiner and not kind.is_proper and kind.determiner in ("the", "#")
+
+
 def _both_general(subject: Phrase, target: Phrase) -> bool:
     return _is_general(subject) and target.determiner not in ("no", "this", "these", "those")
 
 
+KIND_PATTERNS = ("kind", "kinds", "kind aside")  # these make the child a class
 IS_A_PATTERNS = (
     Pattern(
         "kind",
         r"^X ALSO (?:\*is (?:DEEMED )?(?:oneof )?|BE DEEMED |\*(?:represent|constitute|form) )KIND of Y ",
         0.95,
     ),
-    Pattern("kind", r"X (?:, (?:which \*is )?|: |- )KIND of Y ", 0.85),
+    Pattern("kind aside", r"X (?:, (?:which \*is )?|: |- )KIND of Y ", 0.85),
     Pattern(
         "kind",
         r"^X (?:\*is DEEMED |\*is \w+ under |\*(?:fall|come) (?:under|into|within) |\*belong to )KIND of Y ",
@@ -125,10 +130,13 @@ IS_A_PATTERNS = (
     Pattern("gloss", r"(?:^)X (?:: |- )Y ", 0.7, _is_indefinite),
     Pattern("apposition", r"X , Y (?:, (?!and|or)|\. |that |which |\w+ (?=<|\w))", 0.6, _is_apposition),
     Pattern("such as", r"Y (?:, |- )?like (?:, )?X ", 0.8, _is_collective),
+    Pattern("such as", r"Y as X ", 0.8, lambda _, parent: parent.determiner == "such"),
+    Pattern("named", r"^Y WHERE \*is X ", 0.7, _is_named_member),
+    Pattern("apposition", r"X , Y (?:that|which) ", 0.6, _is_indefinite),
     Pattern(
         "including", r"Y (?:, |- )?(?:including|especially|notably|namely|eg) (?:, )?X ", 0.7, _is_plural
     ),
-    Pattern("include", r"^Y WHERE \*include (?:following )?(?:: )?X ", 0.7, _is_plural),
+    Pattern("include", r"^Y WHERE \*include (?:: )?X ", 0.7, _is_plural),
     Pattern("include", r"(?:^among )Y (?:, )?\*is X ", 0.75, _is_plural),
     Pattern(
         "listed",
@@ -182,7 +190,7 @@ def _patterns_of(relation: str, is_asked: bool) -> list[Pattern]:
     between = rf"(?:ALSO |\*is (?:KIND of )?{_SLOT}(?:, )?)"
     templates = [f"^X {between}{forward}Y ", *([f"^Y {between}{backward}X "] if backward else [])]
     if wording == "part of":
-        templates += [r"(?<!is )PART of Y LISTS X ", r"X , PART of Y "]
+        templates += [r"(?<!is )PART of Y LISTS X ", r"(?<!, )X , PART of Y "]
     if is_whole:
         templates = [template.translate({ord("X"): "Y", ord("Y"): "X"}) for template in templates]
     return [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
+from ontokit.graph.names import spaced
 from ontokit.models.wordnet import wordnet
 from ontokit.text.lexicon import Key, folded, key_of, singular, word_set
 from ontokit.text.tagging import Tagged
@@ -29,7 +30,14 @@ VAGUE_NOUNS = (
         "step time day year today place side end top bottom beginning start middle order manner means sign "
         "answer solution mistake myth surprise success must favourite favorite need following understanding "
         "categorization categorisation characteristic importance significance respect addition contrast turn "
-        "default reference description definition glossary content person everyone someone nothing"
+        "second third risk default reference description definition glossary content person everyone someone nothing"
+    )
+)
+_ALWAYS_VAGUE = (
+    (KIND_WORDS - {"species", "form", "class", "style"})
+    | EXAMPLE_WORDS
+    | word_set(
+        "thing way concept idea aspect reason fact choice advantage disadvantage benefit challenge definition topic"
     )
 )
 # Adjectives that judge or count, and so are no part of a name.
@@ -58,7 +66,7 @@ class Phrase:
     @property
     def is_vague(self) -> bool:
         is_bare = len(self.key) == 1 and (self.head in VAGUE_NOUNS or len(self.name) < 2)
-        return is_bare or self.head in KIND_WORDS - {"species", "form", "class", "style"} | EXAMPLE_WORDS
+        return is_bare or (self.head in _ALWAYS_VAGUE and not in_dictionary(self.key))
 
 
 def in_dictionary(key: Key) -> bool:
@@ -79,7 +87,10 @@ def phrase_at(tagged: Tagged, start: int, end: int) -> Phrase:
     word = tagged.words[head]
     is_proper = tags[head] == "P"
     is_acronyms = is_proper and word.endswith("s") and word[:-1].isupper()
-    base = singular(word) if not is_proper or is_acronyms else word
+    is_latin = (
+        head > start and tags[head - 1] == "P" and not in_dictionary(folded(word))
+    )  # Bacillus anthracis
+    base = word if (is_proper and not is_acronyms and spaced(word) == word) or is_latin else singular(word)
     name = tagged.spelling(start, end)
     cut = len(tagged.spelling(start, head + 1))
     name = name[: cut - len(word)] + base + name[cut:]

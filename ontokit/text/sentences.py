@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ontokit.graph.lists import Document
 from ontokit.graph.records import Citation
+from ontokit.text.lexicon import is_common, usual_tags
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -19,6 +20,9 @@ Role = Literal["prose", "heading", "item"]
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n(?:---|\.\.\.)\n", re.DOTALL)
 _BULLET = re.compile(r"^([ \t]*)[•◦▪‣–][ \t]+", re.MULTILINE)
 _FOOTNOTE = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]")
+_NUMBERING = re.compile(r"^\d+(?:\.\d+)*[.)] |^\d+(?:\.\d+)+ ")
+_SENTENCE_LIKE = re.compile(r"\b(?:is|are|was|were|has|have)\b|[.:;] ")
+_LONGEST_HEADING = 60  # characters
 # XML cannot hold the first group, and the second is invisible.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
@@ -62,32 +66,53 @@ def _parser() -> "MarkdownIt":
 
 
 def _walk(tokens: list["Token"], document: str, language: str) -> Iterator[Sentence]:
-    from sentencex import segment
-
     leads: list[Sentence | None] = []  # one per open list
     headings: dict[str, Sentence] = {}
     last: Sentence | None = None
     for position, token in enumerate(tokens):
+        before = tokens[position - 1]
         if token.type.endswith("_list_open"):
             leads.append(last)
         elif token.type.endswith("_list_close"):
-            leads.pop()
-            last = None
-        elif (text := _block_text(tokens, position)) and tokens[position - 1].type == "heading_open":
-            level = tokens[position - 1].tag
-            headings = {tag: heading for tag, heading in headings.items() if tag < level}
+            last = leads.pop()
+        elif before.type == "heading_open":
+            headings = {tag: heading for tag, heading in headings.items() if tag < before.tag}
             above = headings[max(headings)] if headings else None
-            for piece in _PIECE.findall(text):
+            for piece in _PIECE.findall(" ".join(_NUMBERING.sub("", _plain(token)).split())):
                 yield (last := Sentence(document, piece, "heading", above))
-                headings[level] = last
-        elif text:
+                headings[before.tag] = last
+        elif text := _block_text(tokens, position):
             is_item = token.type == "tr_open" or tokens[position - 2].type == "list_item_open"
-            pieces = (piece for part in segment(language, text) for piece in _PIECE.findall(part.strip()))
-            for number, piece in enumerate(pieces):
-                if is_item and not number:
-                    yield (last := Sentence(document, piece, "item", leads[-1] if leads else None))
-                else:
-                    yield (last := Sentence(document, piece))
+            for piece, role in _split(text, language):
+                lead = leads[-1] if leads and is_item else None
+                yield (last := Sentence(document, piece, "item" if is_item else role, lead))
+                is_item = False
+
+
+def _split(paragraph: str, language: str) -> Iterator[tuple[str, Role]]:
+    """Most line breaks only wrap the text; some end a heading that has no markup, or a sentence."""
+    from sentencex import segment
+
+    lines = [" ".join(line.split()) for line in paragraph.splitlines() if line.strip()]
+    width = max(map(len, lines), default=0)
+    held: list[str] = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        is_short = len(line) <= _LONGEST_HEADING and (not following or len(line) < 0.7 * width or width < 30)
+        stands_alone = (not held or held[-1][-1] in ".!?:") and not following[:1].islower()
+        is_heading = is_short and stands_alone and line[-1].isalnum() and not _SENTENCE_LIKE.search(line)
+        held += [] if is_heading else [line]
+        if is_heading or not following or _lacks_full_stop(line, following):
+            parts = segment(language, " ".join(held)) if held else ()
+            yield from ((piece, "prose") for part in parts for piece in _PIECE.findall(part.strip()))
+            held = []
+        if is_heading:
+            yield line, "heading"
+
+
+def _lacks_full_stop(line: str, following: str) -> bool:
+    first, _, rest = following.partition(" ")
+    ends_in_word = usual_tags().get(line.rpartition(" ")[2], "NN")[:2] in ("NN", "VB") and line[-1].isalpha()
+    return ends_in_word and first.istitle() and is_common(first.lower()) and rest[:1].islower()
 
 
 def _block_text(tokens: list["Token"], position: int) -> str:
@@ -108,8 +133,8 @@ def _block_text(tokens: list["Token"], position: int) -> str:
 
 def _plain(inline: "Token") -> str:
     parts = (
-        " " if child.type.endswith("break") else child.content
+        "\n" if child.type.endswith("break") else child.content
         for child in inline.children or ()
         if child.type not in ("html_inline", "image")
     )
-    return " ".join(_FOOTNOTE.sub("", "".join(parts)).split())
+    return _FOOTNOTE.sub("", "".join(parts)).strip()

@@ -144,6 +144,9 @@ def _resolve(words: list[str], lower: list[str], expects_verb: bool) -> list[str
     count = len(words)
     # The padding stands for both ends of the sentence.
     tags, lower = [*map(_usual_tag, words), ".", "."], [*lower, "", ""]
+    for i in range(count):
+        if tags[i] == "E" and _is_noun_like_a_past_tense(lower, tags, i):
+            tags[i] = "N"
     verb_ahead = [False] * (count + 1)
     for i in reversed(range(count)):
         verb_ahead[i] = lower[i] not in _CLAUSE_STARTS and (tags[i] == "B" or verb_ahead[i + 1])
@@ -158,9 +161,16 @@ def _resolve(words: list[str], lower: list[str], expects_verb: bool) -> list[str
         elif lower[i] in _CLAUSE_STARTS - {":"} or (lower[i] == "and" and lower[i - 1] == ","):
             needs_verb = expects_verb
     for i in range(count):
-        if tags[i] == "A" and tags[i + 1] not in "NPAGE#" and _stands_as_noun(lower, tags, i):
+        if tags[i] == "A" and tags[i + 1] not in "NPA#" and _stands_as_noun(lower, tags, i):
             tags[i] = "N"
     return tags[:count]
+
+
+def _is_noun_like_a_past_tense(lower: list[str], tags: list[str], i: int) -> bool:
+    """As in "a saw", "the spoke is" and "rolls of felt"."""
+    if lower[i].endswith("ed") or "NOUN" not in base_forms(lower[i]) or tags[i - 1] in "BRO":
+        return False
+    return tags[i - 1] in "DIAG" or tags[i + 1] in "B.C"
 
 
 def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -> str:
@@ -189,6 +199,9 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
         if usual == "A":
             return "V" if needs_verb and after in "DNP" else nominal
         is_modified = lower[i + 1] in ("of", "such", "including", "that", "which", ",") or after == "V"
+        before_verb = lower[i + 1] in base_forms(lower[i + 1]).get("VERB", ()) and tags[i + 2] == "D"
+        if before_verb and not after_plural:
+            return nominal
         if is_modified and usual != "V":
             return nominal
         return "V" if needs_verb or after_plural or after == "D" or back < i - 1 else nominal
@@ -203,9 +216,11 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
 def _participle(lower: list[str], tags: list[str], i: int, needs_verb: bool) -> str:
     before, after, word = tags[i - 1], tags[i + 1], lower[i]
     is_noun = tags[i] == "G" and "NOUN" in base_forms(word)
+    if word in ("called", "named", "termed"):
+        return "E"
     if after in "NPA" or (after in "GE" and tags[i + 2] == "N"):
         opens_phrase = before in "DAS#V" or lower[i - 1] in ("as", "including", "like", "of", "") or not i
-        in_list = before in ".C" and (tags[i] == "E" or is_noun) and word not in ("called", "named", "termed")
+        in_list = before in ".C" and (tags[i] == "E" or is_noun)
         if opens_phrase or in_list or (tags[i] == "E" and before == "I"):
             return "N" if is_noun else "A"
         if is_noun and before == "N" and after == "N" and singular(lower[i - 1]) == lower[i - 1]:
@@ -221,4 +236,7 @@ def _stands_as_noun(lower: list[str], tags: list[str], i: int) -> bool:
     if lower[i + 1] in (",", "and", "or") and "A" in tags[i + 2 : i + 4]:
         return False
     can_be_noun = "NOUN" in base_forms(lower[i]) or not is_common(lower[i])
-    return can_be_noun and (tags[i - 1] in "DA" or tags[i + 1] == "B" or lower[i - 1] in ("of", "as"))
+    ends_list = lower[i - 1] in (",", "and", "or") and "N" in tags[max(i - 3, 0) : i] and tags[i + 1] in ".C"
+    return can_be_noun and (
+        ends_list or tags[i - 1] in "DA" or tags[i + 1] == "B" or lower[i - 1] in ("of", "as")
+    )

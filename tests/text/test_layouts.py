@@ -1,0 +1,100 @@
+"""Markdown and plain text as people write them."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontokit.graph.lists import Document
+from ontokit.text import extract
+
+SAWS = {"hacksaw < saw", "coping saw < saw"}
+LAYOUTS = {
+    "bullets": "There are two kinds of saw:\n\n- Hacksaw\n- Coping saw\n",
+    "numbers, no blank line": "Types of saw:\n1. **Hacksaw**: cuts metal\n2. **Coping saw** – cuts curves\n",
+    "title case": "## Types of Saws\n\n* Hacksaws\n* Coping Saws\n",
+    "typed bullets": "Common saws include the following:\n• hacksaws\n• coping saws\n",
+    "subheadings": "## Kinds of saw\n\n### 1. Hacksaw\n\nIt cuts metal.\n\n### 2. Coping saw\n\nIt cuts curves.\n",
+    "nested": "- Types of saw\n  - Hacksaw\n    - Cheap blades\n  - Coping saw\n",
+    "glossary": "- **Hacksaw**: A saw for metal.\n- **Coping saw** - a saw for curves.\n",
+    "table": "| Term | Meaning |\n|---|---|\n| Hacksaw | A saw for metal |\n| Coping saw | A saw for curves |\n",
+    "bare headings": "Hacksaws\nA hacksaw is a kind of saw.\nCoping saws\nA coping saw is a kind of saw.\n",
+    "wrapped": "A hacksaw is a kind\nof saw, and a coping\nsaw is a kind of\nsaw.",
+    "CRLF": "There are two kinds of saw:\r\n\r\n- Hacksaw\r\n- Coping saw\r\n",
+    "indented": "    A hacksaw is a saw.\n\n\tA coping saw is a saw.",
+    "no full stops": "A hacksaw is a saw\nA coping saw is a saw\n",
+    "markup": "A [hacksaw](https://example.org/a_b) is a *saw*.[1] A `coping saw` is a <b>saw</b>.",
+    "capitals": "A HACKSAW IS A SAW. A COPING SAW IS A SAW.",
+    "odd spaces": "A hack\u00adsaw is\u00a0a saw.\x0c A coping\u2009saw is a saw.\x00",
+    "front matter, code, comments": (
+        "---\ntitle: A drill is a saw.\n---\nHacksaws and coping saws are saws.\n\n"
+        "```\nA file is a saw.\n```\n\n<!-- A plane is a saw. -->\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_say_the_same(stated, layout):
+    assert stated(LAYOUTS[layout]) == SAWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Saws\n\n### Safety\n\n### History\n",
+        "To change a blade:\n\n1. Loosen the nut\n2. Remove the blade\n",
+        "Advantages of hacksaws:\n\n- Low price\n- Long life\n",
+    ],
+)
+def test_other_lists_classify_nothing(stated, text):
+    assert stated(text) == set()
+
+
+def test_a_list_of_parts(stated):
+    assert stated("A saw consists of:\n\n- a blade\n- a handle\n") == {
+        "blade [part of] saw",
+        "handle [part of] saw",
+    }
+
+
+def test_an_item_is_cited_with_its_introduction(read):
+    statement = next(s for s in read(LAYOUTS["bullets"]).statements if s.subject == "hacksaw")
+    assert (statement.citation.document, statement.citation.sentence) == (
+        "notes",
+        "There are two kinds of saw: Hacksaw",
+    )
+
+
+def test_a_long_document_is_read_to_its_end(stated):
+    assert stated("It rained again that day. " * 4000 + "A hacksaw is a kind of saw.") == {"hacksaw < saw"}
+
+
+@pytest.mark.parametrize(
+    "run", ["saw, ", "red ", "( ", "a", "a-", "1,", "saw of ", "kind of saw : ", "[", "> "]
+)
+def test_endless_sentences_end(stated, run):
+    assert "hacksaw < saw" in stated(run * 4000 + "\n\nA hacksaw is a kind of saw.")
+
+
+def test_the_order_of_documents_does_not_matter():
+    documents = [Document(name, "", text) for name, text in LAYOUTS.items()]
+    assert extract(documents) == extract(documents[::-1])
+
+
+WORDS = (
+    "a the is are of kind kinds such as and or other saw saws Etna red called , . : ( ) - \" 's \n \n\n- \n# | <0> *is "
+    "part it 3 for example including _ İ ß 漢字"
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split(" ")) | st.text(max_size=3), max_size=25).map(" ".join))
+def test_any_text_gives_cited_entities_and_links_between_them(text):
+    found = extract([Document("notes", text[:9], text)])
+    entities = {(entity.name, entity.kind) for entity in found.entities}
+    assert all(entity.name.strip() and entity.citations for entity in found.entities)
+    for statement in found.statements:
+        assert {
+            (statement.subject, statement.subject_kind),
+            (statement.object, statement.object_kind),
+        } <= entities
+        assert statement.subject != statement.object

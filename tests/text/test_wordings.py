@@ -1,0 +1,133 @@
+"""What sentences are taken to state, and what they are not."""
+
+import pytest
+
+from ontokit.graph.names import Kind
+
+STATED = {
+    "A sloop is a kind of sailing boat.": "sloop < sailing boat",
+    "Basalt is an igneous rock.": "basalt < igneous rock",
+    "Basalt is a dark, fine-grained rock that forms from lava.": "basalt < rock",
+    "Whales, bats and otters are all mammals.": "whale < mammal; bat < mammal; otter < mammal",
+    "In Europe, oaks and beeches are common trees.": "oak < tree; beech < tree",
+    "Granite, which cools slowly, is a rock.": "granite < rock",
+    "A lake is a body of water.": "lake < body of water",
+    "Quinine is an alkaloid and a drug.": "quinine < alkaloid; quinine < drug",
+    "A pump moves water, while a turbine is a machine that takes energy from it.": "turbine < machine",
+    "The viola (alto in French) is classified as a string instrument.": "viola < string instrument",
+    'The "fixed point" falls under the category of reference values.': "fixed point < reference value",
+    "Sonnets are one of the oldest forms of poem.": "sonnet < poem",
+    "Tofu is an example of a soy product.": "tofu < soy product",
+    "Bees visit plants such as clover, heather and lavender.": "clover < plant; heather < plant; lavender < plant",
+    "Pests such as wax moths and hive beetles damage the comb.": "wax moth < pest; hive beetle < pest",
+    "We stock metals (e.g. copper, zinc) in bulk.": "copper < metal; zinc < metal",
+    "They grow such cereals as barley and rye.": "barley < cereal; rye < cereal",
+    "Reptiles like geckos and iguanas need warmth.": "gecko < reptile; iguana < reptile",
+    "Many birds, including swifts and swallows, migrate.": "swift < bird; swallow < bird",
+    "Trout, pike and other fish live here.": "trout < fish; pike < fish",
+    "Common solvents include acetone and ethanol.": "acetone < solvent; ethanol < solvent",
+    "There are two kinds of camel: the dromedary and the Bactrian camel.": (
+        "dromedary < camel; Bactrian camel < camel"
+    ),
+    "The main types of cloud are cirrus, cumulus and stratus.": "cirrus < cloud; cumulus < cloud; stratus < cloud",
+    "Rocks can be divided into three types: igneous, sedimentary and metamorphic rocks.": (
+        "igneous rock < rock; sedimentary rock < rock; metamorphic rock < rock"
+    ),
+    "There are three types of rock: igneous, sedimentary and metamorphic.": (
+        "igneous rock < rock; sedimentary rock < rock; metamorphic rock < rock"
+    ),
+    "Flowers make a sugary liquid called nectar.": "nectar < liquid",
+    "A triangle with three equal sides is called an equilateral triangle.": "equilateral triangle < triangle",
+    "The comb goes into an extractor, a machine that spins it.": "extractor < machine",
+    "A volcano is a mountain. The best-known volcanoes are Etna and Vesuvius.": (
+        "volcano < mountain; Etna < volcano; Vesuvius < volcano"
+    ),
+    "A piston is a component of an engine.": "piston [part of] engine",
+    "A piston is a disc that is part of an engine.": "piston < disc; piston [part of] engine",
+    "A cell is a structure. It consists of a nucleus and a membrane.": (
+        "cell < structure; nucleus [part of] cell; membrane [part of] cell"
+    ),
+    "Malaria is a disease caused by parasites.": "malaria < disease; parasite [causes] malaria",
+    "Bees are insects. Bees produce honey and wasps make paper.": "bee < insect; bee [produces] honey",
+}
+NOT_STATED = [
+    "A whale is not a fish.",
+    "A whale isn't a fish.",
+    "No whale is a fish.",
+    "Neither whales nor dolphins are fishes.",
+    "Is a whale a fish?",
+    "If a whale is a fish, so is a seal.",
+    "Sailors thought that whales are fishes.",
+    "According to an old myth, a whale is a fish.",
+    "A whale may be a fish.",
+    "Some birds are predators.",
+    "Most metals are solids.",
+    "This valve is a bottleneck.",
+    "The leaf of the oak is a food.",
+    "Corrosion is a problem.",
+    "Cats like fish and milk.",
+    "The clouds look like sheep.",
+    "Bring a hammer, a saw, a drill and a level.",
+    "In winter, a colony shrinks.",
+    "The particles are molecules, atoms or ions.",
+    "Enzymes are widespread in biochemistry, such as amylase.",
+    "A piston is not part of a wheel.",
+]
+
+
+@pytest.mark.parametrize("sentence", STATED)
+def test_stated(stated, sentence):
+    assert stated(sentence) == set(STATED[sentence].split("; "))
+
+
+@pytest.mark.parametrize("sentence", NOT_STATED)
+def test_not_stated(stated, sentence):
+    assert stated(sentence) == set()
+
+
+@pytest.mark.parametrize(
+    ("relation", "sentence", "link"),
+    [
+        ("eats", "Otters eat crabs.", "otter [eats] crab"),
+        ("eats", "Crabs are eaten by otters.", "otter [eats] crab"),
+        ("treats", "Aspirin treats headaches.", "aspirin [treats] headache"),
+        ("feeds on", "The koala feeds on eucalyptus.", "koala [feeds on] eucalyptus"),
+        ("pollinatedBy", "Moths pollinate orchids.", "orchid [pollinatedBy] moth"),
+        ("is used for", "A kiln is used for pottery.", "kiln [is used for] pottery"),
+        ("adjacent to", "The kitchen is adjacent to the pantry.", "kitchen [adjacent to] pantry"),
+        ("has_part", "A spoke is part of a wheel.", "wheel [has_part] spoke"),
+        ("part_of", "A wheel consists of spokes.", "spoke [part_of] wheel"),
+        ("Y (a+b)*", "A wheel consists of spokes.", None),
+    ],
+)
+def test_named_relations(stated, relation, sentence, link):
+    assert stated(sentence, relations=[relation]) == ({link} if link else set())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "kind"),
+    [
+        ("Etna is a volcano.", "Etna", Kind.INDIVIDUAL),
+        ("The Bay of Biscay is a gulf.", "Bay of Biscay", Kind.INDIVIDUAL),
+        ("Marie Curie was a physicist.", "Marie Curie", Kind.INDIVIDUAL),
+        ("Chalkbrood is a disease.", "chalkbrood", Kind.CLASS),
+        ("Pahoehoe is a type of lava.", "pahoehoe", Kind.CLASS),
+        ("A Francis turbine is a machine.", "Francis turbine", Kind.CLASS),
+        ("GPUs are processors.", "GPU", Kind.CLASS),
+        ("Top-bar hives are boxes.", "top-bar hive", Kind.CLASS),
+        ("We burn fuels such as biogas and peat.", "biogas", Kind.CLASS),
+        ("We use solvents such as 1,2-dichloroethane.", "1,2-dichloroethane", Kind.CLASS),
+    ],
+)
+def test_kind_and_spelling(read, sentence, name, kind):
+    assert (name, kind) in {(entity.name, entity.kind) for entity in read(sentence).entities}
+
+
+def test_definitions_are_whole_sentences(read):
+    first = "In geology, a dike is a sheet of rock that cuts across older layers."
+    found = read(f"Dikes are common. {first} Sills and laccoliths are intrusions.")
+    assert {e.name: e.definition.sentence for e in found.entities if e.definition} == {"dike": first}
+
+
+def test_the_weaker_of_two_opposite_claims_is_dropped(stated):
+    assert stated("A sloop is a kind of boat. The boat is the sloop of the harbour.") == {"sloop < boat"}
