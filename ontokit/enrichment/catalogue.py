@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from ontokit.enrichment.rules.swaps import users_swaps
 from ontokit.enrichment.senses import Source
 from ontokit.enrichment.sources import ads
 from ontokit.enrichment.sources.llm import LlmWriter
@@ -15,6 +14,7 @@ from ontokit.enrichment.sources.web import WebSource
 from ontokit.enrichment.sources.wikipedia import Wikipedia
 from ontokit.enrichment.sources.wiktionary import Wiktionary, WiktionarySynonyms
 from ontokit.enrichment.sources.wordnet import WordNet
+from ontokit.enrichment.variant_map import read_variant_map
 from ontokit.errors import InputError
 from ontokit.models.llm import LlmClient
 from ontokit.models.remote import is_web_address
@@ -60,7 +60,7 @@ def check_settings(settings: Settings, llm: LlmClient | None = None) -> None:
     _require_known(own.sources, DEFINITION_SOURCES, "--sources")
     _require_known(own.synonyms, SYNONYM_SOURCES, "--synonyms")
     _require_known(own.augment or (), RULES, "--augment")
-    users_swaps(own.variant_map)
+    read_variant_map(own.variant_map)
     asked = {*own.sources, *own.synonyms}
     if "llm" in asked and not llm:
         raise InputError("llm is among the sources, but no LLM is named", "Add --llm MODEL.")

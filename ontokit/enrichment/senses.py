@@ -12,7 +12,7 @@ from ontokit.graph.spelling import folded
 from ontokit.models.neighbours import nearest
 
 _CLOSEST_NAMES = 5
-_HEAD_START = 0.03  # of the first sense, since dictionaries list the commonest first
+_HEAD_START = 0.06  # of the first sense, since dictionaries list the commonest first
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ _NO_DEFINITION = re.compile(
             r"^(i'm|i am) (sorry|not|unable)|^(sorry|as an ai)\b|^i (cannot|can't|could not|do not|don't)\b",
             r"\b(is not|isn't|does not (appear|seem) to be) (an? )?(\w+ )?"
             r"(standard|recogni[sz]ed|known|established|defined) [\w -]{,30}\b(term|concept)\b",
-            r"\bdoes not (appear to |seem to |directly )?(correspond|refer) to (a|any) [\w ]{,20}recogni[sz]ed",
+            r"\bdoes not (appear to |seem to |directly )?(correspond|refer) to [\w ]{,24}recogni[sz]ed",
             r"\bdoes not (appear|seem) to have an? \w+ (meaning|definition)",
             # A dictionary's pointers to another entry
             r"^(\([^)]*\) )?((simple )?past( tense)?( and past)?( participle)?|present participle"
@@ -87,4 +87,5 @@ def _goes_on(sentence: str, piece: str) -> bool:
     """The segmenter does not know every abbreviation, such as "subsp."."""
     is_in_brackets = sentence.count("(") > sentence.count(")") and ")" in piece
     may_be_short_for = not re.search(r"\w{7}\.\s*$", sentence)
-    return is_in_brackets or len(sentence) < 5 or (may_be_short_for and piece.split(" ")[0].islower())
+    is_lower_case = piece.split(" ")[0].islower() or piece[:1].isdigit()
+    return is_in_brackets or len(sentence) < 5 or (may_be_short_for and is_lower_case)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 from ontokit.enrichment.rules import chemicals, numerals, tweaks, units
 from ontokit.enrichment.rules.acronyms import acronyms_in
-from ontokit.enrichment.rules.swaps import Swaps, users_swaps
+from ontokit.enrichment.rules.swaps import Swaps
+from ontokit.enrichment.variant_map import read_variant_map
 from ontokit.graph.spelling import folded
 from ontokit.graph.view import View
 from ontokit.progress import track
@@ -55,4 +56,4 @@ def _rules(view: View, settings: Settings) -> list[Rule]:
     rules = [
         Swaps(acronyms_in(view)) if name == "acronyms" else _RULES[name] for name in RULES if name in chosen
     ]
-    return [*rules, users_swaps(own.variant_map)]
+    return [*rules, Swaps(read_variant_map(own.variant_map))]

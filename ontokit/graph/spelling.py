@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ontokit.graph.names import spaced
 
+_MEGA_UNIT = re.compile("M(mol|bar|rad|cal|kat|ohm)")  # in lower case, a billion times less
 _SMALL_WORDS = {"Of", "To", "By", "On", "Or", "An", "OF", "TO"}
 
 
@@ -21,7 +22,7 @@ def folded(name: str) -> str:
 
     def lowered(match: re.Match[str]) -> str:
         word = match[0]
-        is_plain = len(word) > 2 and (word.istitle() or is_shouted)
+        is_plain = len(word) > 2 and (word.istitle() or is_shouted) and not _MEGA_UNIT.fullmatch(word)
         return word.lower() if is_plain or (word in _SMALL_WORDS and match.start()) else word
 
     return re.sub(r"[^\W\d]+", lowered, text)

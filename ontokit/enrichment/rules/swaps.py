@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
-from ontokit.files import PathLike
 from ontokit.graph.spelling import folded
 
 _LONGEST_PHRASE = 10  # words
@@ -14,7 +13,7 @@ _REPEAT = re.compile(r"\b([^()]{2,80}) \(\1\)", re.IGNORECASE)  # "FCS (FCS)"
 class Swaps:
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._others = defaultdict(list)
-        for first, second in filter(all, pairs):
+        for first, second in pairs:
             self._others[folded(first)].append(second.strip())
             self._others[folded(second)].append(first.strip())
 
@@ -31,12 +30,3 @@ class Swaps:
             if len(others) == 1:
                 swapped = name[:start] + others.pop() + name[end:]
                 yield _REPEAT.sub(r"\1", swapped)
-
-
-def users_swaps(pairs: PathLike | Mapping[str, str] | None) -> Swaps:
-    """The user's own map, which is laid out like a file of definitions."""
-    if pairs and not isinstance(pairs, Mapping):
-        from ontokit.formats.definitions import read_definitions
-
-        return Swaps(read_definitions(pairs).items())
-    return Swaps(pairs.items() if isinstance(pairs, Mapping) else ())

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from ontokit.graph.spelling import folded
-from ontokit.models.units import parse_unit
 from ontokit.models.wordnet import wordnet
 
 _WORD = r"[^\W\d_]{3,}"
@@ -38,12 +37,10 @@ def plural(name: str) -> Iterator[str]:
 
 def case(name: str) -> Iterator[str]:
     """Short words, acronyms and symbols keep their case, since it can be all that they mean."""
-    if _CASE_COUNTS.search(name):
-        return
-    if parse_unit(name) and not re.fullmatch(r"[A-Za-z]{4,}( [a-z]{3,})*", name):
-        return
-    yield re.sub(r"\b[A-Z][a-z]{2,}\b", lambda match: match[0].lower(), name)
-    yield re.sub(r"^[a-z]{4,}\b", lambda match: match[0].capitalize(), name)
+    lower = re.sub(r"\b[A-Z][a-z]{2,}\b", lambda match: match[0].lower(), name)
+    upper = re.sub(r"^[a-z]{4,}\b", lambda match: match[0].capitalize(), name)
+    if not _CASE_COUNTS.search(name):
+        yield from (text for text in (lower, upper) if folded(text) == folded(name))
 
 
 def hyphens(name: str) -> Iterator[str]:

@@ -19,6 +19,7 @@ class Wiktionary(WikimediaSource):
         reply = self.get(f"/api/rest_v1/page/definition/{self.escaped(name)}", may_be_absent=True)
         # The "en" list holds Translingual entries too, and those come first.
         blocks = [block for block in (reply or {}).get("en", ()) if block["language"] == "English"]
+        blocks = [block for block in blocks if block.get("partOfSpeech") != "Verb"] or blocks
         blocks.sort(key=lambda block: block.get("partOfSpeech") not in ("Noun", "Proper noun"))
         texts = [without_markup(entry.get("definition") or "") for b in blocks for entry in b["definitions"]]
         return {name: [self.sense(text, self.page_url(name)) for text in texts if text]}

@@ -36,9 +36,11 @@ class WordNet:
             raise InputError("WordNet's files are damaged", "Install them anew.", path=self.folder) from error
 
     def _senses(self, name: str) -> Iterator[Sense]:
-        if name.islower() and name not in self._index and re.fullmatch(r"[a-z ]+", name):
+        if name not in self._index and re.fullmatch(r"[a-z ]+", name):
             name = wordnet().base_form(name) or name
-        for part, entry in self._index.get(name.lower().replace("-", " "), ()):
+        entries = self._index.get(name.lower().replace("-", " "), [])
+        # A name is meant as a verb only if it can be nothing else.
+        for part, entry in [entry for entry in entries if entry[0] != "verb"] or entries:
             fields = entry.split()
             for offset in map(int, fields[-int(fields[1]) :]):
                 data = self._data[part]
@@ -49,7 +51,8 @@ class WordNet:
                 # The index is in lower case, and the lemmas tell mg from Mg.
                 if name in map(folded, lemmas):
                     text = re.split(r'[;:,] +"', gloss)[0].strip("; \r")
-                    yield Sense(text, "WordNet", "https://wordnet.princeton.edu/", "WordNet licence", lemmas)
+                    others = tuple(lemma for lemma in lemmas if folded(lemma) != name)
+                    yield Sense(text, "WordNet", "https://wordnet.princeton.edu/", "WordNet licence", others)
 
     @cached_property
     def _index(self) -> dict[str, list[tuple[str, str]]]:

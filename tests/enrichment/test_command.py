@@ -1,0 +1,74 @@
+import json
+
+import pytest
+from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal
+
+import ontokit
+from ontokit.graph.vocabulary import OK
+from tests.enrichment.views import graph_with, iri
+from tests.llm.local_server import in_turn
+
+PAGE = {"query": {"pages": [{"title": "Loam", "extract": "Loam is a <rich> soil\x07. It is common."}]}}
+
+
+@pytest.fixture
+def names(tmp_path):
+    (tmp_path / "names.txt").write_text("Loam\nsilt\n")
+    return tmp_path / "names.txt"
+
+
+def test_definitions_carry_their_source_in_valid_owl(server, cli, names, tmp_path, owlapi_findings):
+    server.answer = in_turn(PAGE)
+    (tmp_path / "given.json").write_text(json.dumps({"Silt": "Fine grains."}))
+    options = ["--definitions", tmp_path / "given.json", "--sources", "Wikipedia"]
+    options += ["--service-url", f"wikipedia={server.url}", "--contact", "me@example.org"]
+    first, again, twice = (tmp_path / f"{name}.owl" for name in ("first", "again", "twice"))
+    run = cli("enrich", names, "-o", first, *options)
+    assert run.stdout.splitlines()[0] == "Definitions: 1 from file, 1 from wikipedia; 0 names have none"
+    graph = ontokit.read(first)
+    record = graph.value(None, OWL.annotatedTarget, Literal("Loam is a <rich> soil.", lang="en"))
+    credit = [
+        str(graph.value(record, key)) for key in (OK.sourceName, DCTERMS.source, DCTERMS.license, OK.excerpt)
+    ]
+    assert credit == ["Wikipedia", "https://en.wikipedia.org/wiki/Loam", "CC BY-SA 4.0", "true"]
+    assert graph.value(graph.value(None, RDFS.label, Literal("silt")), SKOS.definition) == Literal(
+        "Fine grains."
+    )
+    assert "me@example.org" not in first.read_text()
+    cli("enrich", names, "-o", again, *options)
+    cli("enrich", first, "-o", twice, *options)
+    assert first.read_bytes() == again.read_bytes() == twice.read_bytes()
+    assert len(server.requests) == 1
+    assert owlapi_findings(first) == [[]]
+
+
+def test_the_given_graph_is_kept_whole_and_unchanged():
+    graph = graph_with("loam", "silt", definitions={"silt": "Own text. Two sentences."})
+    before = set(graph)
+    enriched = ontokit.enrich(graph, {"loam": "A soil.", "silt": "Other."}).graph
+    assert set(graph) == before < set(enriched)
+    assert set(map(str, enriched.objects(None, SKOS.definition))) == {"A soil.", "Own text. Two sentences."}
+
+
+def test_entities_can_be_left_without_mined_text(mine):
+    graph = graph_with("loam", "silt")
+    mine("loam", "silt", "clay", given=dict.fromkeys(["loam", "silt", "clay"], "A soil.")).write(
+        graph, {iri("silt")}
+    )
+    assert list(graph.subjects(SKOS.definition)) == [iri("loam")]
+
+
+@pytest.mark.parametrize(
+    ("output", "options", "message"),
+    [
+        ("out.ttl", [], "no source to enrich from"),
+        ("out.json", ["--sources", "wordnet"], "cannot hold annotations"),
+        ("out.ttl", ["--sources", "ads"], "may not be written out"),
+        ("out.ttl", ["--sources", "wordnet", "--language", "de"], "English names only"),
+        ("out.ttl", ["--service-url", "wikipedia"], "SOURCE=URL"),
+    ],
+)
+def test_bad_usage_is_one_message(server, cli, names, tmp_path, output, options, message):
+    run = cli("enrich", names, "-o", tmp_path / output, *options)
+    assert (run.exit_code, (tmp_path / output).exists()) == (2, False)
+    assert message in run.stderr
