@@ -1,18 +1,67 @@
 """Learn a checked OWL ontology from names and text, or grow one that exists."""
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ontokit.errors import InputError as InputError
+    from ontokit.errors import ModelError as ModelError
+    from ontokit.errors import OntokitError as OntokitError
+    from ontokit.errors import OutputError as OutputError
+    from ontokit.evaluation import evaluate as evaluate
+    from ontokit.evaluation import split as split
+    from ontokit.formats import convert as convert
+    from ontokit.formats import read as read
+    from ontokit.formats import write as write
+    from ontokit.graph.records import Decision as Decision
+    from ontokit.graph.records import Finding as Finding
+    from ontokit.graph.records import Status as Status
+    from ontokit.graph.records import Suggestion as Suggestion
+    from ontokit.graph.records import Validation as Validation
+    from ontokit.graph.records import Verdict as Verdict
+    from ontokit.graph.vocabulary import OK as OK
+    from ontokit.pipeline.enriching import enrich as enrich
+    from ontokit.pipeline.matching import Match as Match
+    from ontokit.pipeline.outputs import Outputs as Outputs
+    from ontokit.pipeline.result import Result as Result
+    from ontokit.pipeline.run import learn as learn
+    from ontokit.progress import showing_progress as showing_progress
+    from ontokit.settings import EnrichmentSettings as EnrichmentSettings
+    from ontokit.settings import IrisSettings as IrisSettings
+    from ontokit.settings import LlmSettings as LlmSettings
+    from ontokit.settings import Settings as Settings
+    from ontokit.validation import check as check
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that `ontokit --help` does not wait for rdflib.
 _HOMES = {
+    "Decision": "ontokit.graph.records",
+    "EnrichmentSettings": "ontokit.settings",
+    "Finding": "ontokit.graph.records",
+    "InputError": "ontokit.errors",
+    "IrisSettings": "ontokit.settings",
+    "LlmSettings": "ontokit.settings",
+    "Match": "ontokit.pipeline.matching",
+    "ModelError": "ontokit.errors",
+    "OK": "ontokit.graph.vocabulary",
+    "OntokitError": "ontokit.errors",
+    "OutputError": "ontokit.errors",
+    "Outputs": "ontokit.pipeline.outputs",
+    "Result": "ontokit.pipeline.result",
+    "Settings": "ontokit.settings",
+    "Status": "ontokit.graph.records",
+    "Suggestion": "ontokit.graph.records",
+    "Validation": "ontokit.graph.records",
+    "Verdict": "ontokit.graph.records",
     "check": "ontokit.validation",
-    "enrich": "ontokit.pipeline.enriching",
     "convert": "ontokit.formats",
+    "enrich": "ontokit.pipeline.enriching",
     "evaluate": "ontokit.evaluation",
-    "split": "ontokit.evaluation",
+    "learn": "ontokit.pipeline.run",
     "read": "ontokit.formats",
+    "showing_progress": "ontokit.progress",
+    "split": "ontokit.evaluation",
     "write": "ontokit.formats",
 }
 
@@ -21,3 +70,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'ontokit' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "__version__"]

@@ -1,8 +1,11 @@
 """Everything that a run can be told. Importing this is cheap."""
 
+import math
+import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict, get_args
 
+from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.settings.enrichment import EnrichmentSettings
 from ontokit.settings.iris import IrisSettings
@@ -15,6 +18,9 @@ Recipe = Literal["default", "iris"]
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 LARGE_DEBERTA = "microsoft/deberta-v3-large"
+
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+_SEEDS = range(2**31)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,48 @@ class Settings:
     llm: LlmSettings = field(default_factory=LlmSettings)
     iris: IrisSettings = field(default_factory=IrisSettings)
 
+    def __post_init__(self) -> None:
+        tasks = (self.tasks,) if isinstance(self.tasks, str) else self.tasks
+        object.__setattr__(self, "tasks", tuple(dict.fromkeys(tasks)))
+        _require_among("--effort", self.effort, get_args(Effort))
+        _require_among("--recipe", self.recipe, get_args(Recipe))
+        for task in self.tasks:
+            _require_among("--task", task, get_args(TaskName))
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise InputError(f"--min-confidence is {self.min_confidence}", "Give a number from 0 to 1.")
+        if not 0 < self.reasoner_timeout < math.inf:
+            raise InputError(f"--timeout is {self.reasoner_timeout}", "Give a number of seconds above 0.")
+        if not isinstance(self.seed, int) or self.seed not in _SEEDS:
+            raise InputError(f"--seed is {self.seed}", f"Give a whole number from 0 to {_SEEDS[-1]}.")
+        if not _LANGUAGE_TAG.fullmatch(self.language):
+            raise InputError(f"--language is {self.language!r}", "Give a language tag, such as en or pt-BR.")
+
     @property
     def checkpoint(self) -> str:
         large = self.effort == "max" or self.recipe == "iris"
         return self.model or (LARGE_DEBERTA if large else SMALL_DEBERTA)
+
+
+class Options(TypedDict, total=False):
+    """The fields of `Settings`, as keywords of `learn`."""
+
+    effort: Effort
+    recipe: Recipe
+    tasks: tuple[TaskName, ...]
+    min_confidence: float | None
+    model: str | None
+    embedder: str
+    save_model: PathLike | None
+    load_model: PathLike | None
+    language: str
+    base_iri: str | None
+    seed: int
+    reasoner_timeout: float
+    enrichment: EnrichmentSettings
+    llm: LlmSettings
+    iris: IrisSettings
+
+
+def _require_among(option: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(f"{option} is {value!r}", f"Choose from {', '.join(allowed)}.")

@@ -1,0 +1,39 @@
+"""Write the chosen axioms into the ontology, each with its confidence, its method and its run."""
+
+from collections.abc import Mapping, Sequence
+
+from rdflib import PROV, Literal, URIRef
+from rdflib.term import Node
+
+from ontokit.graph.axioms import Link, add_axiom, add_proposal, annotated_axioms, confidence_literal
+from ontokit.graph.citations import cite
+from ontokit.graph.records import Citation, Status
+from ontokit.graph.vocabulary import OK
+from ontokit.pipeline.declaring import may_annotate
+from ontokit.pipeline.merging import Material
+from ontokit.pipeline.selection import Answers
+
+
+def assert_answers(
+    material: Material, answers: Sequence[Answers], run: URIRef, citations: Mapping[Link, Citation]
+) -> None:
+    origin = [(PROV.wasGeneratedBy, run)] if may_annotate(material.graphs, PROV.wasGeneratedBy) else []
+    proposed_before = {
+        axiom.link._replace(predicate=graph.value(node, OK.predicate))  # type: ignore[arg-type]
+        for graph in material.graphs
+        for axiom, node in annotated_axioms(graph, OK.predicate)
+    }
+    confidence = OK.confidence
+    for found in answers:
+        method = (OK.method, Literal(found.ranking.method))
+        for row, status in found.statuses.items():
+            axiom = found.axioms[row]
+            notes: list[tuple[URIRef, Node]] = [
+                (confidence, confidence_literal(found.confidence[row])),
+                method,
+            ]
+            notes += [*origin, *(cite(citations[axiom.link]) if axiom.link in citations else ())]
+            if status is Status.ADDED:
+                add_axiom(material.graph, axiom, notes)
+            elif status is Status.PROPOSED and axiom.link not in proposed_before:
+                add_proposal(material.graph, axiom.link, notes)

@@ -1,0 +1,45 @@
+"""Apply a curator's decisions, so that not even an accepted link can make the ontology incoherent."""
+
+from collections.abc import Sequence
+
+from ontokit.graph.axioms import Axiom
+from ontokit.graph.records import Decision, Suggestion
+from ontokit.pipeline.inputs import Inputs
+from ontokit.pipeline.merging import Material
+from ontokit.review import Review, apply_decisions, read_suggestions, rejected_links, suggestions_in
+from ontokit.settings import Settings
+from ontokit.validation import Candidate, Guarded, guard
+
+
+def decide(
+    material: Material, decisions: Sequence[Decision], settings: Settings
+) -> tuple[Review, Guarded | None]:
+    """Also return the guard's verdict on the result, if it was asked."""
+    confidence = {decision.suggestion.link: decision.suggestion.confidence for decision in decisions}
+    verdicts = []
+
+    def withheld(axioms: list[Axiom]) -> dict[Axiom, str]:
+        questions = [[Candidate(axiom, confidence.get(axiom.link, 1.0))] for axiom in axioms]
+        verdict = guard(
+            material.graphs, questions, timeout=settings.reasoner_timeout, language=settings.language
+        )
+        verdicts.append(verdict)
+        return {axiom: str(clash) for axiom, clash in verdict.withheld.items()}
+
+    review = apply_decisions(
+        material.graph,
+        decisions,
+        imports=[material.imports],
+        language=settings.language,
+        guard=withheld,
+        new_entities=set(material.adopter.new.values()),
+    )
+    return review, next(iter(verdicts), None)
+
+
+def still_open(material: Material, inputs: Inputs, language: str) -> list[Suggestion]:
+    """What is left to review of a finished run."""
+    if inputs.decisions_file is None:
+        return suggestions_in(material.graph, imports=[material.imports], language=language)
+    rejected = rejected_links(material.graph)
+    return [row for row in read_suggestions(inputs.decisions_file) if row.link not in rejected]

@@ -1,0 +1,74 @@
+"""The files that a run writes, and the checks that spare the user a late failure or a lost file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from ontokit.errors import OutputError
+from ontokit.files import PathLike, require_writable
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where to write a result. Each file's extension chooses its format."""
+
+    ontology: PathLike | None = None
+    only_new: bool = False  # write just the additions there, as a module
+    predictions: PathLike | None = None
+    suggestions: PathLike | None = None
+    report: PathLike | None = None
+    robot_template: PathLike | None = None
+
+    def files(self) -> dict[str, Path]:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: Path(value) for name, value in values if value is not None and name != "only_new"}
+
+    def check(self) -> None:
+        from ontokit.formats.rdf import EXTENSIONS
+        from ontokit.formats.submission import check_submission
+        from ontokit.review import check_table_output, check_template_output
+
+        files = self.files()
+        if self.ontology is not None:
+            _require_extension(self.ontology, "an ontology", EXTENSIONS)
+        if self.report is not None:
+            _require_extension(self.report, "the report", (".html", ".htm"))
+        checks = {
+            "predictions": check_submission,
+            "suggestions": check_table_output,
+            "robot_template": check_template_output,
+        }
+        for name, path in files.items():
+            checks.get(name, require_writable)(path)
+            if sum(_is_same(path, other) for other in files.values()) > 1:
+                raise OutputError("is named for two outputs", "Give each its own file.", path=path)
+
+    def require_apart(self, inputs: Iterable[Path], *, but: Iterable[tuple[str, Path]] = ()) -> None:
+        """Refuse to overwrite an input, except for the (output, input) pairs that lose nothing."""
+        allowed = list(but)
+        for source in inputs:
+            for name, path in self.files().items():
+                is_allowed = any(name == output and _is_same(path, other) for output, other in allowed)
+                if _is_same(path, source) and not is_allowed:
+                    raise OutputError(
+                        "is also an input, which would be lost", "Choose another name.", path=path
+                    )
+
+
+def _require_extension(path: PathLike, what: str, extensions: Iterable[str]) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in extensions:
+        remedy = f"Use one of {', '.join(extensions)}."
+        if suffix == ".json":
+            remedy += " For challenge JSON, use --predictions."
+        elif suffix in (".obo", ".ofn", ".omn", ".owx"):
+            remedy += " To keep your file in its own syntax, write a module with --only-new and import it."
+        raise OutputError(
+            f"ontokit does not write {what} as {suffix or 'a file without extension'}", remedy, path=path
+        )
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )

@@ -1,0 +1,65 @@
+"""The examples that a saved model keeps, since the ranker compares new names with them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
+
+from ontokit.files import PathLike
+from ontokit.graph.axioms import Link, add_axiom
+from ontokit.graph.forms import kind_of
+from ontokit.graph.lists import USUAL_NAMES
+from ontokit.graph.names import Kind
+from ontokit.graph.view import view_of
+from ontokit.graph.vocabulary import OK, is_reserved, new_graph
+from ontokit.learning.store import ModelStore
+from ontokit.learning.task import Task
+from ontokit.pipeline.inputs import Inputs
+from ontokit.pipeline.merging import Material
+
+_PART = "examples"
+
+
+def save_examples(folder: PathLike, material: Material, tasks: Sequence[Task], language: str) -> None:
+    # Indexed afresh, as the learners' view may hold mined text that must not be stored.
+    view = view_of(material.graphs, language)
+    graph = new_graph()
+    if material.is_from_lists:
+        header = URIRef(material.base.removesuffix("#"))
+        graph.add((header, RDF.type, OWL.Ontology))
+        graph.add((header, OK.madeFromNames, Literal(True)))
+    links = {task.predicate: view.known(task.predicate) for task in tasks}
+    links.setdefault(material.adopter.hierarchy, view.known(material.adopter.hierarchy))
+    for predicate, pairs in links.items():
+        for subject, target in pairs.tolist():
+            add_axiom(
+                graph, material.adopter.forms.axiom(Link(view.iris[subject], predicate, view.iris[target]))
+            )
+    for task in tasks:
+        if not is_reserved(task.predicate) and kind_of(material.graphs, task.predicate) is Kind.RELATION:
+            is_plain = any((task.predicate, RDF.type, OWL.AnnotationProperty) in g for g in material.graphs)
+            graph.add((task.predicate, RDF.type, OWL.AnnotationProperty if is_plain else OWL.ObjectProperty))
+            graph.add((task.predicate, RDFS.label, Literal(USUAL_NAMES.get(task.predicate, task.name))))
+    entities = [pairs.ravel() for pairs in links.values()] + [t.objects for t in tasks if t.kind == "types"]
+    for entity in np.unique(np.concatenate(entities)).tolist():
+        iri = view.iris[entity]
+        graph.add((iri, RDF.type, OWL.Class if view.is_class[entity] else OWL.NamedIndividual))
+        graph.add((iri, RDFS.label, Literal(view.names[entity])))
+        if view.definitions[entity]:
+            graph.add((iri, SKOS.definition, Literal(view.definitions[entity])))
+        for synonym in view.synonyms[entity]:
+            graph.add((iri, SKOS.altLabel, Literal(synonym)))
+    store = ModelStore.load(folder)
+    store.put_text(_PART, "\n".join(sorted(graph.serialize(format="nt").split("\n"))).lstrip() + "\n")
+    store.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
+    store.save(folder)
+
+
+def load_examples(folder: PathLike, inputs: Inputs) -> None:
+    """Use the saved examples as --train, unless the run has examples of its own."""
+    if inputs.train or inputs.extend:
+        return
+    store = ModelStore.load(folder)
+    with store.reading(_PART):
+        inputs.train = [Graph(bind_namespaces="core").parse(data=store.text(_PART), format="nt")]
+        inputs.may_link_to_train = bool(store.json(f"{_PART}/use")["may_link_to"])

@@ -1,0 +1,47 @@
+"""The best few candidates of each question, with their evidence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ontokit.arrays import among, as_pairs, ranks_within
+from ontokit.graph.axioms import Link
+from ontokit.graph.records import Citation, Status, Suggestion
+from ontokit.graph.view import View
+from ontokit.pipeline.selection import SHOWN, Answers
+
+
+def suggestions_of(
+    view: View, answers: Sequence[Answers], citations: Mapping[Link, Citation]
+) -> list[Suggestion]:
+    return [suggestion for found in answers for suggestion in _suggestions(view, found, citations)]
+
+
+def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation]) -> Iterator[Suggestion]:
+    ranking = found.ranking
+    task, pairs = ranking.task, ranking.shortlist.pairs
+    is_new = ~among(pairs, task.rejected)
+    is_new[list(found.entailed)] = False
+    is_shown = ranks_within(pairs[:, 0], np.where(is_new, ranking.shortlist.confidence, -1)) < SHOWN
+    # Whatever was written into the ontology, or stated in a document, is there to be reviewed.
+    is_shown[found.rows(Status.ADDED) + found.rows(Status.PROPOSED)] = True
+    is_shown |= among(pairs, as_pairs(list(task.stated)))
+    rows = np.flatnonzero(is_shown & is_new)
+    for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
+        link = Link(view.iris[subject], task.predicate, view.iris[target])
+        cited = citations.get(link)
+        reasons = (
+            found.remarks.get(row),
+            cited and f'{cited.document}: "{cited.sentence}"',
+            ranking.evidence(row),
+        )
+        yield Suggestion(
+            link.subject,
+            view.names[subject],
+            link.predicate,
+            link.object,
+            view.names[target],
+            float(found.confidence[row]),
+            found.statuses.get(row, Status.ALTERNATIVE),
+            "; ".join(filter(None, reasons)),
+        )

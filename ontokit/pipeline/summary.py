@@ -1,0 +1,95 @@
+"""A run in a few lines."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from rdflib import OWL, RDF, URIRef
+
+from ontokit.graph.axioms import Form, Link
+from ontokit.graph.records import Status
+from ontokit.graph.view import View
+from ontokit.graph.vocabulary import LOGICAL_RELATIONS
+from ontokit.learning.task import Task
+from ontokit.pipeline.merging import Material
+from ontokit.pipeline.selection import Answers
+
+_MOST_NAMED = 5
+_MOST_MATCHES = 20
+_FORMS = {
+    Form.SOME: "head SubClassOf relation some tail",
+    Form.VALUE: "head SubClassOf relation value tail",
+    Form.MEMBER_SOME: "head Type relation some tail",
+}
+
+
+def unplaced_names(view: View, tasks: Sequence[Task], answers: Sequence[Answers]) -> list[str]:
+    """The questions that have neither a given answer nor a learned one."""
+    names = []
+    for task in (task for task in tasks if task.kind != "relations"):
+        answered = [view.stated(task.predicate)[:, 0]]
+        for found in (found for found in answers if found.ranking.task.predicate == task.predicate):
+            answered.append(found.ranking.shortlist.pairs[[*found.rows(Status.ADDED), *found.entailed], 0])
+        names += [view.names[entity] for entity in np.setdiff1d(task.subjects, np.concatenate(answered))]
+    return names
+
+
+def summarise(
+    material: Material, view: View, answers: Sequence[Answers], unplaced: list[str]
+) -> Iterator[str]:
+    for found in answers:
+        yield _task_line(material, view, found)
+    yield from dict.fromkeys(f"Note: {note}" for found in answers for note in found.ranking.notes)
+    withheld = [(found, row) for found in answers for row in found.rows(Status.BLOCKED)]
+    withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.cut]
+    for found, row in withheld[:_MOST_NAMED]:
+        subject, target = (view.names[end] for end in found.ranking.shortlist.pairs[row])
+        yield f"Withheld: {subject} → {target} ({found.ranking.task.name}) {found.remarks[row]}"
+    if len(withheld) > _MOST_NAMED:
+        yield f"Withheld: {len(withheld) - _MOST_NAMED:,} more, which --suggestions lists"
+    if unplaced:
+        more = f" and {len(unplaced) - _MOST_NAMED:,} more" if len(unplaced) > _MOST_NAMED else ""
+        yield f"Unplaced ({len(unplaced):,}): {'; '.join(unplaced[:_MOST_NAMED])}{more}"
+
+
+def remarks_on_input(material: Material, language: str) -> Iterator[str]:
+    tags = material.adopter.habit.tags
+    usable = tags[""] + tags[language.lower().split("-")[0]]
+    if tags and (most := max(sorted(tags), key=tags.__getitem__)) and tags[most] > 2 * usable:
+        yield f"Note: most labels are not in {language}, so IRIs stood in for them. Try --language {most}."
+    matches = [match for _, match in sorted(material.asked.matches.items())]
+    # With --train, INPUT's names are expected among the examples.
+    matches = [
+        match for match in matches if match.entity in material.extended or match.entity in material.asked.own
+    ]
+    for match in matches[:_MOST_MATCHES]:
+        role = "" if match.label == match.name else f", the {match.by} of {match.label}"
+        others = "".join(f"; <{iri}> has that name too" for iri in match.namesakes[:_MOST_NAMED])
+        state = ", which is deprecated" if match.is_deprecated else ""
+        yield f"Already in the ontology: {match.name}{role} <{match.entity}>{state}{others}"
+    if len(matches) > _MOST_MATCHES:
+        yield f"Already in the ontology too: {'; '.join(match.name for match in matches[_MOST_MATCHES:])}"
+
+
+def _task_line(material: Material, view: View, found: Answers) -> str:
+    task = found.ranking.task
+    title = task.kind.capitalize()
+    if task.kind == "relations":
+        title = f"Relation {task.name} ({_modelling(material, view, task)})"
+    counts = [f"{len(found.rows(Status.ADDED)):,} added"]
+    if proposed := len(found.rows(Status.PROPOSED)):
+        counts.append(f"{proposed:,} proposed")
+    return (
+        f"{title}: {', '.join(counts)} for {len(task.subjects):,} names "
+        f"({len(task.known):,} examples, {found.ranking.method}, cut {found.cut:.2f})"
+    )
+
+
+def _modelling(material: Material, view: View, task: Task) -> str:
+    predicate: URIRef = task.predicate
+    if predicate in LOGICAL_RELATIONS.values():
+        return f"owl:{predicate.removeprefix(str(OWL))} axiom"
+    example = Link(view.iris[task.subjects[0]], predicate, view.iris[task.objects[0]])
+    form = material.adopter.forms.axiom(example).form
+    if any((predicate, RDF.type, OWL.ObjectProperty) in graph for graph in material.graphs):
+        return f"object property: {_FORMS.get(form, 'property assertion')}"
+    return _FORMS.get(form, "annotation")
