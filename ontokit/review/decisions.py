@@ -1,12 +1,12 @@
 """A curator's decisions, applied to an ontology. Nothing here learns."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rdflib import OWL, Graph, Literal
+from rdflib import Graph, Literal, URIRef
 
 from ontokit.graph.axioms import Axiom, Link, add_axiom, confidence_literal
-from ontokit.graph.forms import Forms
+from ontokit.graph.forms import Forms, kind_of
 from ontokit.graph.records import Decision, Suggestion
 from ontokit.graph.vocabulary import OK, declare_annotation_property
 from ontokit.review.lookup import Lookup
@@ -42,18 +42,20 @@ def apply_decisions(
     *,
     imports: Sequence[Graph] = (),
     language: str = "en",
+    new_entities: Collection[URIRef] = (),
     guard: Guard | None = None,
 ) -> Review:
     """Change `graph` in place; if any decision is unusable, raise InputError and change nothing.
 
-    Names are also looked up in `imports`.
+    Names are also looked up in `imports`. The IRIs of `new_entities` were minted just now, and may
+    differ from those of the run that wrote the table, so their labels identify them.
     """
     review = Review()
     if not (decisions := list(decisions)):
         return review
-    lookup = Lookup([graph, *imports], language)
+    lookup = Lookup([graph, *imports], language, set(new_entities))
     decided = by_link(map(lookup.resolved, decisions))
-    marks, forms = Marks(graph), Forms(lookup.view, lookup.graphs)
+    marks, forms = Marks(graph), Forms(lookup.graphs)
     learned_elsewhere = {link for other in imports for link in Marks(other).learned}
     pending: dict[Axiom, Decision] = {}
     for key, decision in sorted(decided.items()):
@@ -74,7 +76,7 @@ def apply_decisions(
             marks.mark_reviewed(link)
             review.accepted.append(link)
         else:
-            pending[Axiom(link, forms[link])] = decision
+            pending[forms.axiom(link)] = decision
 
     # Only now, since a rejection may have removed what an accepted link clashed with.
     withheld = guard(list(pending)) if guard and pending else {}
@@ -97,8 +99,5 @@ def _assert(axiom: Axiom, row: Suggestion, marks: Marks, lookup: Lookup) -> None
     marks.remove_proposal(link)
     marks.forget_rejection(link)
     add_axiom(marks.graph, axiom, [*annotations, (OK.reviewed, Literal(True))])
-    is_declared = any(
-        lookup.is_declared(link.predicate, k) for k in (OWL.ObjectProperty, OWL.AnnotationProperty)
-    )
-    if not is_declared and link.predicate not in lookup.view.forms:
+    if not kind_of(lookup.graphs, link.predicate) and link.predicate not in lookup.view.forms:
         declare_annotation_property(marks.graph, link.predicate)

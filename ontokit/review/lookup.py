@@ -1,5 +1,6 @@
 """What a row of the decisions table means in a given ontology."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +10,8 @@ from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
 from ontokit.errors import InputError
 from ontokit.graph.axioms import Link
+from ontokit.graph.forms import kind_of
+from ontokit.graph.names import Kind, local_name
 from ontokit.graph.records import Decision
 from ontokit.graph.spelling import NameFinder
 from ontokit.graph.view import view_of
@@ -25,12 +28,13 @@ _NEEDS_CLASS = {
     OWL.differentFrom: (False, False),
 }
 _STANDARD = {RDF.type, *HIERARCHIES, *SYMMETRIC, *ANNOTATION_RELATIONS.values()}
+_SERIAL_NUMBER = re.compile(r"[_/#:]\D{0,3}\d{3,}$")
 _OTHER_RUN = "Give the ontology that this table was made for, or remove the row."
 
 
 class Lookup:
-    def __init__(self, graphs: Sequence[Graph], language: str) -> None:
-        self.graphs = graphs
+    def __init__(self, graphs: Sequence[Graph], language: str, new_entities: set[URIRef]) -> None:
+        self.graphs, self.new_entities = graphs, new_entities
         self.view = view_of(graphs, language)
         self._stated: dict[URIRef, set[tuple[int, ...]]] = {}
 
@@ -38,9 +42,6 @@ class Lookup:
         if link.predicate not in self._stated:
             self._stated[link.predicate] = set(map(tuple, self.view.stated(link.predicate).tolist()))
         return (self.view.ids[link.subject], self.view.ids[link.object]) in self._stated[link.predicate]
-
-    def is_declared(self, iri: URIRef, kind: URIRef) -> bool:
-        return any((iri, RDF.type, kind) in graph for graph in self.graphs)
 
     def resolved(self, decision: Decision) -> Decision:
         """The decision in the ontology's own IRIs and labels, or an InputError that says what is wrong."""
@@ -62,62 +63,64 @@ class Lookup:
         return replace(decision, suggestion=exact)
 
     def _predicate(self, given: URIRef, subject: URIRef, place: str) -> URIRef:
-        for iri in self._readings(URIRef(expand(given, subject))):
-            is_property = self.is_declared(iri, OWL.ObjectProperty) or self.is_declared(
-                iri, OWL.AnnotationProperty
-            )
-            if iri in _STANDARD or (
-                (is_property or iri in self.view.forms) and not (is_reserved(iri) or iri in OK)
-            ):
+        for iri in self._readings(URIRef(expand(given, subject))) + self._reminted(given):
+            is_relation = kind_of(self.graphs, iri) is Kind.RELATION or iri in self.view.forms
+            if iri in _STANDARD or (is_relation and not is_reserved(iri) and iri not in OK):
                 return iri
         problem = f"has the predicate {shorten(given, subject)}, which is not a relation of the ontology"
         raise InputError(problem, _OTHER_RUN, place=place)
 
+    def _reminted(self, given: URIRef) -> list[URIRef]:
+        """A new relation under another base IRI."""
+        return [iri for iri in self._new_relations if local_name(iri) == local_name(given)]
+
     def _entity(self, given: URIRef, label: str, column: str, is_class: bool | None, place: str) -> int:
         view = self.view
+        labelled = [
+            n for n in self._by_name.get(self._finder.find(label) or "", []) if self._fits(n, is_class)
+        ]
         if not given:
-            return self._named(label, column, is_class, place)
+            if len(labelled) == 1:
+                return labelled[0]
+            kind = {True: "class", False: "individual", None: "entity"}[is_class]
+            count = "more than one" if labelled else "no"
+            problem = f"has the {column} {label!r}, and {count} {kind} has that label"
+            raise InputError(problem, f"Write the IRI that you mean in the {column} cell.", place=place)
+
         number = next((view.ids[iri] for iri in self._readings(given) if iri in view.ids), None)
-        if number is None:
-            name = f"{label!r} <{given}>" if label else f"<{given}>"
-            raise InputError(
-                f"has the {column} {name}, which is not in the ontology", _OTHER_RUN, place=place
-            )
-        name = view.names[number]
-        if self._means_another(label, number):
-            raise InputError(
-                f"has the {column}_label {label!r}, but its {column} <{given}> is {name!r}",
-                f"To mean {label!r}, empty the {column} cell. If only some columns were sorted, undo that.",
-                place=place,
-            )
-        if not self._is_of_kind(number, is_class):
+        is_provisional = number is None or view.iris[number] in self.new_entities
+        if number is None or self._is_another_name(label, number):
+            if is_provisional and len(labelled) == 1 and view.iris[labelled[0]] in self.new_entities:
+                return labelled[0]
+            if number is None:
+                name = f"{label!r} <{given}>" if label else f"<{given}>"
+                raise InputError(
+                    f"has the {column} {name}, which is not in the ontology", _OTHER_RUN, place=place
+                )
+            # A serial number may have gone to another name; any other IRI outranks a garbled label.
+            if labelled or (is_provisional and _SERIAL_NUMBER.search(given)):
+                raise InputError(
+                    f"has the {column}_label {label!r}, but its {column} <{given}> is {view.names[number]!r}",
+                    "Empty the cell that you do not mean. If only some columns were sorted, undo that.",
+                    place=place,
+                )
+        if not self._fits(number, is_class):
             wanted = "a class" if is_class else "an individual"
-            problem = f"has the {column} {name!r}, but its predicate needs {wanted} there"
+            problem = f"has the {column} {view.names[number]!r}, but its predicate needs {wanted} there"
             raise InputError(problem, "A class takes rdfs:subClassOf, an individual rdf:type.", place=place)
         return number
 
-    def _means_another(self, label: str, number: int) -> bool:
-        """Spreadsheets garble labels into numbers, dates and TRUE, so only a worded one can contradict."""
-        own = (self.view.names[number], *self.view.synonyms[number])
-        if not any(map(str.isalpha, label)) or label.casefold() in (name.strip().casefold() for name in own):
+    def _is_another_name(self, label: str, number: int) -> bool:
+        """Spreadsheets garble labels into numbers and TRUE, so only a worded one can contradict an IRI."""
+        own = [name.strip() for name in (self.view.names[number], *self.view.synonyms[number])]
+        if not any(map(str.isalpha, label)) or label in own or label in ("TRUE", "FALSE"):
             return False
-        return self._finder.find(label) not in (None, *own)
+        return label in self._by_name or label.casefold() not in map(str.casefold, own)
 
-    def _named(self, label: str, column: str, is_class: bool | None, place: str) -> int:
-        numbers = self._by_name.get(self._finder.find(label) or "", [])
-        fitting = [number for number in numbers if self._is_of_kind(number, is_class)]
-        if len(fitting) == 1:
-            return fitting[0]
-        kind = {True: "class", False: "individual", None: "entity"}[is_class]
-        problem = (
-            f"has the {column} {label!r}, and {'more than one' if fitting else 'no'} {kind} has that label"
-        )
-        raise InputError(problem, f"Write the IRI that you mean in the {column} cell.", place=place)
-
-    def _is_of_kind(self, number: int, is_class: bool | None) -> bool:
+    def _fits(self, number: int, is_class: bool | None) -> bool:
         if is_class:
             return bool(self.view.is_class[number])
-        is_punned = self.is_declared(self.view.iris[number], OWL.NamedIndividual)
+        is_punned = any((self.view.iris[number], RDF.type, OWL.NamedIndividual) in g for g in self.graphs)
         return is_class is None or bool(self.view.is_individual[number]) or is_punned
 
     def _readings(self, given: URIRef) -> list[URIRef]:
@@ -125,6 +128,10 @@ class Lookup:
         prefix, _, local = given.partition(":")
         namespace = self._prefixes.get(prefix)
         return [given, URIRef(namespace + local) if namespace else OBO[f"{prefix}_{local}"]]
+
+    @cached_property
+    def _new_relations(self) -> list[URIRef]:
+        return sorted(self.new_entities.difference(self.view.ids))
 
     @cached_property
     def _prefixes(self) -> dict[str, str]:

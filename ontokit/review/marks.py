@@ -12,6 +12,7 @@ from ontokit.graph.records import Status, Suggestion
 from ontokit.graph.vocabulary import OK, SYMMETRIC, declare_annotation_property
 
 _ROLES = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+STRUCTURE = (RDF.type, *_ROLES)  # what an `owl:Axiom` node holds besides its annotations
 
 
 def directions(link: Link) -> list[Link]:
@@ -44,12 +45,22 @@ def rejected_links(graph: Graph) -> set[Link]:
     return {way for link, _ in _noted_links(graph, OK.rejectedLink) for way in directions(link)}
 
 
+def records_of(graph: Graph, triple: Triple) -> list[Node]:
+    """The `owl:Axiom` nodes that annotate `triple`."""
+    subject, predicate, target = triple
+    return [
+        node
+        for node in graph.subjects(OWL.annotatedSource, subject)
+        if (node, OWL.annotatedProperty, predicate) in graph and (node, OWL.annotatedTarget, target) in graph
+    ]
+
+
 def is_reviewed(graph: Graph, node: Node) -> bool:
     return (node, OK.reviewed, None) in graph
 
 
 def suggestions_in(graph: Graph, *, imports: Sequence[Graph] = (), language: str = "en") -> list[Suggestion]:
-    """The added and proposed links of a finished run that nobody has reviewed. Alternatives are not stored."""
+    """The added and proposed links of a finished run that nobody has reviewed."""
     labels = Labels([graph, *imports], language)
     records = [(axiom.link, node, Status.ADDED) for axiom, node in learned_axioms(graph)]
     records += [(link, node, Status.PROPOSED) for link, node in _noted_links(graph, OK.proposedLink)]
@@ -104,7 +115,7 @@ class Marks:
             (annotation, value)
             for node in self.proposed.get(canonical(link), [])[:1]
             for annotation, value in self.graph.predicate_objects(node)
-            if isinstance(annotation, URIRef) and annotation not in (*_ROLES, RDF.type, OK.predicate)
+            if isinstance(annotation, URIRef) and annotation not in (*STRUCTURE, OK.predicate)
         ]
 
     def remove_axiom(self, link: Link) -> None:
@@ -122,7 +133,7 @@ class Marks:
                 targets |= {other for other in others if axiom_of(graph, subject, predicate, other) == axiom}
             for target in targets:
                 graph.remove((subject, predicate, target))
-                for record in self._records_of((subject, predicate, target)):
+                for record in records_of(self.graph, (subject, predicate, target)):
                     self._remove_record(record)
                 if isinstance(target, BNode) and (None, None, target) not in graph:
                     graph.remove((target, None, None))
@@ -138,21 +149,12 @@ class Marks:
             triple = self._triple(node)
             self._remove_record(node)
             # Two relations between the same pair share the one triple.
-            if not self._records_of(triple):
+            if not records_of(self.graph, triple):
                 self.graph.remove(triple)
 
     def _triple(self, node: Node) -> Triple:
         subject, predicate, target = (next(self.graph.objects(node, role)) for role in _ROLES)
         return subject, predicate, target
-
-    def _records_of(self, triple: Triple) -> list[Node]:
-        subject, predicate, target = triple
-        return [
-            node
-            for node in self.graph.subjects(OWL.annotatedSource, subject)
-            if (node, OWL.annotatedProperty, predicate) in self.graph
-            and (node, OWL.annotatedTarget, target) in self.graph
-        ]
 
     def _remove_record(self, node: Node) -> None:
         for nested in list(self.graph.subjects(OWL.annotatedSource, node)):

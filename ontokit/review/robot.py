@@ -1,12 +1,12 @@
-"""The additions as a ROBOT template (robot.obolibrary.org/template), for ontologies that are built from tables."""
+"""The additions as a ROBOT template, for ontologies that are built from tables."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import OutputError
@@ -15,9 +15,9 @@ from ontokit.formats.tables import write_table
 from ontokit.graph.axioms import Axiom, Form
 from ontokit.graph.labels import Labels
 from ontokit.graph.names import local_name
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS
 from ontokit.review.curies import shorten
-from ontokit.review.marks import is_reviewed, learned_axioms
+from ontokit.review.marks import STRUCTURE, learned_axioms, records_of
 
 _BUILT_IN = {
     RDFS.subClassOf: ("parent", "SC %"),
@@ -29,11 +29,6 @@ _BUILT_IN = {
 }
 _RESTRICTIONS = {Form.SOME: "SC {} some %", Form.VALUE: "SC {} value %", Form.MEMBER_SOME: "TI {} some %"}
 _KINDS = (OWL.Class, OWL.ObjectProperty, OWL.AnnotationProperty, SKOS.Concept, OWL.NamedIndividual)
-_NOTES = (
-    ("confidence", f">AT {OK.confidence}^^xsd:decimal"),
-    ("method", f">A {OK.method}"),
-    ("reviewed", f">AT {OK.reviewed}^^xsd:boolean"),
-)
 # A label that ROBOT can substitute into a class expression.
 _PLAIN_LABEL = re.compile(r"""\w[^'"%$\\|\x00-\x1f]*(?<!\s)""")
 
@@ -50,7 +45,8 @@ class _Fact(NamedTuple):
     subject: URIRef
     kind: str
     column: _Column
-    cells: tuple[str, ...]
+    cell: str
+    notes: tuple[tuple[_Column, str], ...]  # the axiom's annotations
 
 
 def check_template_output(path: PathLike) -> None:
@@ -74,18 +70,20 @@ def write_robot_template(
     names = _Names([graph, *imports], language)
     facts = {fact for entity in new_entities for fact in _descriptions(graph, entity, names)}
     facts |= {_link_fact(graph, axiom, node, names) for axiom, node in learned_axioms(graph)}
-    headings, templates, starts = ["ID", "entity type"], ["ID", "TYPE"], {}
-    # ROBOT finds entities by the last label column only, so the commonest goes last among them.
     uses = Counter(fact.column for fact in facts)
-    for column in sorted(uses, key=lambda c: (c.is_link, c.heading != "label", c.heading, uses[c], c)):
-        starts[column] = len(headings)
-        for heading, template in (column[:2], *(_NOTES if column.is_link else ())):
-            headings.append(heading)
-            templates.append(template)
-    rows = [templates]
-    for fact in sorted(facts, key=lambda f: (f.subject, starts[f.column], f)):
-        row = [str(fact.subject), fact.kind, *[""] * (starts[fact.column] - 2), *fact.cells]
-        rows.append(row + [""] * (len(headings) - len(row)))
+    notes: dict[_Column, set[_Column]] = defaultdict(set)
+    for fact in facts:
+        notes[fact.column].update(note for note, _ in fact.notes)
+    # ROBOT finds entities by the last label column only, so the commonest goes last among them.
+    order = sorted(uses, key=lambda c: (c.is_link, c.heading != "label", c.heading, uses[c], c))
+    # An annotation's column follows that of the axiom that it annotates.
+    layout = [(column, shown) for column in order for shown in (column, *sorted(notes[column]))]
+    headings = ["ID", "entity type", *(shown.heading for _, shown in layout)]
+    rows = [["ID", "TYPE", *(shown.template for _, shown in layout)]]
+    for fact in sorted(facts, key=lambda f: (f.subject, order.index(f.column), f)):
+        cells = {fact.column: fact.cell, **dict(fact.notes)}
+        filled = (cells.get(shown, "") if column == fact.column else "" for column, shown in layout)
+        rows.append([str(fact.subject), fact.kind, *filled])
     # ROBOT trims each cell, but would keep the apostrophe that other tables put before a formula.
     write_table(path, headings, rows, guard=" ")
 
@@ -120,15 +118,34 @@ def _type_cell(kind: URIRef) -> str:
     return str(kind) if kind == SKOS.Concept else shorten(kind)
 
 
+def _annotation_template(annotation: Node, value: Node) -> str:
+    name = "rdfs:label" if annotation == RDFS.label else str(annotation)
+    if not isinstance(value, Literal):
+        return f"AI {name}"
+    if value.datatype and value.datatype != XSD.string:
+        return f"AT {name}^^{shorten(value.datatype)}"
+    return f"AL {name}@{value.language}" if value.language else f"A {name}"
+
+
+def _notes(graph: Graph, nodes: Iterable[Node]) -> tuple[tuple[_Column, str], ...]:
+    """Confidence, method, citation, source, licence: whatever the `owl:Axiom` nodes say."""
+    notes = (
+        (_Column(local_name(str(annotation)), f">{_annotation_template(annotation, value)}"), str(value))
+        for node in nodes
+        for annotation, value in graph.predicate_objects(node)
+        if annotation not in STRUCTURE
+    )
+    return tuple(sorted(notes))
+
+
 def _descriptions(graph: Graph, entity: URIRef, names: _Names) -> Iterator[_Fact]:
     kind = _type_cell(names.kind(entity))
     for heading, annotations in (("label", LABELS), ("definition", DEFINITIONS), ("synonym", EXACT_SYNONYMS)):
         for annotation in annotations:
-            name = "rdfs:label" if annotation == RDFS.label else str(annotation)
             for text in graph.objects(entity, annotation):
-                if isinstance(text, Literal):
-                    template = f"AL {name}@{text.language}" if text.language else f"A {name}"
-                    yield _Fact(entity, kind, _Column(heading, template), (str(text),))
+                column = _Column(heading, _annotation_template(annotation, text))
+                notes = _notes(graph, records_of(graph, (entity, annotation, text)))
+                yield _Fact(entity, kind, column, str(text), notes)
 
 
 def _link_fact(graph: Graph, axiom: Axiom, node: Node, names: _Names) -> _Fact:
@@ -144,6 +161,4 @@ def _link_fact(graph: Graph, axiom: Axiom, node: Node, names: _Names) -> _Fact:
         template, kind = f"I {names.reference(predicate)}", OWL.NamedIndividual
     else:
         template, value = f"AI {predicate}", str(target)
-    notes = (str(next(graph.objects(node, annotation), "")) for annotation in (OK.confidence, OK.method))
-    cells = (value, *notes, "true" if is_reviewed(graph, node) else "")
-    return _Fact(subject, _type_cell(kind), _Column(heading, template, True), cells)
+    return _Fact(subject, _type_cell(kind), _Column(heading, template, True), value, _notes(graph, [node]))

@@ -127,7 +127,8 @@ def by_link(decisions: Iterable[Decision]) -> dict[Link, Decision]:
 
 
 def described(s: Suggestion) -> str:
-    return f"{s.subject_label or str(s.subject)!r} {shorten(s.predicate, s.subject)} {s.object_label or str(s.object)!r}"
+    subject, target = s.subject_label or str(s.subject), s.object_label or str(s.object)
+    return f"{subject!r} {shorten(s.predicate, s.subject)} {target!r}"
 
 
 def _column_of(cell: str) -> str | None:

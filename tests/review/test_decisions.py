@@ -1,0 +1,239 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
+from rdflib.compare import isomorphic
+
+import ontokit
+from ontokit.errors import InputError
+from ontokit.graph.axioms import Form, annotated_axioms, unreviewed_links
+from ontokit.graph.citations import citations_of
+from ontokit.graph.records import Decision, Status
+from ontokit.graph.view import view_of
+from ontokit.graph.vocabulary import OBO, OK
+from ontokit.review import apply_decisions, rejected_links, suggestions_in
+
+SUB = RDFS.subClassOf
+
+
+def accept(run, *row, **changes):
+    return Decision(replace(run.suggestion(*row), **changes), True, "d.tsv, row 2")
+
+
+def reject(run, *row, **changes):
+    return Decision(replace(run.suggestion(*row), **changes), False, "d.tsv, row 3")
+
+
+def reviewed(graph):
+    return {axiom.link: (axiom.form, node) for axiom, node in annotated_axioms(graph, OK.reviewed)}
+
+
+def copy_of(graph):
+    return Graph() + graph
+
+
+def test_an_accepted_guess_keeps_its_confidence_and_becomes_an_example(run):
+    link, before = run.link("robin", SUB, "bird"), set(run.graph)
+    apply_decisions(run.graph, [accept(run, "robin", SUB, "bird")])
+    _, node = reviewed(run.graph)[link]
+    assert set(run.graph) ^ before == {
+        (node, OK.reviewed, Literal(True)),
+        (OK.reviewed, RDF.type, OWL.AnnotationProperty),
+    }
+    view = view_of([run.graph])
+    assert [view.ids[link.subject], view.ids[link.object]] in view.known(SUB).tolist()
+
+
+def test_an_accepted_proposal_is_asserted_with_what_was_said_of_it(run):
+    link = run.link("bird", OWL.disjointWith, "plant")
+    apply_decisions(run.graph, [accept(run, "bird", OWL.disjointWith, "plant")])
+    _, node = reviewed(run.graph)[link]
+    assert link in run.graph
+    assert [str(run.graph.value(node, note)) for note in (OK.confidence, OK.method)] == ["0.750", "ranker"]
+    assert citations_of(run.graph)[link][0].document == "Field notes"
+    assert (None, OK.proposedLink, None) not in run.graph
+    assert (None, OK.predicate, None) not in run.graph
+
+
+@pytest.mark.parametrize(
+    ("subject", "target", "form"),
+    [
+        ("bat", "wing", Form.SOME),
+        ("bat", "Errol", Form.VALUE),
+        ("Hedwig", "wing", Form.MEMBER_SOME),
+        ("Hedwig", "Errol", Form.PLAIN),
+    ],
+)
+def test_an_accepted_alternative_takes_the_form_that_fits(run, subject, target, form):
+    apply_decisions(run.graph, [accept(run, subject, run.ex.has_part, target, 0.25)])
+    found, node = reviewed(run.graph)[run.link(subject, run.ex.has_part, target)]
+    assert found is form
+    assert [str(run.graph.value(node, note)) for note in (OK.confidence, OK.method)] == ["0.250", "review"]
+
+
+@pytest.mark.parametrize("syntax", [".owl", ".ttl", ".nt", ".jsonld"])
+def test_rejecting_everything_leaves_no_trace_but_the_rejections(run, tmp_path, syntax):
+    ontokit.write(run.graph, tmp_path / f"run{syntax}")
+    graph = ontokit.read(tmp_path / f"run{syntax}")
+    apply_decisions(graph, [Decision(s, False) for s in run.suggestions])
+    for trace in (OK.confidence, OK.citedSentence, OK.proposedLink, OWL.onProperty):
+        assert (None, trace, None) not in graph
+    assert set(graph.subjects(SUB)) == {run.ex.bird, run.ex.mammal, run.ex.fish}
+    ontokit.write(graph, tmp_path / f"reviewed{syntax}")
+    assert rejected_links(ontokit.read(tmp_path / f"reviewed{syntax}")) == {
+        *(s.link for s in run.suggestions),
+        run.link("plant", OWL.disjointWith, "bird"),
+    }
+
+
+def test_a_restriction_is_removed_when_its_annotation_holds_a_copy_of_it(run):
+    graph, copy = run.graph, BNode()
+    restriction = graph.value(None, OWL.onProperty, run.ex.has_part)
+    for predicate, value in list(graph.predicate_objects(restriction)):
+        graph.add((copy, predicate, value))
+    graph.set((graph.value(None, OWL.annotatedTarget, restriction), OWL.annotatedTarget, copy))
+    apply_decisions(graph, [reject(run, "bird", run.ex.has_part, "wing")])
+    assert (None, OWL.onProperty, None) not in graph
+    assert list(graph.objects(run.ex.bird, SUB)) == [run.ex.animal]
+
+
+def test_two_proposals_for_one_pair_are_decided_apart(run):
+    run.write(run.suggestion("bird", OWL.equivalentClass, "plant", 0.6, Status.PROPOSED))
+    apply_decisions(run.graph, [reject(run, "plant", OWL.equivalentClass, "bird")])
+    assert (run.ex.bird, OK.proposedLink, run.ex.plant) in run.graph
+    assert [s.predicate for s in suggestions_in(run.graph) if s.status is Status.PROPOSED] == [
+        OWL.disjointWith
+    ]
+
+
+def test_a_given_axiom_is_never_changed(run):
+    before = set(run.graph)
+    decisions = [reject(run, "mammal", OWL.disjointWith, "fish"), accept(run, "bird", SUB, "animal")]
+    review = apply_decisions(run.graph, decisions)
+    assert set(run.graph) == before
+    assert review.notes == [
+        "d.tsv, row 3: 'mammal' owl:disjointWith 'fish' is a given axiom, and was kept. "
+        "Remove it in your editor."
+    ]
+    assert review.summary == "Decisions: 1 accepted, 0 rejected, 1 not carried out."
+
+
+def test_an_import_is_read_but_not_changed(run):
+    graph, before = Graph(), set(run.graph)
+    decisions = [reject(run, "bat", SUB, "bird"), accept(run, "bat", SUB, "mammal")]
+    review = apply_decisions(graph, decisions, imports=[run.graph])
+    assert set(run.graph) == before
+    assert run.link("bat", SUB, "mammal") in graph
+    assert "Apply the decisions to the file that holds it" in review.notes[0]
+
+
+def test_the_guard_sees_the_ontology_without_what_was_rejected(run):
+    def guard(axioms):
+        assert run.link("bat", SUB, "bird") not in run.graph
+        return {axiom: "fish and mammal are disjoint" for axiom in axioms if axiom.link.object == run.ex.fish}
+
+    rows = [
+        accept(run, "bat", SUB, "mammal"),
+        accept(run, "whale", SUB, "fish"),
+        reject(run, "bat", SUB, "bird"),
+    ]
+    review = apply_decisions(run.graph, rows, guard=guard)
+    assert set(reviewed(run.graph)) == {run.link("bat", SUB, "mammal")}
+    assert run.link("whale", SUB, "fish") not in run.graph
+    assert review.withheld == {run.link("whale", SUB, "fish"): "fish and mammal are disjoint"}
+
+
+@given(st.lists(st.dictionaries(st.integers(0, 9), st.booleans()), min_size=1, max_size=3))
+def test_the_last_word_on_each_link_holds_and_repeating_it_changes_nothing(run, rounds):
+    graph, last = copy_of(run.graph), {}
+    for verdicts in rounds:
+        decisions = [Decision(run.suggestions[row], verdict) for row, verdict in verdicts.items()]
+        apply_decisions(graph, decisions)
+        last |= {decision.suggestion.link: decision.accepted for decision in decisions}
+    once = set(graph)
+    apply_decisions(graph, decisions)
+    assert set(graph) == once
+    assert set(reviewed(graph)) == {link for link in last if last[link]}
+    assert rejected_links(graph) & set(last) == {link for link in last if not last[link]}
+    assert unreviewed_links(graph).isdisjoint(last)
+
+
+def test_the_order_of_the_rows_does_not_matter(run):
+    decisions = [Decision(s, bool(row % 2)) for row, s in enumerate(run.suggestions)]
+    other = copy_of(run.graph)
+    apply_decisions(run.graph, decisions)
+    apply_decisions(other, reversed(decisions))
+    assert isomorphic(run.graph, other)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"object": URIRef(""), "object_label": "Sea Grass"},
+        {"object": URIRef("zoo:sea_grass"), "object_label": ""},
+        {"object_label": "2-Sep"},
+        {"object_label": "sea gr\ufffdss"},
+        {"subject": URIRef(""), "predicate": URIRef(":has_part")},
+    ],
+)
+def test_a_row_may_be_typed_or_garbled(run, cells):
+    review = apply_decisions(run.graph, [accept(run, "plant", run.ex.has_part, "sea_grass", **cells)])
+    assert review.accepted == [run.link("plant", run.ex.has_part, "sea_grass")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"object": URIRef("urn:x:gone")}, "row 2: has the object 'bird' <urn:x:gone>, which is not in"),
+        ({"object_label": "mammal"}, "has the object_label 'mammal', but its object <.*> is 'bird'"),
+        ({"object": URIRef(""), "object_label": "dragon"}, "no class has that label"),
+        ({"predicate": URIRef("urn:x:eats")}, "not a relation of the ontology"),
+        ({"predicate": OK.method}, "not a relation of the ontology"),
+        ({"predicate": RDF.type}, "has the subject 'owl', but its predicate needs an individual"),
+        ({"object": URIRef(""), "object_label": "owl"}, "links 'owl' to itself"),
+        ({"subject": URIRef(""), "subject_label": "bat"}, "row 2: accepts 'bat' .* row 3 rejects it"),
+    ],
+)
+def test_an_unusable_row_is_named_and_nothing_is_changed(run, cells, message):
+    before = set(run.graph)
+    with pytest.raises(InputError, match=message):
+        apply_decisions(
+            run.graph, [reject(run, "bat", SUB, "bird"), accept(run, "owl", SUB, "bird", **cells)]
+        )
+    assert set(run.graph) == before
+
+
+def test_new_names_are_found_by_label_when_their_ids_have_shifted(run):
+    run.declare("ZOO_0001", label="adder")
+    run.declare("ZOO_0002", label="wren")
+    new = [run.ex.ZOO_0001, run.ex.ZOO_0002]
+    for stale in ("ZOO_0001", "ZOO_0003"):
+        decision = accept(run, stale, SUB, "bird", subject_label="wren")
+        review = apply_decisions(run.graph, [decision], new_entities=new)
+        assert review.accepted == [run.link("ZOO_0002", SUB, "bird")]
+    with pytest.raises(InputError, match="is 'adder'"):
+        apply_decisions(
+            run.graph, [accept(run, "ZOO_0001", SUB, "bird", subject_label="lark")], new_entities=new
+        )
+
+
+def test_the_result_is_owl_2_dl(run, tmp_path, owlapi_findings):
+    decisions = [Decision(s, bool(row % 2)) for row, s in enumerate(run.suggestions)]
+    decisions += [accept(run, "owl", relation, "bat") for relation in (OBO.IAO_0100001, SKOS.related)]
+    decisions += [accept(run, s, run.ex.has_part, o) for s in ("bat", "Hedwig") for o in ("wing", "Errol")]
+    decisions += [reject(run, "bat", relation, "bird") for relation in (OWL.disjointWith, run.ex.has_part)]
+    apply_decisions(run.graph, decisions)
+    ontokit.write(run.graph, tmp_path / "reviewed.owl")
+    assert owlapi_findings(tmp_path / "reviewed.owl") == [[]]
+
+
+def test_a_finished_run_gives_back_what_is_still_to_review(run):
+    apply_decisions(run.graph, [accept(run, "robin", SUB, "bird"), reject(run, "bat", SUB, "bird")])
+    assert [(s.subject_label, s.object_label, s.confidence, s.status) for s in suggestions_in(run.graph)] == [
+        ("Hedwig", "owl", 0.85, "added"),
+        ("bird", "plant", 0.75, "proposed"),
+        ("bird", "wing", 0.9, "added"),
+        ("whale", "mammal", 0.8, "added"),
+    ]

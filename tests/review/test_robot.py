@@ -1,0 +1,77 @@
+import csv
+
+import pytest
+from rdflib import OWL, RDFS, SKOS, Literal
+
+from ontokit.errors import OutputError
+from ontokit.graph.records import Decision, Status
+from ontokit.graph.vocabulary import OK
+from ontokit.review import apply_decisions, write_robot_template
+
+
+def facts(run, tmp_path, new=()):
+    """Each row as ROBOT takes it: the id's last part, then template strings with their cells."""
+    write_robot_template(tmp_path / "t.tsv", run.graph, new_entities=[run.ex[name] for name in new])
+    with (tmp_path / "t.tsv").open(encoding="utf-8-sig", newline="") as stream:
+        headings, templates, *rows = csv.reader(stream, delimiter="\t")
+    assert all(headings)
+    assert templates[:2] == ["ID", "TYPE"]
+    assert {len(row) for row in rows} == {len(headings)}
+    return [
+        (row[0].removeprefix(run.ex), *(pair for pair in zip(templates[1:], row[1:], strict=True) if pair[1]))
+        for row in rows
+    ]
+
+
+def test_it_holds_the_additions_and_nothing_else(run, tmp_path):
+    apply_decisions(run.graph, [Decision(run.suggestions[2], False), Decision(run.suggestions[3], True)])
+    found = facts(run, tmp_path, new=["bat"])
+    assert [fact[:3] for fact in found] == [
+        ("Hedwig", ("TYPE", "owl:NamedIndividual"), ("TI %", "owl")),
+        ("bat", ("TYPE", "owl:Class"), ("A rdfs:label", "bat")),
+        ("bat", ("TYPE", "owl:Class"), (f"A {SKOS.definition}", "A small flying hunter of the night.")),
+        ("bat", ("TYPE", "owl:Class"), ("SC %", "mammal")),
+        ("bird", ("TYPE", "owl:Class"), ("SC 'has part' some %", "wing")),
+        ("robin", ("TYPE", "owl:Class"), ("SC %", "bird")),
+        ("whale", ("TYPE", "owl:Class"), ("SC %", "mammal")),
+    ]
+    assert found[3][3:] == (
+        (f">AT {OK.confidence}^^xsd:decimal", "0.400"),
+        (f">A {OK.method}", "review"),
+        (f">AT {OK.reviewed}^^xsd:boolean", "true"),
+    )
+
+
+def test_every_form_has_its_template(run, tmp_path):
+    rows = [(s, run.ex.has_part, o) for s in ("bat", "Errol") for o in ("Hedwig", "wing")]
+    rows += [
+        ("bat", OWL.equivalentClass, "owl"),
+        ("bat", OWL.disjointWith, "fish"),
+        ("bat", RDFS.seeAlso, "owl"),
+    ]
+    apply_decisions(run.graph, [Decision(run.suggestion(*row), True) for row in rows])
+    assert {fact[2] for fact in facts(run, tmp_path)} >= {
+        ("SC 'has part' value %", "Hedwig"),
+        ("TI 'has part' some %", "wing"),
+        ("I has part", "Hedwig"),
+        ("EC %", "owl"),
+        ("DC %", "fish"),
+        (f"AI {RDFS.seeAlso}", str(run.ex.owl)),
+    }
+
+
+@pytest.mark.parametrize("label", ["mammal", "Cetti's warbler", "=1+1"])
+def test_a_label_that_is_ambiguous_or_odd_gives_way_to_the_iri(run, tmp_path, label):
+    run.declare("odd", label=label)
+    run.write(run.suggestion("owl", RDFS.subClassOf, "odd", 0.9, Status.ADDED))
+    assert [fact[2] for fact in facts(run, tmp_path) if fact[0] == "owl"] == [("SC %", str(run.ex.odd))]
+
+
+def test_a_label_keeps_its_language_and_is_no_formula(run, tmp_path):
+    run.graph.set((run.ex.wing, RDFS.label, Literal("=aile", lang="fr")))
+    assert facts(run, tmp_path, new=["wing"])[-1][2] == ("AL rdfs:label@fr", " =aile")
+
+
+def test_robot_reads_no_workbook(run, tmp_path):
+    with pytest.raises(OutputError, match=r"\.tsv or \.csv"):
+        write_robot_template(tmp_path / "t.xlsx", run.graph)
