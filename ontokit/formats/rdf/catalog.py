@@ -35,7 +35,7 @@ class Catalog:
             return
         self._loaded.add(path.resolve())
         try:
-            text, _ = plain_xml(path.read_bytes(), path, needs_dtd=False)
+            text, _ = plain_xml(path.read_bytes(), path)
             self._add(ElementTree.fromstring(text), path.absolute().as_uri())
         except (OSError, ValueError, ElementTree.ParseError) as error:
             raise InputError(

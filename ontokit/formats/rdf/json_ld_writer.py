@@ -72,10 +72,11 @@ def json_ld(document: Document) -> Iterator[str]:
         return _enclose("{}", entries, indent)
 
     declarations = [f"{quoted(key)}: {json.dumps(iri, ensure_ascii=False)}" for key, iri in context.items()]
-    yield f'{{\n  "@context": {_enclose("{}", declarations, _INDENT)},\n  "@graph": ['
+    # In an array, since the OWL API takes a file that opens with a brace for RDF/JSON, and fails.
+    yield f'[{{\n  "@context": {_enclose("{}", declarations, _INDENT)},\n  "@graph": ['
     separator = "\n    "
     for _, blocks in layout.sections(lambda subject: describe(subject, 2 * _INDENT)):
         for block in blocks:
             yield separator + block
             separator = ",\n    "
-    yield "\n  ]\n}\n"
+    yield "\n  ]\n}]\n"

@@ -9,9 +9,10 @@ from xml.parsers import expat
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats.rdf import limits
+from ontokit.formats.rdf.syntax import Syntax
 from ontokit.formats.rdf.terms import Memo
 
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 20
 
 
 def escape_text(text: str) -> str:
@@ -22,17 +23,18 @@ def escape_attribute(text: str) -> str:
     return escape_text(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
 
 
-def plain_xml(data: bytes, path: PathLike, *, needs_dtd: bool = True) -> tuple[bytes, dict[str, str]]:
+def plain_xml(data: bytes, path: PathLike, syntax: Syntax | None = None) -> tuple[bytes, dict[str, str]]:
     """The same XML made plain, and the prefixes that its root declares."""
-    rewriter = _Rewriter(path)
-    if needs_dtd:
-        # Beside an external DTD, expat would silently drop the entities that it cannot know.
+    rewriter = _Rewriter(path, limits.max_nesting(syntax))
+    if syntax:
+        # Beside an external DTD, expat would silently drop from an ontology the entities that it cannot know.
         rewriter.parser.NotStandaloneHandler = rewriter.refuse_external
     return rewriter.rewrite(data)
 
 
 class _Rewriter:
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, max_depth: int) -> None:
+        self.max_depth = max_depth
         self.path = path
         self.pieces: list[str] = []
         self.prefixes: dict[str, str] = {}
@@ -75,8 +77,8 @@ class _Rewriter:
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         self.depth += 1
-        if self.depth > limits.MAX_NESTING:
-            raise limits.too_deep(self.path, self.parser.CurrentLineNumber)
+        if self.depth > self.max_depth:
+            raise limits.too_deep(self.max_depth, self.path, self.parser.CurrentLineNumber)
         for key, value in attributes.items():
             name = f'{name} {key}="{escape_attribute(value)}"'
         self.pieces.append(f"<{name}>")

@@ -26,7 +26,7 @@ _FILES = "_ontokit_files"
 
 
 def read_ontology(path: PathLike) -> Graph:
-    """Every triple and prefix of the file itself. Its imports stay `owl:imports` triples: see `imports_of`."""
+    """Every triple and prefix of the file itself. For what it imports, see `imports_of`."""
     graph = new_graph()
     with collector_paused():
         document = read_document(Path(path))
@@ -61,7 +61,7 @@ def read_document(path: Path) -> Document:
 
     prefixes: dict[str, str] = {}
     if syntax in (Syntax.RDF_XML, Syntax.OWL_XML):
-        data, prefixes = plain_xml(data, path)
+        data, prefixes = plain_xml(data, path, syntax)
     else:
         data = data.removeprefix(codecs.BOM_UTF8)
         _require_utf8(data, path)

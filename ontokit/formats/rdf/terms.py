@@ -61,7 +61,7 @@ def base_for(path: Path) -> str:
 
 def iri_term(iri: str, path: Path) -> Term:
     if not USABLE_IRI.fullmatch(iri):
-        remedy = "Look for a missing '>' or prefix, or percent-encode the odd characters."
+        remedy = "Look for a missing '>', prefix or JSON-LD context entry, or percent-encode odd characters."
         raise InputError(f"holds {iri[:200]!r}, which is not an IRI", remedy, path=path)
     return "<" + iri
 
@@ -104,5 +104,9 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # Moves what was made to the oldest generation without looking at it.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

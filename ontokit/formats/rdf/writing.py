@@ -13,7 +13,7 @@ from ontokit.formats.rdf.json_ld_writer import json_ld
 from ontokit.formats.rdf.prefixes import NOT_IN_IRI, choose_prefixes, iris_in, namespace_of
 from ontokit.formats.rdf.reading import read_document
 from ontokit.formats.rdf.syntax import EXTENSIONS, Syntax
-from ontokit.formats.rdf.terms import USABLE_IRI, Document, Term, collector_paused
+from ontokit.formats.rdf.terms import USABLE_IRI, Document, Memo, Term, collector_paused, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
 
@@ -77,27 +77,24 @@ def _without_rdflib_defaults(prefixes: dict[str, str], iris: set[Term]) -> dict[
 
 
 def _document_of(graph: Graph, path: PathLike) -> Document:
-    shared: dict[Term, Term] = {}
-
     def term(node: Node) -> Term:
         # `isinstance` is slow on rdflib's terms, which are abstract classes.
         kind = type(node)
-        if kind not in (URIRef, Literal, BNode):
-            kind = next((base for base in (URIRef, Literal, BNode) if isinstance(node, base)), kind)
-        if kind is URIRef:
-            text = f"<{node}"
-        elif kind is BNode:
-            text = f"_{node}"
-        elif isinstance(node, Literal):
-            language, datatype = node.language, node.datatype
-            text = f'"{node}"' + (f"@{language}" if language else "" if datatype is None else f"<{datatype}")
-        else:
+        if kind is URIRef or (kind is not BNode and kind is not Literal and isinstance(node, URIRef)):
+            return f"<{node}"
+        if kind is not Literal and (kind is BNode or isinstance(node, BNode)):
+            return f"_{node}"
+        if not isinstance(node, Literal):
             raise OutputError(f"{node!r} is not an IRI, a blank node or a literal", "Remove it.", path=path)
-        return shared.setdefault(text, text)
+        language, datatype = node.language, node.datatype
+        return f'"{node}"' + (f"@{language}" if language else "" if datatype is None else f"<{datatype}")
 
+    terms = Memo(term)
     statements = defaultdict(list)
     for subject, predicate, value in graph.triples((None, None, None)):
-        statements[term(subject)].append((term(predicate), term(value)))
+        # Literals are seldom repeated, and rdflib holds two equal whose language tags differ in case.
+        spelled = term(value) if type(value) is Literal else terms[value]
+        statements[terms[subject]].append((terms[predicate], spelled))
     return Document(dict(statements), {prefix: str(iri) for prefix, iri in graph.namespaces()})
 
 
@@ -108,14 +105,16 @@ def _require_lossless(document: Document, iris: set[Term], syntax: Syntax, path:
             raise OutputError(f"{syntax} cannot hold {what} {min(faults)}{others}", remedy, path=path)
 
     def literals_with(characters: re.Pattern[str]) -> list[str]:
-        return [
-            f"{value[1:].rpartition(chr(34))[0][:80]!r} of {_shown(owner)}"
-            for owner, value in literals
-            if characters.search(value)
-        ]
+        found = [(owner, value) for owner, value in odd_literals if characters.search(value)]
+        return [f"{literal_parts(value)[0][:80]!r} of {_shown(owner)}" for owner, value in found]
 
     predicates = {link for pairs in document.statements.values() for link, _ in pairs}
-    literals = [(owner, value) for owner, _, value in document.triples() if value[0] == '"']
+    odd_literals = [
+        (owner, value)
+        for owner, pairs in document.statements.items()
+        for _, value in pairs
+        if value[0] == '"' and not value.isprintable()
+    ]
     refuse([_shown(term) for term in document.statements if term[0] == '"'], "the subject", "Give it an IRI.")
     refuse([_shown(term) for term in predicates if term[0] != "<"], "the predicate", "Give it an IRI.")
     remedy = "Make it absolute, and percent-encode any odd characters."

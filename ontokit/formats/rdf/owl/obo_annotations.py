@@ -4,7 +4,7 @@ from typing import Any
 
 from ontokit.formats.rdf.owl.obo_names import Names, unescaped
 from ontokit.formats.rdf.owl.structure import Construct, construct
-from ontokit.formats.rdf.terms import OWL, RDFS, XSD, Term
+from ontokit.formats.rdf.terms import OWL, RDF, RDFS, XSD, Term
 from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
 
 # Every other tag is the oboInOwl property of the same name.
@@ -50,6 +50,7 @@ LABELS = {
     },
     **{tag: tag for tag in ("consider", "shorthand", "namespace-id-rule", "treat-xrefs-as-is_a")},
 }
+_PLAIN = (f"<{XSD}string", f"<{RDF}langString", f"<{RDF}PlainLiteral")
 # The tags whose value is text, and where fastobo keeps it.
 _TEXTS = {
     "name": "name",
@@ -113,7 +114,7 @@ def _property_value(names: Names, pair: Any) -> Construct:
     if not hasattr(pair, "datatype"):
         return construct("Annotation", link, names.iri(pair.value))
     datatype = names.iri(pair.datatype)
-    suffix = "" if datatype == f"<{XSD}string" else datatype
+    suffix = "" if datatype in _PLAIN else datatype
     return construct("Annotation", link, f'"{pair.value}"{suffix}')
 
 

@@ -20,12 +20,12 @@ _CITING_TAGS = {"def", "synonym", "expand_expression_to", "expand_assertion_to"}
 _PARSED_TAGS = {
     *_TEXT_TAGS,
     *_CITING_TAGS,
-    *"""id namespace alt_id subset xref builtin property_value is_a intersection_of union_of equivalent_to
-    disjoint_from relationship replaced_by consider domain range holds_over_chain equivalent_to_chain inverse_of
-    transitive_over disjoint_over is_obsolete is_anonymous is_anti_symmetric is_cyclic is_reflexive
-    is_symmetric is_asymmetric is_transitive is_functional is_inverse_functional is_metadata_tag is_class_level
-    format-version import subsetdef synonymtypedef default-namespace namespace-id-rule idspace ontology
-    owl-axioms""".split(),  # noqa: SIM905
+    *"""id namespace alt_id subset xref builtin property_value is_a intersection_of union_of
+    equivalent_to disjoint_from relationship replaced_by consider domain range holds_over_chain
+    equivalent_to_chain inverse_of transitive_over disjoint_over is_obsolete is_anonymous is_anti_symmetric
+    is_cyclic is_reflexive is_symmetric is_asymmetric is_transitive is_functional is_inverse_functional
+    is_metadata_tag is_class_level format-version import subsetdef synonymtypedef default-namespace namespace-id-rule
+    idspace ontology owl-axioms""".split(),  # noqa: SIM905
 }
 
 
@@ -65,7 +65,9 @@ def _tidy_clause(tag: str, value: str) -> str:
             words.insert(0, scope)
         value = " ".join([cited[1], *words, f"[{_xrefs(cited[3] or '')}]"])
     elif tag == "property_value" and value.endswith('"'):
-        value += " xsd:string"
+        # Without a datatype, Protégé quotes an identifier, and people quote text.
+        identifier = re.fullmatch(r'(\S+)\s+"(\w+:[^\s"]+)"', value)
+        value = f"{identifier[1]} {_identifier(identifier[2])}" if identifier else f"{value} xsd:string"
     return f"{tag}: {value}"
 
 
