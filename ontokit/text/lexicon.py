@@ -99,7 +99,7 @@ def _is_headword(word: str) -> bool:
 
 # Where the dictionary offers two singulars, or one that technical text does not use.
 _IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis", "people": "person"} | {
-    word: word for word in ("species", "series", "means", "news")
+    word: word for word in ("species", "series", "means", "news", "goods", "clothes", "scissors", "pliers")
 }
 
 

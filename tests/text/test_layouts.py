@@ -86,7 +86,7 @@ WORDS = (
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(WORDS.split(" ")) | st.text(max_size=3), max_size=25).map(" ".join))
 def test_any_text_gives_cited_entities_and_links_between_them(text):
     found = extract([Document("notes", text[:9], text)])
