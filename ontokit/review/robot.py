@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +41,6 @@ class _Column(NamedTuple):
 
 
 class _Fact(NamedTuple):
-    """One row. With one fact in each, two equivalent classes are never read as their intersection."""
-
     subject: URIRef
     kind: str
     column: _Column
@@ -80,12 +79,21 @@ def write_robot_template(
     layout = [(column, shown) for column in order for shown in (column, *sorted(notes[column]))]
     headings = ["ID", "entity type", *(shown.heading for _, shown in layout)]
     rows = [["ID", "TYPE", *(shown.template for _, shown in layout)]]
-    for fact in sorted(facts, key=lambda f: (f.subject, order.index(f.column), f)):
-        cells = {fact.column: fact.cell, **dict(fact.notes)}
-        filled = (cells.get(shown, "") if column == fact.column else "" for column, shown in layout)
-        rows.append([str(fact.subject), fact.kind, *filled])
+    for entity, packed in _packed(facts):
+        filled = (packed.get(column, {}).get(shown, "") for column, shown in layout)
+        rows.append([*entity, *filled])
     # ROBOT trims each cell, but would keep the apostrophe that other tables put before a formula.
     write_table(path, headings, rows, guard=" ")
+
+
+def _packed(facts: set[_Fact]) -> Iterator[tuple[tuple[str, str], dict[_Column, dict[_Column, str]]]]:
+    """A row for each entity, and another whenever it has a second value for a column."""
+    for entity, own in groupby(sorted(facts), key=lambda fact: (str(fact.subject), fact.kind)):
+        rows: dict[int, dict[_Column, dict[_Column, str]]] = defaultdict(dict)
+        for column, values in groupby(own, key=lambda fact: fact.column):
+            for number, fact in enumerate(values):
+                rows[number][column] = {column: fact.cell, **dict(fact.notes)}
+        yield from ((entity, row) for row in rows.values())
 
 
 class _Names:

@@ -119,7 +119,7 @@ def test_the_tree_is_searchable_and_marks_additions(run, show):
     page = show(new_entities=[run.ex.whale])
     page.fill("#tree-search", "cetace")
     expect(tree(page)).to_have_text(["animal", "mammal", "whale"])
-    expect(page.locator("#tree .tag")).to_have_text(["new", "added"])
+    expect(page.locator("#tree .tag")).to_have_text(["new"])
     page.keyboard.press("Enter")
     for key in ("ArrowDown", "ArrowDown", "ArrowLeft"):
         page.keyboard.press(key)
@@ -127,6 +127,7 @@ def test_the_tree_is_searchable_and_marks_additions(run, show):
     page.fill("#tree-search", "")
     page.check("#tree-additions")
     expect(page.locator("#tree .addition .name")).to_have_text(["bat", "robin", "whale", "Hedwig"])
+    expect(page.locator("#tree .tag")).to_have_text(["added", "added", "new", "added"])
     expect(page.locator("#tree")).not_to_contain_text("fish")
 
 

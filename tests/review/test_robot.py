@@ -29,13 +29,13 @@ def test_it_holds_the_additions_and_nothing_else(run, tmp_path):
     assert [fact[:3] for fact in found] == [
         ("Hedwig", ("TYPE", "owl:NamedIndividual"), ("TI %", "owl")),
         ("bat", ("TYPE", "owl:Class"), ("A rdfs:label", "bat")),
-        ("bat", ("TYPE", "owl:Class"), (f"A {SKOS.definition}", "A small flying hunter of the night.")),
-        ("bat", ("TYPE", "owl:Class"), ("SC %", "mammal")),
         ("bird", ("TYPE", "owl:Class"), ("SC 'has part' some %", "wing")),
         ("robin", ("TYPE", "owl:Class"), ("SC %", "bird")),
         ("whale", ("TYPE", "owl:Class"), ("SC %", "mammal")),
     ]
-    assert found[3][3:] == (
+    assert found[1][3:] == (
+        (f"A {SKOS.definition}", "A small flying hunter of the night."),
+        ("SC %", "mammal"),
         (f">AT {OK.confidence}^^xsd:decimal", "0.400"),
         (f">A {OK.method}", "review"),
         (f">AT {OK.reviewed}^^xsd:boolean", "true"),
@@ -46,15 +46,17 @@ def test_every_form_has_its_template(run, tmp_path):
     rows = [(s, run.ex.has_part, o) for s in ("bat", "Errol") for o in ("Hedwig", "wing")]
     rows += [
         ("bat", OWL.equivalentClass, "owl"),
+        ("bat", OWL.equivalentClass, "robin"),
         ("bat", OWL.disjointWith, "fish"),
         ("bat", RDFS.seeAlso, "owl"),
     ]
     apply_decisions(run.graph, [Decision(run.suggestion(*row), True) for row in rows])
-    assert {fact[2] for fact in facts(run, tmp_path)} >= {
+    assert {pair for fact in facts(run, tmp_path) for pair in fact} >= {
         ("SC 'has part' value %", "Hedwig"),
         ("TI 'has part' some %", "wing"),
         ("I has part", "Hedwig"),
         ("EC %", "owl"),
+        ("EC %", "robin"),
         ("DC %", "fish"),
         (f"AI {RDFS.seeAlso}", str(run.ex.owl)),
     }

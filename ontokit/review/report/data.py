@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
 
 from ontokit.graph.axioms import Link
 from ontokit.graph.labels import Labels
@@ -87,6 +87,7 @@ def _entities(view: View, new_entities: set[URIRef], citations: Citations) -> li
             "individual": not view.is_class[number],
             "deprecated": bool(view.is_deprecated[number]),
             "new": iri in new_entities,
+            "provenance": iri == PROV.Activity,  # declared only to describe the run
             "citations": _cited(citations, iri),
         }
         present = {key: value for key, value in optional.items() if value}

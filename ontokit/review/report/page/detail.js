@@ -25,7 +25,7 @@ function definitionOf(entity) {
     el("strong", {}, entity.name),
     el("p", { class: entity.definition ? "" : "quiet" }, entity.definition ?? "No definition."),
     entity.synonyms && el("p", { class: "quiet" }, `Also: ${entity.synonyms.join("; ")}`),
-    el("code", {}, entity.iri),
+    el("code", { title: entity.iri }, localName(entity)),
   );
 }
 
@@ -36,7 +36,7 @@ function quotations(title, citations = []) {
 
 function ancestry(entity) {
   const path = [];
-  for (let above = entity; above && !above.isGroup; above = above.home.object) path.push(above.name);
+  for (let above = entity; above && !above.isGroup; above = above.home?.object) path.push(above.name);
   const shown = path.length > 5 ? [...path.slice(0, 5), "…"] : path;
   return path.length > 1 && el("p", { class: "quiet" }, shown.reverse().join(" › "));
 }

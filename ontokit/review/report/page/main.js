@@ -17,7 +17,7 @@ function drawTotals() {
   ];
   const individuals = entities.filter((entity) => entity.individual).length;
   byId("totals").textContent = [
-    counted(entities.length - individuals, "class", "classes"),
+    counted(entities.filter((entity) => !entity.individual && !entity.provenance).length, "class", "classes"),
     ...(individuals ? [counted(individuals, "individual")] : []),
     ...totals.filter(([count]) => count).map(([count, word]) => `${number(count)} ${word}`),
   ].join(" · ");

@@ -4,8 +4,10 @@ const data = JSON.parse(byId("data").textContent);
 
 const entities = data.entities.map((entity, id) => ({ ...entity, id, up: [], down: [], suggestions: [] }));
 
+const localName = (entity) => entity.iri.split(/[#/]/).pop();
+
 function searchText(entity) {
-  entity.text ??= folded([entity.name, ...(entity.synonyms ?? []), entity.iri.split(/[#/]/).pop()].join(" "));
+  entity.text ??= folded([entity.name, ...(entity.synonyms ?? []), localName(entity)].join(" "));
   return entity.text;
 }
 

@@ -49,6 +49,7 @@ function advice(points) {
 
 function plotCard(curve) {
   const points = pointsOf(curve);
+  const solid = points.filter((point) => point.kept >= FEW_LINKS);
   const cursor = svg("g");
   const readout = el("p", { class: "readout" });
   const slider = el("input", { type: "range", min: 0, max: 100, "aria-label": `Threshold for ${curve.task}` });
@@ -79,8 +80,8 @@ function plotCard(curve) {
       { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": description, onpointermove },
       plotAxes(curve.cut),
       plotLine(points, "recall"),
-      plotLine(points, "precision", "few"),
-      plotLine(points.filter((point) => point.kept >= FEW_LINKS), "precision"),
+      plotLine(points.slice(Math.max(0, solid.length - 1)), "precision", "few"),
+      plotLine(solid, "precision"),
       cursor,
     ),
     slider,

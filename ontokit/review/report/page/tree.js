@@ -12,6 +12,8 @@ let shownTree = [];
 let treeCursor = null;
 // While a filter is on: the links that lead to what it found.
 let filteredLinks = null;
+// Opened only to show the selection, and closed again when it moves on.
+const openedForSelection = [];
 
 /** Give each entity its `home`, the link on its shortest path to a root, and count the additions below it. */
 function rootLinks() {
@@ -37,7 +39,7 @@ function rootLinks() {
   descendFrom(entities.filter((entity) => !hasParent(entity) && hasChild(entity)));
   for (const entity of entities) if (!entity.home && hasChild(entity)) descendFrom([entity]); // a cycle
   UNLINKED.down = entities
-    .filter((entity) => !entity.home)
+    .filter((entity) => !entity.home && !entity.provenance)
     .map((subject) => ({ subject, predicate: { inTree: true }, object: UNLINKED, origin: "given" }));
   if (UNLINKED.down.length) descendFrom([UNLINKED]);
   for (const entity of reached.reverse()) {
@@ -98,6 +100,7 @@ function filterTree() {
 
 function toggleNode(node, open = !node.open) {
   node.open = open;
+  openedForSelection.length = 0;
   layOutTree();
 }
 
@@ -134,8 +137,7 @@ function treeRow(node) {
     el("span", { class: `glyph ${entity.isGroup ? "group" : entity.individual ? "individual" : ""}` }),
     el("span", { class: "name", title: entity.name }, entity.name),
     entity.isGroup && el("span", { class: "count" }, number(entity.down.length)),
-    entity.new && tag("new"),
-    isAddition(link) && tag(link.origin === "reviewed" ? "reviewed" : "added", "added"),
+    link.origin === "reviewed" ? tag("reviewed", "added") : entity.new ? tag("new") : isAddition(link) && tag("added"),
     decisionOn(suggestion) && decisionMark(suggestion),
     !node.open && entity.added > 0 && el("span", { class: "count added", title: "Additions below" }, `+${number(entity.added)}`),
   );
@@ -152,10 +154,14 @@ function followSelectionInTree() {
   const stated = entity.up.find((link) => inTree(link) && link.object === parent);
   const path = [];
   for (let link = stated ?? (parent || entity).home; link; link = link.object?.home) path.push(link);
+  for (const node of openedForSelection.splice(0)) node.open = false;
   treeCursor = null;
   for (const link of path.reverse()) {
     const node = (treeCursor ? childrenOf(treeCursor) : shownTree).find((other) => other.link === link);
-    if (node && treeCursor) treeCursor.open = true;
+    if (node && treeCursor && !treeCursor.open) {
+      treeCursor.open = true;
+      openedForSelection.push(treeCursor);
+    }
     treeCursor = node;
     if (!node) break;
   }
