@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-_LONGEST_INPUT = 4000
+_LONGEST_SENTENCE = 2000
+_LONGEST_INPUT = 2 * _LONGEST_SENTENCE
 
 # Each is sought in the first sentence only: "X is a salt. It may also refer to:" does define X.
 _NO_DEFINITION = re.compile(
@@ -67,14 +68,14 @@ def defining_sentence(text: str, language: str = "en") -> str | None:
     """
     sentence = next(sentences_of(text, language), "")
     is_definition = any(map(str.isalpha, sentence)) and not _NO_DEFINITION.search(sentence.replace("’", "'"))
-    return sentence if is_definition else None
+    return sentence if is_definition and len(sentence) <= _LONGEST_SENTENCE else None
 
 
 def sentences_of(text: str, language: str = "en") -> Iterator[str]:
     from sentencex import segment
 
     sentence = ""
-    for piece in segment(language.split("-")[0], _EMPTY_BRACKETS.sub("", plain(text[:_LONGEST_INPUT]))):
+    for piece in segment(language.split("-")[0], _EMPTY_BRACKETS.sub("", plain(text)[:_LONGEST_INPUT])):
         if sentence and not _goes_on(sentence, piece):
             yield sentence.strip()
             sentence = ""

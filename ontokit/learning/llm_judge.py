@@ -130,7 +130,7 @@ class _Hearing:
                 answers[question.subject] = _mean(heard)
             verdicts = {frozenset(target for target, p in answer.items() if p >= 0.5) for answer in heard}
             # A dry run cannot know, so it counts the worst case.
-            if len(verdicts) > 1 or (settings.dry_run and len(heard) < len(panel) > 1):
+            if len(verdicts) > 1 or (settings.dry_run and len(panel) > 1 and len(heard) < len(panel)):
                 opinions = [{self.view.names[o]: p for o, p in one.items() if p > _LEAST} for one in heard]
                 shown = question.shown | {"opinions": opinions}
                 disputed.append(_Question(question.subject, question.candidates, shown))
@@ -184,7 +184,7 @@ class _Hearing:
                 targets = self.objects.get(self.finder.find(choice["name"]) or "", [])
                 targets = targets if len(targets) == 1 and targets != [question.subject] else []
             self.llm.discard(not targets)
-            chosen |= dict.fromkeys(targets, choice["probability"])
+            chosen |= dict.fromkeys(targets, float(choice["probability"]))
         return dict.fromkeys(question.candidates, _LEAST) | chosen if chosen or not choices else None
 
 

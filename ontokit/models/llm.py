@@ -122,7 +122,8 @@ class LlmClient:
     def summary(self) -> list[str]:
         usage = self.usage
         purposes = ", ".join(f"{count:,} for {purpose}" for purpose, count in usage.purposes.items())
-        requests = f"{usage.requests:,} requests" + (f" ({purposes})" if purposes else "")
+        requests = f"{usage.requests:,} request{'s' * (usage.requests != 1)}"
+        requests += f" ({purposes})" if purposes else ""
         if self.settings.dry_run:
             most = usage.requests * self.settings.max_tokens
             lines = [

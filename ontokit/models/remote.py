@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 ATTEMPTS = 3
-FIRST_PAUSE = 1.0  # seconds, doubled at each attempt
+FIRST_PAUSE = 2.0  # seconds, doubled at each attempt
 LONGEST_PAUSE = 120.0
 
 

@@ -72,3 +72,31 @@ def test_bad_usage_is_one_message(server, cli, names, tmp_path, output, options,
     run = cli("enrich", names, "-o", tmp_path / output, *options)
     assert (run.exit_code, (tmp_path / output).exists()) == (2, False)
     assert message in run.stderr
+
+
+def test_learn_writes_no_text_of_ads_and_none_on_the_ontologys_own_entities(server, cli, names, tmp_path):
+    ontokit.write(graph_with("soil", "rock"), tmp_path / "own.ttl")
+    glossary = {"glossary": [{"term": term, "definition": f"Mined {term}."} for term in ("soil", "loam")]}
+    papers = {"response": {"docs": [{"bibcode": "1", "abstract": "Silt and rock are embargoed."}]}}
+    server.answer = lambda request: glossary if request.path == "/glossary" else papers
+    out = tmp_path / "out"
+    out.mkdir()
+    options = ["-o", out / "o.ttl", "--report", out / "r.html", "--suggestions", out / "s.tsv"]
+    options += [
+        "--save-model",
+        out / "model",
+        "--effort",
+        "fast",
+        "--augment",
+        "case",
+        "--sources",
+        "noaa,ads",
+    ]
+    options += ["--service-url", f"noaa={server.url}", "--service-url", f"ads={server.url}"]
+    run = cli("learn", names, "--extend", tmp_path / "own.ttl", *options)
+    assert "2 from noaa, 2 from ads" in run.stdout
+    graph = ontokit.read(out / "o.ttl")
+    assert list(map(str, graph.objects(None, SKOS.definition))) == ["Mined loam."]
+    assert (None, SKOS.altLabel, None) not in graph
+    written = b"".join(path.read_bytes() for path in out.rglob("*") if path.is_file())
+    assert not any(text in written for text in (b"embargoed", b"ads-secret", server.url.encode()))

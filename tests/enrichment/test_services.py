@@ -89,7 +89,14 @@ WIKITEXT = """==English==
 # river shore
 #: {{syn|nl|oever}}
 """
-BULLETS = "==English==\n===Noun===\n# A brook.\n====Synonyms====\n* {{l|en|rill|rills}}, [[burn]]\n====See also====\n* [[x]]"
+BULLETS = """==English==
+===Noun===
+# A brook.
+====Synonyms====
+* {{l|en|rill|rills}}, [[burn]]
+====See also====
+* [[pond]]
+"""
 
 
 def test_wiktionary_synonyms_belong_to_the_sense_in_use(server, mine):

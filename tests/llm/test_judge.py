@@ -12,10 +12,9 @@ from ontokit.models.embedder import Embedder
 from tests.enrichment.views import view_with
 from tests.llm.local_server import Reply, completion, in_turn
 
-VIEW = view_with(
-    *"animal bird fish rock tree oak granite sparrow robin trout basalt marble elm pine".split(" "),
-    definitions={"robin": "A small songbird."},
-)
+KINDS = ["animal", "bird", "fish", "rock", "tree"]
+MEMBERS = ["oak", "granite", "sparrow", "robin", "trout", "basalt", "marble", "elm", "pine"]
+VIEW = view_with(*KINDS, *MEMBERS, definitions={"robin": "A small songbird."})
 ID = {name: number for number, name in enumerate(VIEW.names)}
 
 

@@ -42,5 +42,5 @@ def test_a_dry_run_asks_no_service_and_writes_no_file(server, cli, tmp_path):
     options = ["--sources", "wikipedia,llm", "--service-url", f"wikipedia={server.url}", "--llm", "m"]
     run = cli("enrich", tmp_path / "names.txt", "-o", tmp_path / "out.ttl", *options, "--llm-dry-run")
     assert run.exit_code == 0
-    assert "up to 1 requests" in run.stdout
+    assert "up to 1 request " in run.stdout
     assert (server.requests, (tmp_path / "out.ttl").exists()) == ([], False)

@@ -1,10 +1,10 @@
 """Definitions and synonyms that an LLM writes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ontokit.enrichment.senses import Sense, Senses
-from ontokit.models.llm import LlmClient, Prompt, json_object
+from ontokit.models.llm import Json, LlmClient, Prompt, json_object
 
 _NAMES_SHOWN = 12
 _MOST_SYNONYMS = 3
@@ -18,7 +18,10 @@ _TASKS = {
     "synonyms": f"For each name, list up to {_MOST_SYNONYMS} synonyms of at most three words, in the "
     "language with the code '{language}', that mean exactly the same there. The list may be empty.",
 }
-_SCHEMAS = {"definition": {"type": "string"}, "synonyms": {"type": "array", "items": {"type": "string"}}}
+_SCHEMAS: dict[str, Json] = {
+    "definition": {"type": "string"},
+    "synonyms": {"type": "array", "items": {"type": "string"}},
+}
 
 
 class LlmWriter:
@@ -46,7 +49,7 @@ class LlmWriter:
                     self.llm.discard()
         return found
 
-    def _sense(self, answer: Mapping) -> Sense:
+    def _sense(self, answer: Json) -> Sense:
         return Sense(
             answer.get("definition", ""),
             "an LLM",

@@ -17,10 +17,7 @@ class PubChem(WebSource):
     name, title = "pubchem", "PubChem"
     licence = "the depositor's terms"
     default_url = "https://pubchem.ncbi.nlm.nih.gov/rest/pug"
-
-    @property
-    def interval(self) -> float:
-        return 1 / 5
+    per_second = 5
 
     def accepts(self, name: str) -> bool:
         # A slash cannot stand in this route, and the search ignores case, which would make mg magnesium.

@@ -13,10 +13,7 @@ class UniProt(WebSource):
     name, title = "uniprot", "UniProt"
     licence = "CC BY 4.0"
     default_url = "https://rest.uniprot.org"
-
-    @property
-    def interval(self) -> float:
-        return 1 / 3
+    per_second = 3
 
     def fetch(self, names: Sequence[str]) -> Senses:
         (name,) = names

@@ -12,10 +12,7 @@ class Usgs(WebSource):
     name, title = "usgs", "USGS Thesaurus"
     licence = "public domain"
     default_url = "https://apps.usgs.gov/thesaurus"
-
-    @property
-    def interval(self) -> float:
-        return 1 / 2
+    per_second = 2
 
     def accepts(self, name: str) -> bool:
         return super().accepts(name) and "%" not in name  # its wildcard

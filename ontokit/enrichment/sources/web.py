@@ -40,6 +40,7 @@ class WebSource:
     title: ClassVar[str]
     licence: ClassVar[str]
     default_url: ClassVar[str]
+    per_second: ClassVar[int] = 1
     batch_size: ClassVar[int] = 1
     is_case_sensitive: ClassVar[bool] = False
 
@@ -56,7 +57,7 @@ class WebSource:
     @property
     def interval(self) -> float:
         """Seconds between requests."""
-        return 1.0
+        return 1 / self.per_second
 
     @property
     def quota(self) -> str:
