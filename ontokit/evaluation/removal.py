@@ -53,7 +53,7 @@ def _drop_from_disjoint_lists(graph: Graph, classes: Collection[URIRef]) -> None
 
 
 def _blank_parts(graph: Graph, nodes: Iterable[Node]) -> set[Node]:
-    """The blank nodes that hang together with those among `nodes`: whole expressions and their annotations."""
+    """The blank nodes that hang together with those among `nodes`: expressions and their annotations."""
     found: set[Node] = {node for node in nodes if isinstance(node, BNode)}
     waiting = list(found)
     while waiting:

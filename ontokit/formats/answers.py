@@ -12,7 +12,7 @@ from ontokit.formats.tables import read_records
 from ontokit.graph.lists import squeezed
 
 _PARTS = ("terms", "types", TYPINGS, "taxonomy", "relations")
-_SHAPES = 'Give {"terms": [], "types": []}, or rows {id, types}, {parent, child} or {head, relation, tail}, as JSON.'
+_SHAPES = "Give JSON: {terms, types}, or rows {id, types}, {parent, child} or {head, relation, tail}."
 _RANKED_COLUMNS = ("subject_label", "predicate", "object_label", "confidence")
 
 

@@ -25,6 +25,11 @@ def read_definitions(path: PathLike) -> dict[str, str]:
                 raise place.error(f"defines {name!r} a second time, differently", "Keep one definition.")
     if not found:
         raise Place(path).error("holds no definitions", _SHAPES)
+    # Sentences on the left and no sentence on the right: a table without a header, the wrong way round.
+    if not is_json(path) and all(
+        name.endswith(".") and not text.endswith(".") for name, text in found.items()
+    ):
+        raise Place(path).error("seems to have its definitions before its names", _SHAPES)
     return found
 
 

@@ -37,7 +37,7 @@ def list_role(path: Path) -> str | None:
 def read_folder(folder: Path, lists: Lists, as_documents: bool) -> None:
     entries = _entries(folder)
     halves = {path.name.lower(): path for path in entries if path.name.lower() in HALVES and path.is_dir()}
-    if any(_holds_lists(_entries(half)) for half in halves.values()):
+    if any(_is_list(path) for half in halves.values() for path in _entries(half)):
         for name, half in sorted(halves.items()):
             _read_lists(half, lists.training() if name == "train" else lists, f"{name}/", lists.layout)
     elif _holds_lists(entries) and not (as_documents and all(map(_is_document, entries))):
@@ -74,10 +74,15 @@ def _is_readme(path: Path) -> bool:
 
 def _read_lists(folder: Path, half: Lists, prefix: str, layout: set[str]) -> None:
     for path in _entries(folder):
-        if not _is_list(path) or path.name.lower() == "terms2docs.json":
-            if not _is_list(path) and not _is_readme(path):
-                say(f"{path}: skipped, as its name gives it no role")
+        # terms2docs.json only says where the terms occur, which the documents say too.
+        if _is_readme(path) or path.name.lower() == "terms2docs.json":
             continue
+        if not _is_list(path):
+            if not prefix or path.suffix.lower() != ".txt":
+                say(f"{path}: skipped, as it is not a list")
+                continue
+            remedy = "Name it *types.txt, *relations.txt or terms.txt, save it as rows, or move it away."
+            raise InputError("has no role in a challenge folder", remedy, path=path)
         part, role = Lists(), list_role(path)
         if role == "relations":
             read_relations(path, part)

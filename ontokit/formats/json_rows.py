@@ -68,8 +68,8 @@ def _add_part(lists: Lists, part: str, entries: list[Any], place: Place, numbere
                 add_relation(lists, row["relation"], row.get("modelling"), here)
             else:
                 add_row(lists, row, here)
-        elif part == "taxonomy" or not isinstance(entry, str | int | float):
-            raise here.error(f"{str(entry)[:60]} is not a row", 'Write it as {"key": "value", ...}.')
+        elif part == "taxonomy" or not numbered or not isinstance(entry, str | int | float):
+            raise here.error(f"{json.dumps(entry)[:60]} is not a row", 'Write it as {"key": "value", ...}.')
         elif part == "types":
             lists.classes.append(ClassRow(checked_name(entry, "name", here)))
         elif part == "terms":

@@ -44,7 +44,7 @@ def read(
     """
     if not paths:
         raise InputError("no input was given", "Name at least one file or folder.")
-    base = _checked_base(base_iri) if base_iri else None
+    base = checked_base(base_iri) if base_iri else None
     ontologies, lists = [], Lists()
     for path in map(Path, paths):
         if role != "relations" and _is_ontology(path, as_documents):
@@ -104,7 +104,7 @@ def default_base(path: PathLike) -> str:
     return f"https://example.org/{'-'.join(filter(str.isascii, words(name.lower()))) or 'ontology'}#"
 
 
-def _checked_base(iri: str) -> str:
+def checked_base(iri: str) -> str:
     if not _BASE_IRI.fullmatch(iri):
         remedy = "Give an absolute IRI without spaces, such as https://example.org/my-ontology#."
         raise InputError(f"{iri!r} cannot be a base IRI", remedy)

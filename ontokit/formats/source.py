@@ -13,7 +13,8 @@ from ontokit.files import PathLike
 LARGEST_FILE = 256 * 2**20
 LONGEST_NAME = 10_000
 
-_JSON_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_JSON_OPENING = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+"[^"\n]*+"\s*+,)')
+_FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")
 
 
@@ -60,10 +61,17 @@ def read_text(path: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_data(path: PathLike) -> str:
+    """The text without the code fence that copying from a chat or a README leaves; lines keep their numbers."""
+    text = read_text(path)
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """The lines that hold something, trimmed, each with its number."""
     # Not `splitlines`: a form feed or a line separator may be part of a name.
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_data(path).split("\n"), 1):
         if line := trimmed(line):
             yield number, line
 
@@ -82,7 +90,7 @@ def is_json(path: PathLike) -> bool:
 
 def read_json_values(path: PathLike) -> list[tuple[int, Any]]:
     """Each top-level value with the line it starts on: one for JSON, many for JSON Lines."""
-    text = read_text(path)
+    text = read_data(path)
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeated_keys, strict=False)
     values, line, counted, position = [], 1, 0, 0
     while (position := _BETWEEN_VALUES.match(text, position).end()) < len(text):  # type: ignore[union-attr]

@@ -3,13 +3,14 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, pairwise
 from typing import Any
 
 from ontokit.files import PathLike
 from ontokit.formats.fields import SEVERAL, add_row, field_of, refuse_slips
 from ontokit.formats.rows import Lists
 from ontokit.formats.source import Place, trimmed
-from ontokit.formats.tables import Sheet, header_index, read_sheets, rows_under
+from ontokit.formats.tables import Row, Sheet, header_index, read_sheets, rows_under
 from ontokit.progress import say
 
 _SUBJECTS = {"term", "name", "child", "head", "relation", "text"}
@@ -56,7 +57,7 @@ def _header(sheet: Sheet) -> int | None:
         return None
     # One known word may be a header under a title, or merely a name in a list.
     width = len(list(filter(None, row.cells)))
-    is_set_apart = start < 2 or row.number > above[-1].number + 1
+    is_set_apart = start < 2 or row.number > above[-1].number + 1 or all(map(_is_remark, above[1:]))
     if all(len(other.cells) < width for other in above) or (width == 1 and is_set_apart):
         return start
     if width == 1 and found <= {"term", "name"}:
@@ -65,6 +66,10 @@ def _header(sheet: Sheet) -> int | None:
             "Put a blank row above it if it is the header; if not, put the header 'name' in the first row.",
         )
     return None
+
+
+def _is_remark(row: Row) -> bool:
+    return row.cells[0].startswith("# ") or ": " in row.cells[0]
 
 
 def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
@@ -115,8 +120,17 @@ def _fields(header: list[str], place: Place) -> list[str | None]:
 
 
 def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> Iterator[Fields]:
-    indent = min(next(n for n, cell in enumerate(row.cells) if cell) for row in sheet.rows)
-    for row in sheet.rows:
+    rows = list(dropwhile(lambda row: row.cells[0].startswith("# "), sheet.rows))
+    indent = min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    if rows and all(len(row.cells) <= indent + len(unnamed) for row in rows):
+        gaps = [row for row, following in pairwise(rows) if following.number > row.number + 1]
+        if gaps == rows[:1] and len(rows) > 3 and len(rows[0].cells) == indent + 1:
+            raise sheet.at(rows[0]).error(
+                f"{rows[0].cells[indent]!r} may be a title or the first {unnamed[0]}",
+                f"Put the header {unnamed[0]!r} directly above the first {unnamed[0]}.",
+            )
+        say(f"{sheet.place.path}: no header row, so the first {unnamed[0]} is {rows[0].cells[indent]!r}")
+    for row in rows:
         cells = row.cells[indent:]
         if len(cells) > len(unnamed):
             raise sheet.at(row).error(f"has {len(cells)} columns, and no header that names them", _ADD_HEADER)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, atomic
-from ontokit.formats.source import LARGEST_FILE, Place, empty, read_bytes, read_text, require_size, trimmed
+from ontokit.formats.source import LARGEST_FILE, Place, empty, read_bytes, read_data, require_size, trimmed
 from ontokit.graph.lists import squeezed, writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
@@ -26,6 +27,7 @@ ColumnOf = Callable[[str], str | None]
 
 _DELIMITERS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -101,15 +103,21 @@ def rows_under(sheet: Sheet, start: int) -> Iterator[Row]:
 
 
 def _row(number: int, cells: Iterable[str]) -> Row:
-    kept = [_unguarded(trimmed(cell)) for cell in cells]
+    kept = [_unguarded(trimmed(cell if cell.isascii() else _as_typed(cell))) for cell in cells]
     while kept and not kept[-1]:
         kept.pop()
     return Row(number, kept)
 
 
+def _as_typed(cell: str) -> str:
+    """Undo what pasting does unseen, so that one name does not become two. The ohm sign stays an ohm sign."""
+    composed = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), cell)
+    return composed.replace("\xa0", " ")
+
+
 def _delimited(path: PathLike, column_of: ColumnOf) -> Sheet:
     csv.field_size_limit(LARGEST_FILE)
-    text = read_text(path)
+    text = read_data(path)
     if stated := _SEPARATOR_LINE.match(text):
         text, delimiter = text[stated.end() :], stated[1]
     else:

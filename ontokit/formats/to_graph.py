@@ -1,6 +1,7 @@
 """Rows as OWL. Where a row stood is not recorded, so that one more row changes only a few lines."""
 
 import json
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,12 +9,14 @@ from typing import Any
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
+from ontokit.formats.rdf.terms import collector_paused
 from ontokit.formats.rows import DocumentRow, LinkRow, Lists, TermRow
 from ontokit.graph.axioms import Axiom, Form, Link, Triple, annotate, stable_node
 from ontokit.graph.forms import FORMS_BY_KIND
 from ontokit.graph.lists import USUAL_NAMES, Modelling, Relation, RowId, relation_named, text_triples
 from ontokit.graph.names import Kind, mint
 from ontokit.graph.vocabulary import OK, declare_annotation_property, is_reserved, new_graph
+from ontokit.progress import say
 
 Entity = tuple[Kind, str]
 
@@ -59,6 +62,7 @@ class _Builder:
         self.term_rows: dict[URIRef, list[TermRow]] = defaultdict(list)
         self.link_rows: dict[Axiom, list[LinkRow]] = defaultdict(list)
 
+    @collector_paused()
     def build(self) -> None:
         for half in self.lists.halves():
             self.in_train = half is not self.lists
@@ -71,6 +75,14 @@ class _Builder:
             self.note(self.header, OK.relationModel, Literal(json.dumps({name: way})))
         for annotation in self.annotations:
             declare_annotation_property(self.graph, annotation)
+        self._point_out_look_alikes()
+
+    def _point_out_look_alikes(self) -> None:
+        """Names are kept exactly, so two that differ only in what cannot be seen stay two."""
+        for kind, name in self.iris:
+            plain = unicodedata.normalize("NFC", " ".join(name.split()))
+            if plain != name and (kind, plain) in self.iris:
+                say(f"{plain!a} and {name!a} look alike but are read as two names; respell one to join them")
 
     def note(self, node: Node, annotation: URIRef, value: Node) -> None:
         self.graph.add((node, annotation, value))

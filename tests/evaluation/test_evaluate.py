@@ -1,0 +1,142 @@
+"""The challenge's metrics."""
+
+import importlib.util
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ontokit
+from ontokit.errors import InputError
+from ontokit.formats.submission import submission
+
+HEADER = "subject_label\tpredicate\tobject_label\tconfidence\n"
+
+
+@pytest.fixture
+def files(tmp_path):
+    def save(*values):
+        paths = []
+        for number, value in enumerate(values):
+            paths.append(tmp_path / f"{number}.{'tsv' if isinstance(value, str) else 'json'}")
+            paths[-1].write_text(value if isinstance(value, str) else json.dumps(value))
+        return paths
+
+    return save
+
+
+def edges(*pairs):
+    return [{"child": child, "parent": parent} for child, parent in pairs]
+
+
+def test_types_are_scored_by_row_id(files, cli):
+    found = submission(typings=[("T1", "Ross", ["Shelf ", "sea"])])
+    key = [
+        {"id": "T1", "term": "Ross", "types": ["shelf"]},
+        {"id": "T2", "term": "Ross", "types": ["sea", "x"]},
+    ]
+    assert cli("evaluate", *files(found, key)).stdout == '{"f1": 0.4, "precision": 0.5, "recall": 0.3333}\n'
+
+
+def test_a_taxonomy_is_scored_with_repeats_without_them_and_on_new_edges(files):
+    scores = ontokit.evaluate(*files(edges("ab", "cb", "db"), edges("ab", "ab", "cb", "eb"), edges("ab")))
+    assert scores == {"f1": 0.5714, "precision": 0.6667, "recall": 0.5, "unique_f1": 0.6667, "new_f1": 0.5}
+
+
+@pytest.mark.parametrize(("relation", "f1"), [("disjointWith", 1), ("part of", 0)])
+def test_only_symmetric_relations_count_both_ways(files, relation, f1):
+    found, key = (submission(relations=[(head, relation, tail)]) for head, tail in ("ab", "ba"))
+    assert ontokit.evaluate(*files(found, key))["f1"] == f1
+
+
+def test_extracted_names_match_by_their_words_once_each(files, tmp_path):
+    key = {"terms": [], "types": ["a b c d e", "sea ice"]}
+    found = submission(extracted=(["x"], ["A b c d", "a b c e", "ice"]), typings=[(None, "x", ["ice"])])
+    predictions, key_file = files(found, key)
+    assert ontokit.evaluate(predictions, key_file) == {"types_f1": 0.4}
+    (tmp_path / "terms.txt").write_text("")
+    (tmp_path / "types.txt").write_text("ice sea\n")
+    assert ontokit.evaluate(tmp_path, key_file) == {"types_f1": 0.6667}
+
+
+def test_a_suggestions_table_is_scored_as_placement_also_after_a_spreadsheet(files):
+    table = HEADER + "a\trdfs:subClassOf\tx\t0.9\na\trdfs:subClassOf\ty\t0.2\n'-b\trdfs:subClassOf\ty\t0.5\n"
+    key = edges("ay", ("-b", "y"), "cy")
+    for text in (
+        table,
+        "\ufeff"
+        + table.replace("\t", ";").replace(".", ",").upper().replace("RDFS:SUBCLASSOF", "skos:broader"),
+    ):
+        assert ontokit.evaluate(*files(text, key)) == {"hit@1": 0.3333, "hit@5": 0.6667}
+
+
+def test_several_tasks_are_scored_apart(files):
+    found = submission(taxonomy=[("a", "b")], relations=[("a", "r", "b")])
+    key = submission(taxonomy=[("a", "b")], relations=[("a", "r", "c")])
+    assert {task: found["f1"] for task, found in ontokit.evaluate(*files(found, key)).items()} == {
+        "taxonomy": 1,
+        "relations": 0,
+    }
+    assert ontokit.evaluate(*files(found, edges("ab")))["f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("found", "key", "message"),
+    [
+        (edges("ab"), [], "holds no answers"),
+        (edges("ab"), [{"id": "1", "types": ["a"]}], "but the key holds types of terms"),
+        ([{"child": "a"}], edges("ab"), "row 1: has no 'parent'"),
+        (HEADER + "a\trdfs:subClassOf\tb\thigh", edges("ab"), "row 2: has the confidence 'high'"),
+        ("subject\tobject\na\tb", edges("ab"), "has no column 'subject_label'"),
+    ],
+)
+def test_what_cannot_be_scored_is_refused(files, found, key, message):
+    with pytest.raises(InputError, match=message):
+        ontokit.evaluate(*files(found, key))
+
+
+@pytest.fixture(scope="module")
+def reference(shared_data):
+    path = shared_data.parent / "tools" / "score.py"
+    if not path.exists():
+        pytest.skip("no reference scorer beside the benchmark data")
+    spec = importlib.util.spec_from_file_location("reference_scorer", path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module.score
+
+
+name = st.sampled_from(["a", "A ", "b", "c", "d", "e", "f"])
+phrases = st.lists(st.lists(st.sampled_from("abcdefG"), min_size=1, max_size=9).map(" ".join), min_size=1)
+
+
+def rows(**fields):
+    return st.lists(st.fixed_dictionaries(fields), min_size=1, max_size=20)
+
+
+taxonomies = rows(parent=name, child=name)
+tasks = [
+    st.fixed_dictionaries({"terms": phrases, "types": phrases}),
+    rows(id=name, types=st.lists(name, min_size=1, max_size=3)),
+    taxonomies,
+    rows(head=name, relation=st.sampled_from(["sameAs", "DisjointWith", "part of"]), tail=name),
+]
+suggestion = st.tuples(
+    st.sampled_from("ab"),
+    st.sampled_from(["rdfs:subClassOf", "rdf:type"]),
+    name,
+    st.sampled_from(["0.1", "0.5"]),
+)
+tables = st.lists(suggestion, max_size=30).map(lambda found: HEADER + "\n".join(map("\t".join, found)))
+
+
+@settings(max_examples=150)
+@given(
+    pair=st.one_of(*(st.tuples(task | st.just(None), task) for task in tasks), st.tuples(tables, taxonomies)),
+    train=taxonomies,
+)
+def test_scores_agree_with_the_reference_scorer(files, reference, pair, train):
+    found, key = pair
+    paths = files(type(key)() if found is None else found, key, train)
+    assert json.dumps(ontokit.evaluate(*paths)) == json.dumps(reference(*paths))
