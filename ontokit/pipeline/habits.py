@@ -83,9 +83,8 @@ class _NumberingMinter(Minter):
             text.removeprefix(start) for start in (base, curie) for text in taken if text.startswith(start)
         )
         used = {int(text) for text in ids if re.fullmatch(r"[0-9]{1,30}", text)}
-        width = Counter(sorted(map(len, digits), reverse=True)).most_common(1)[0][0]
-        if not any(text.startswith("0") for text in digits):
-            width = 1
+        is_padded = any(text.startswith("0") for text in digits)
+        width = max((int(text), len(text)) for text in digits)[1] if is_padded else 1
         following = max(used) + 1
         end = 10 ** max(width, len(str(following - 1)))
         numbers = chain(range(following, end), range(min(used), following), count(end))

@@ -12,8 +12,7 @@ from ontokit.files import PathLike
 from ontokit.formats import read
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
 from ontokit.formats.rdf import sniff
-from ontokit.formats.reading import Role
-from ontokit.formats.reading import _checked_base as checked_base
+from ontokit.formats.reading import Role, checked_base
 from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Decision
 from ontokit.graph.vocabulary import OK

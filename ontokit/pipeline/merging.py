@@ -7,8 +7,7 @@ from pathlib import Path
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
 from ontokit.formats.rdf import carry_over, imports_of
-from ontokit.formats.reading import _checked_base as checked_base
-from ontokit.formats.reading import default_base
+from ontokit.formats.reading import checked_base, default_base
 from ontokit.graph import lists
 from ontokit.graph.lists import RowId, base_of, is_made_from_names
 from ontokit.graph.names import Kind, local_name

@@ -43,16 +43,16 @@ class Outputs:
             if sum(_is_same(path, other) for other in files.values()) > 1:
                 raise OutputError("is named for two outputs", "Give each its own file.", path=path)
 
-    def require_apart(self, inputs: Iterable[Path], *, but: Iterable[tuple[str, Path]] = ()) -> None:
+    def require_apart(
+        self, inputs: Iterable[Path], *, but: Iterable[tuple[str, Path]] = (), role: str = "also an input"
+    ) -> None:
         """Refuse to overwrite an input, except for the (output, input) pairs that lose nothing."""
         allowed = list(but)
         for source in inputs:
             for name, path in self.files().items():
                 is_allowed = any(name == output and _is_same(path, other) for output, other in allowed)
                 if _is_same(path, source) and not is_allowed:
-                    raise OutputError(
-                        "is also an input, which would be lost", "Choose another name.", path=path
-                    )
+                    raise OutputError(f"is {role}, and would be lost", "Choose another name.", path=path)
 
 
 def _require_extension(path: PathLike, what: str, extensions: Iterable[str]) -> None:

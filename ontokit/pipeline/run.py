@@ -71,7 +71,7 @@ def learn(
         settings = _as_saved(settings.load_model, settings)
         load_examples(settings.load_model, inputs)
     material = merge(inputs, settings)
-    outputs.require_apart(material.import_files, but=harmless)
+    outputs.require_apart(material.import_files, but=harmless, role="a file that the ontology imports")
     if outputs.ontology is not None and material.host is not None and not outputs.only_new:
         require_writable_as(material.graph, outputs.ontology)
 

@@ -10,6 +10,8 @@ from ontokit.graph.records import Citation, Status, Suggestion
 from ontokit.graph.view import View
 from ontokit.pipeline.selection import SHOWN, Answers
 
+_FAINTEST_RELATION = 0.01
+
 
 def suggestions_of(
     view: View, answers: Sequence[Answers], citations: Mapping[Link, Citation]
@@ -23,6 +25,8 @@ def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation])
     is_new = ~among(pairs, task.rejected)
     is_new[list(found.entailed)] = False
     is_shown = ranks_within(pairs[:, 0], np.where(is_new, ranking.shortlist.confidence, -1)) < SHOWN
+    if task.kind == "relations":  # most names stand in no such link, so their best candidates are noise
+        is_shown &= found.confidence >= min(_FAINTEST_RELATION, found.cut)
     # Whatever was written into the ontology, or stated in a document, is there to be reviewed.
     is_shown[found.rows(Status.ADDED) + found.rows(Status.PROPOSED)] = True
     is_shown |= among(pairs, as_pairs(list(task.stated)))

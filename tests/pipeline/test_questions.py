@@ -1,0 +1,100 @@
+"""Who is asked about, and what may be answered."""
+
+import pytest
+
+from ontokit import InputError
+
+PAIRS = [{"parent": "bird", "child": "gull"}, {"parent": "gull", "child": "little gull"}]
+TYPED = [{"id": "1", "term": "Jonathan", "types": ["gull"]}]
+LINKS = [{"head": "wing", "relation": "part of", "tail": "bird"}]
+
+
+def test_an_ontology_asks_about_its_unplaced_classes_and_untyped_individuals(merged, save, zoo_text):
+    save("base.ttl", '<https://example.org/base> a owl:Ontology . :Stone a owl:Class ; rdfs:label "stone" .')
+    ontology = save(
+        "zoo.ttl",
+        zoo_text
+        + """
+        <https://example.org/zoo> owl:imports <https://example.org/base> .
+        :Stone a owl:Class .
+        :Lion a owl:Class ; rdfs:label "lion" .
+        :Dodo a owl:Class ; rdfs:label "dodo" ; owl:deprecated true .
+        :Pet a owl:Class ; rdfs:label "pet" ; owl:equivalentClass [ owl:unionOf (:Gull :Tiger) ] .
+        :rex a owl:NamedIndividual . :jonathan a owl:NamedIndividual, :Gull .""",
+    )
+    run = merged(ontology)
+    assert run.names(run.tasks["parent"].subjects) == {"lion"}
+    assert run.names(run.tasks["type"].subjects) == {"rex"}
+    for task in run.tasks.values():
+        assert "stone" in run.names(task.objects)
+        assert "dodo" not in run.names(task.objects)
+
+
+def test_train_teaches_but_is_not_linked_to(merged, save):
+    run = merged(save("names.txt", "gull\nauk\n"), train=save("train.json", PAIRS))
+    task = run.tasks["parent"]
+    assert run.names(task.subjects) == run.names(task.objects) == {"gull", "auk"}
+    assert len(task.known) == 2
+
+
+def test_a_challenge_folder_is_its_test_files_with_train(merged, save):
+    save("set/test/x_test_types.txt", "gull\nauk\n")
+    run = merged(save("set/train/x_train_pairs.json", PAIRS).parent.parent)
+    assert list(run.tasks) == ["parent"]
+    assert run.names(run.tasks["parent"].objects) == {"gull", "auk"}
+
+
+def test_extend_is_linked_to_but_not_asked_about(merged, save):
+    run = merged(save("names.txt", "auk\n"), extend=save("base.json", PAIRS))
+    assert run.names(run.tasks["parent"].subjects) == {"auk"}
+    assert run.names(run.tasks["parent"].objects) == {"auk", "bird", "gull", "little gull"}
+    assert run.new["auk"].startswith("https://example.org/base#")
+
+
+def test_rows_alone_are_completed_except_for_their_roots(merged, save):
+    run = merged(save("rows.json", PAIRS))
+    assert run.names(run.tasks["parent"].subjects) == {"gull", "little gull"}
+
+
+def test_types_come_from_the_file_and_the_examples(merged, save):
+    terms = save("terms.json", [{"id": "2", "term": "Jonathan"}, {"id": "3", "term": "gull"}])
+    run = merged(terms, train=save("train.json", TYPED), types=save("types.txt", "auk\n"))
+    assert list(run.tasks) == ["type"]
+    assert run.names(run.tasks["type"].subjects) == {"Jonathan", "gull"}
+    assert run.names(run.tasks["type"].objects) == {"auk", "gull"}
+    assert run.view.names.count("gull") == 2
+
+
+def test_bare_names_are_terms_when_all_else_is_about_types(merged, save):
+    names = save("names.txt", "Fletcher\n")
+    for more in ({"types": save("types.txt", "gull\n")}, {"train": save("train.json", TYPED)}):
+        run = merged(names, **more)
+        assert list(run.tasks) == ["type"]
+        assert run.names(run.tasks["type"].subjects) == {"Fletcher"}
+
+
+def test_names_with_relations_alone_are_not_placed(merged, save):
+    names, train = save("names.txt", "beak\ngull\n"), save("train.json", LINKS)
+    assert list(merged(names, train=train).tasks) == ["part of"]
+    run = merged(names, train=train, relations=save("relations.txt", "equivalentClass\n"))
+    assert list(run.tasks) == ["equivalentClass"]
+    assert run.tasks["equivalentClass"].symmetric
+
+
+def test_the_all_in_one_file_asks_everything(merged, save):
+    rows = {"terms": [*TYPED, {"term": "Fletcher"}], "types": ["auk"], "taxonomy": PAIRS, "relations": LINKS}
+    assert list(merged(save("input.json", rows)).tasks) == ["type", "parent", "part of"]
+    assert list(merged(save("input.json", rows), tasks=("taxonomy",)).tasks) == ["parent"]
+
+
+def test_a_deprecated_class_is_the_subject_of_annotation_links_only(merged, save, turtle, zoo_text):
+    ontology = turtle(zoo_text + ':Mew a owl:Class ; rdfs:label "mew" ; owl:deprecated true .')
+    run = merged(ontology, relations=save("relations.txt", "term replaced by\npart of\n"))
+    assert "mew" in run.names(run.tasks["term replaced by"].subjects)
+    assert "mew" not in run.names(run.tasks["term replaced by"].objects)
+    assert "mew" not in run.names(run.tasks["part of"].subjects)
+
+
+def test_a_task_with_nothing_to_ask_is_an_error(merged, save):
+    with pytest.raises(InputError, match="--task relations finds no relation"):
+        merged(save("names.txt", "auk\n"), tasks=("relations",))

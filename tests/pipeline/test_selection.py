@@ -1,0 +1,102 @@
+"""What is asserted, proposed, shown and predicted, given a ranking with known confidences."""
+
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from rdflib import OWL, RDFS, Namespace, URIRef
+
+from ontokit import OK, Settings
+from ontokit.arrays import as_pairs
+from ontokit.learning.task import Ranking, Shortlist
+from ontokit.pipeline.asserting import assert_answers
+from ontokit.pipeline.predictions import Predictions
+from ontokit.pipeline.selection import select
+from ontokit.pipeline.suggestions import suggestions_of
+
+ZOO = Namespace("https://example.org/zoo#")
+
+
+def settle(run, task, rows, **options):
+    """`rows` are (subject, object, confidence); the learned cut is 0.4."""
+    number = run.view.names.index
+    shortlist = Shortlist(
+        as_pairs([(number(a), number(b)) for a, b, _ in rows]), np.array([r[2] for r in rows])
+    )
+    ranking = Ranking(run.tasks[task], shortlist, 0.4, "ranker", lambda row: "")
+    answers, _ = select(run.material, run.view, [ranking], Settings(**options))
+    run.predictions = Predictions(run.material, run.view, answers).of([run.tasks[task]], None)
+    assert_answers(run.material, answers, URIRef("urn:run"), {})
+    run.suggestions = suggestions_of(run.view, answers, {})
+    return {(row.subject_label, row.object_label): str(row.status) for row in run.suggestions}
+
+
+@pytest.fixture
+def names(save):
+    return save("new.txt", "auk\nlion\n")
+
+
+def test_parents_are_asserted_from_the_cut(merged, names, zoo):
+    run = merged(names, extend=zoo)
+    rows = [("auk", "sea bird", 0.4), ("auk", "gull", 0.39), ("lion", "big cat", 0.3)]
+    assert list(settle(run, "parent", rows).values()) == ["added", "alternative", "alternative"]
+    (record,) = run.graph.subjects(OK.confidence)
+    assert run.graph.value(record, OWL.annotatedTarget) == ZOO.SeaBird
+    assert run.graph.value(record, OK.confidence).value == Decimal("0.4")
+    assert str(run.graph.value(record, OK.method)) == "ranker"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, ["added", "proposed"]),
+        ({"min_confidence": 0.5}, ["added", "added"]),
+        ({"min_confidence": 0.95}, ["alternative", "alternative"]),
+    ],
+)
+def test_equivalence_waits_for_a_high_confidence(options, expected, merged, save):
+    run = merged(save("n.txt", "auk\nalcid\nlion\nleo\n"), relations=save("r.txt", "equivalentClass\n"))
+    statuses = settle(run, "equivalentClass", [("alcid", "auk", 0.9), ("leo", "lion", 0.89)], **options)
+    assert list(statuses.values()) == expected
+    assert len(list(run.graph.subjects(OWL.equivalentClass))) == expected.count("added")
+    assert len(list(run.graph.subjects(OK.proposedLink))) == expected.count("proposed")
+    assert [row["head"] for row in run.predictions] == ["alcid", "leo"]
+
+
+def test_a_link_between_old_entities_waits_too(merged, names, turtle, zoo_text):
+    run = merged(names, extend=turtle(zoo_text + ':Lion a owl:Class ; rdfs:label "lion"@en .'))
+    statuses = settle(run, "parent", [("auk", "sea bird", 0.8), ("lion", "big cat", 0.8)])
+    assert list(statuses.values()) == ["added", "proposed"]
+    assert (ZOO.Lion, RDFS.subClassOf, None) not in run.graph
+
+
+def test_the_next_best_follows_a_blocked_parent(merged, save, turtle, zoo_text):
+    rows = save("new.json", {"types": ["auk"], "taxonomy": [{"parent": "sea bird", "child": "auk"}]})
+    run = merged(rows, extend=turtle(zoo_text + ":SeaBird owl:disjointWith :BigCat ."))
+    statuses = settle(run, "parent", [("auk", "tiger", 0.7), ("auk", "gull", 0.2), ("auk", "animal", 0.05)])
+    assert statuses == {("auk", "tiger"): "blocked by logic", ("auk", "gull"): "added"}
+    assert "'big cat'" in run.suggestions[0].evidence
+    assert run.suggestions[1].confidence == pytest.approx(0.2 / 0.3, abs=0.001)
+
+
+def test_five_candidates_are_shown(merged, names, zoo):
+    parents = ["sea bird", "gull", "animal", "big cat", "tiger", "lion"]
+    rows = [("auk", parent, 0.3 - place / 100) for place, parent in enumerate(parents)]
+    assert [parent for _, parent in settle(merged(names, extend=zoo), "parent", rows)] == parents[:5]
+
+
+def test_predictions_hold_the_given_links_among_the_names_once(merged, save):
+    pairs = [{"parent": "bird", "child": "gull"}] * 2 + [{"parent": "animal", "child": "bird"}]
+    run = merged(save("n.txt", "bird\ngull\nauk\n"), train=save("train.json", pairs))
+    settle(run, "parent", [("auk", "bird", 0.5), ("auk", "gull", 0.1)])
+    assert run.predictions == [{"parent": "bird", "child": "auk"}, {"parent": "bird", "child": "gull"}]
+
+
+def test_every_question_row_gets_a_type(merged, save):
+    train = [{"term": term, "types": ["gull"]} for term in ("Jon", "Kirk")] + [
+        {"term": "Al", "types": ["auk"]}
+    ]
+    rows = [{"id": n, "term": term} for n, term in enumerate(["Jon", "Kirk", "Bo", "Bo"])]
+    run = merged(save("terms.json", rows), train=save("train.json", train))
+    settle(run, "type", [("Bo", "auk", 0.2), ("Bo", "gull", 0.1), ("Jon", "auk", 0.6), ("Kirk", "auk", 0.1)])
+    assert run.predictions == [{"id": n, "types": [t]} for n, t in enumerate(["auk", "gull", "auk", "auk"])]

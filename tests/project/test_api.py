@@ -1,0 +1,30 @@
+import ast
+import runpy
+from dataclasses import fields
+
+import ontokit
+from ontokit.settings import Options, Settings
+
+
+def test_type_checkers_see_every_public_name(root):
+    tree = ast.parse((root / "ontokit" / "__init__.py").read_text("utf-8"))
+    typed = {
+        alias.name: node.module
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("ontokit.")
+        for alias in node.names
+    }
+    assert typed == ontokit._HOMES
+    assert all(getattr(ontokit, name) for name in typed)
+
+
+def test_every_setting_is_a_keyword_of_learn():
+    assert Options.__annotations__ == {field.name: field.type for field in fields(Settings)}
+
+
+def test_the_example_script_runs_silently(root, capfd):
+    runpy.run_path(str(root / "examples" / "grow_a_graph.py"))
+    printed = capfd.readouterr()
+    assert "bass saxophone is a kind of saxophone" in printed.out
+    assert printed.out.endswith("Checks passed\n")
+    assert printed.err == ""
