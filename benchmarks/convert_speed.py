@@ -13,7 +13,8 @@ from pathlib import Path
 
 RDFLIB_FORMATS = {"owl": "xml", "ttl": "turtle", "nt": "nt", "jsonld": "json-ld"}
 RDFLIB_JOB = """import sys, rdflib
-rdflib.Graph().parse(sys.argv[1], format="xml").serialize(sys.argv[2], format=sys.argv[3], encoding="utf-8")"""
+graph = rdflib.Graph().parse(sys.argv[1], format="xml")
+graph.serialize(sys.argv[2], format=sys.argv[3], encoding="utf-8")"""
 
 BASE = "https://example.org/generated#"
 HEADER = f"""<?xml version="1.0"?>
@@ -32,7 +33,7 @@ CLASS = """    <owl:Class rdf:about="{iri}">
             </owl:Restriction>
         </rdfs:subClassOf>
         <rdfs:label xml:lang="en">class {number}</rdfs:label>
-        <rdfs:comment>Class {number} stands in for an entity with a definition of ordinary length.</rdfs:comment>
+        <rdfs:comment>Class {number} is an entity with a definition of ordinary length.</rdfs:comment>
     </owl:Class>
     <owl:Axiom>
         <owl:annotatedSource rdf:resource="{iri}"/>
@@ -79,9 +80,8 @@ def main() -> None:
         generate(source, options.classes)
         ours = measure("-m", "ontokit", "convert", source, "-o", output)
         theirs = measure("-c", RDFLIB_JOB, source, output, RDFLIB_FORMATS[options.to])
-    print(
-        f"| {options.classes:,} classes to .{options.to} | Wall (s) | CPU (s) | Peak (MB) |\n|---|---|---|---|"
-    )
+    print(f"| {options.classes:,} classes to .{options.to} | Wall (s) | CPU (s) | Peak (MB) |")
+    print("|---|---|---|---|")
     for name, (wall, cpu, peak) in (("ontokit", ours), ("rdflib", theirs)):
         print(f"| {name} | {wall:.1f} | {cpu:.1f} | {peak:.0f} |")
     print("| Ratio | " + " | ".join(f"{b / a:.1f}x" for a, b in zip(ours, theirs, strict=True)) + " |")

@@ -128,7 +128,8 @@ relationship: has A:4
 
 
 def test_what_is_used_but_not_declared_keeps_its_kind(tmp_path):
-    axioms = 'SubClassOf(:A ObjectSomeValuesFrom(:p owl:Thing)) DataPropertyAssertion(:d :a "x@en"^^rdf:PlainLiteral)'
+    axioms = "SubClassOf(:A ObjectSomeValuesFrom(:p owl:Thing))"
+    axioms += ' DataPropertyAssertion(:d :a "x@en"^^rdf:PlainLiteral)'
     (tmp_path / "a.ofn").write_text(f"Prefix(:=<{EX}>) Ontology({axioms})")
     graph = read_ontology(tmp_path / "a.ofn")
     kinds = [graph.value(EX[name], RDF.type) for name in "Apda"]

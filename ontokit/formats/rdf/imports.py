@@ -37,6 +37,8 @@ def imports_of(graph: Graph) -> Imports:
     own_files = {file.resolve() for file in files_of(graph)}
     files = set(own_files)
     finder = _Finder()
+    # Already known, so they need not be parsed again in the search.
+    finder.names.update({file: set() for file in files_of(graph)})
     with collector_paused():
         while pending:
             iri, places = pending.popleft()

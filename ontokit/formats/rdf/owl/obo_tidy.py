@@ -17,16 +17,15 @@ _CLAUSE = re.compile(r"\s*([^\s:!\[]+):\s*(.*)")
 _RENAMED = {"xref_analog": "xref", "xref_unknown": "xref", "use_term": "consider", "instance_of": "is_a"}
 _TEXT_TAGS = {"name", "comment", "created_by", "remark", "saved-by", "auto-generated-by", "data-version"}
 _CITING_TAGS = {"def", "synonym", "expand_expression_to", "expand_assertion_to"}
-_PARSED_TAGS = {
-    *_TEXT_TAGS,
-    *_CITING_TAGS,
-    *"""id namespace alt_id subset xref builtin property_value is_a intersection_of union_of
-    equivalent_to disjoint_from relationship replaced_by consider domain range holds_over_chain
-    equivalent_to_chain inverse_of transitive_over disjoint_over is_obsolete is_anonymous is_anti_symmetric
-    is_cyclic is_reflexive is_symmetric is_asymmetric is_transitive is_functional is_inverse_functional
-    is_metadata_tag is_class_level format-version import subsetdef synonymtypedef default-namespace namespace-id-rule
-    idspace ontology owl-axioms""".split(),  # noqa: SIM905
-}
+_OTHER_TAGS = """
+    id namespace alt_id subset xref builtin property_value is_a intersection_of union_of equivalent_to
+    disjoint_from relationship replaced_by consider domain range holds_over_chain equivalent_to_chain
+    inverse_of transitive_over disjoint_over is_obsolete is_anonymous is_anti_symmetric is_cyclic
+    is_reflexive is_symmetric is_asymmetric is_transitive is_functional is_inverse_functional
+    is_metadata_tag is_class_level format-version import subsetdef synonymtypedef default-namespace
+    namespace-id-rule idspace ontology owl-axioms
+"""
+_PARSED_TAGS = {*_TEXT_TAGS, *_CITING_TAGS, *_OTHER_TAGS.split()}
 
 
 def tidy(text: str) -> str:
