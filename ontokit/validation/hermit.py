@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -21,10 +22,6 @@ Premise = Fact | int
 
 class Unfinished(Exception):
     """The reasoner gave no answer; the message says why."""
-
-
-class Rejected(Unfinished):
-    """The axioms are not ones that HermiT accepts."""
 
 
 class Hermit:
@@ -79,8 +76,6 @@ class Hermit:
         finally:
             alarm.cancel()
             self._seconds_left -= time.monotonic() - started
-        if outcome == "rejected":
-            raise Rejected(f"the reasoner refused the axioms: {value}")
         if outcome == "failed":
             self.stop()
             if self._seconds_left <= 0:
@@ -89,6 +84,6 @@ class Hermit:
         return value
 
 
-def plain(premises: list[Premise] | list[Fact]) -> list[object]:
+def plain(premises: Iterable[Premise]) -> list[object]:
     """Without the Fact class, which the worker does not import."""
     return [premise if isinstance(premise, int) else tuple(premise) for premise in premises]

@@ -16,12 +16,12 @@ from typing import IO, Any
 from urllib.parse import quote, unquote
 
 _W3C = r"http://www\.w3\.org/(2002/07/owl|1999/02/22-rdf-syntax-ns|2000/01/rdf-schema|2001/XMLSchema|2003/11/swrl)"
-_BUILT_IN = re.compile(_W3C + r"#[A-Za-z]+")
+_BUILT_IN = re.compile(_W3C + r"#[A-Za-z0-9]+")
 # HermiT would parse these literals, and fetch any DTD that they name.
 _XML_LITERAL = "http://www.w3.org/1999/02/22-rdf-syntax-ns#XMLLiteral"
 # The OWL API's old Turtle parser reads "\n" as "n", so line ends stand in the private use area.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\ue00a", "\r": "\ue00d"})
-_UNRELATED = "unrelated:class"
+_LARGEST_BATCH = 500
 _STACK_BYTES = 200 * 2**20
 
 
@@ -47,10 +47,6 @@ def _turtle(term: Any) -> str:
     return f'"{text.translate(_ESCAPES).encode(errors="backslashreplace").decode()}"{suffix}'
 
 
-class Rejected(Exception):
-    """HermiT will not load these axioms."""
-
-
 class Session:
     """An axiom is named by a fact's fields, or by its place in the list that `load` returned."""
 
@@ -73,19 +69,22 @@ class Session:
         self._create_iri = self._java("org.semanticweb.owlapi.model.IRI").create
         self._axioms: dict[Any, Any] = {}
 
-    def load(self, triples: Sequence[tuple]) -> list[tuple[list[str], list[str], str]]:
-        """For each logical axiom: the names it is about, all names in it, and its defect if it has one."""
+    def load(self, triples: Sequence[tuple]) -> list[tuple[list[str], list[str], str, str]]:
+        """For each logical axiom: the names it is about, all names in it, any defect, and its text."""
         if not triples:
             return []
         ontology = self._ontology(())
         text = "\n".join(" ".join(map(_turtle, triple)) + " ." for triple in triples)
         source = self._java("org.semanticweb.owlapi.io.StringDocumentSource")(text)
-        self._java("uk.ac.manchester.cs.owl.owlapi.turtle.parser.TurtleOntologyParser")().parse(
-            source, ontology
-        )
+        parser = self._java("uk.ac.manchester.cs.owl.owlapi.turtle.parser.TurtleOntologyParser")()
+        record = parser.parse(source, ontology).getOntologyLoaderMetaData()
+        self._unparsed = sorted(str(triple.toString()) for triple in record.getUnparsedTriples())
         axioms = sorted(ontology.getLogicalAxioms(), key=lambda axiom: str(axiom.toString()))
         self._axioms.update(enumerate(axioms))
         return [self._summary(axiom) for axiom in axioms]
+
+    def unparsed(self) -> list[str]:
+        return self._unparsed
 
     def describe(self, number: int) -> str:
         """In Manchester syntax, with each name between NUL characters."""
@@ -103,8 +102,8 @@ class Session:
         """The class of the exception with which HermiT refuses them, if it does."""
         try:
             self._reasoner(axioms)
-        except Rejected as error:
-            return str(error)
+        except self._java("java.lang.RuntimeException") as error:
+            return str(error.getClass().getSimpleName())
         return ""
 
     def unsatisfiable(self, axioms: Sequence[Any], parents: dict[str, list[str]]) -> list[str] | None:
@@ -112,14 +111,13 @@ class Session:
         reasoner = self._reasoner(axioms)
         if not reasoner.isConsistent():
             return None
-        found, satisfiable = [], set()
+        inner = {parent for above in parents.values() for parent in above}
+        found = self._empty(reasoner, [name for name in parents if name not in inner])
+        satisfiable = parents.keys() - inner - set(found)
         for name, above in parents.items():
-            # Asked this way, HermiT reuses its tableau; isSatisfiable builds one for each class.
-            if name not in satisfiable and reasoner.isEntailed(self._build("sub", name, _UNRELATED, "")):
-                found.append(name)
-            else:
+            if name in satisfiable:
                 satisfiable.update(above)
-        return found
+        return found + self._empty(reasoner, [name for name in parents if name in inner and name not in satisfiable])
 
     def entailed(self, axioms: Sequence[Any], questions: Sequence[tuple]) -> list[bool]:
         reasoner = self._reasoner(axioms)
@@ -128,7 +126,27 @@ class Session:
             reasoner.classifyClasses()
         return [bool(reasoner.isEntailed(self._as_subsumption(*question))) for question in questions]
 
-    def _summary(self, axiom: Any) -> tuple[list[str], list[str], str]:
+    def _empty(self, reasoner: Any, names: list[str]) -> list[str]:
+        """With nominals each test rebuilds all individuals, so many classes are given a member in one test."""
+        model = "org.semanticweb.HermiT.model."
+        atom, concept, individual = (self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual"))
+        task = self._java("org.semanticweb.HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
+        ontology, tableau = reasoner.getDLOntology(), reasoner.getTableau()
+        size = min(1 + ontology.getAllIndividuals().size(), _LARGEST_BATCH) if ontology.hasNominals() else 1
+        batches = [names[start : start + size] for start in range(0, len(names), size)]
+        found = []
+        for batch in batches:
+            members = self._java("java.util.LinkedHashSet")()
+            for number, name in enumerate(batch):
+                members.add(atom.create(concept.create(_iri(name)), individual.createAnonymous(f"m{number}")))
+            if not tableau.isSatisfiable(True, members, None, None, None, None, task):
+                if len(batch) == 1:
+                    found += batch
+                else:
+                    batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+        return found
+
+    def _summary(self, axiom: Any) -> tuple[list[str], list[str], str, str]:
         kind = str(axiom.getAxiomType().getName())
         names = about = sorted(map(_name, axiom.getSignature()))
         if kind == "SubClassOf":
@@ -144,7 +162,7 @@ class Session:
         defect = "malformed" if any("owlapi/error#" in name for name in names) else ""
         if kind == "DataPropertyAssertion" and self._is_ill_typed(axiom.getObject()):
             defect = "MalformedLiteralException"
-        return about, names, defect
+        return about, names, defect, str(axiom.toString())
 
     def _is_ill_typed(self, literal: Any) -> bool:
         if literal.isRDFPlainLiteral():
@@ -169,10 +187,7 @@ class Session:
         ontology = self._ontology(self._axioms[key] for key in axioms)
         settings = self._java("org.semanticweb.HermiT.Configuration")()
         settings.ignoreUnsupportedDatatypes = True
-        try:
-            return self._java("org.semanticweb.HermiT.Reasoner")(settings, ontology)
-        except self._java("java.lang.RuntimeException") as error:
-            raise Rejected(str(error.getClass().getSimpleName())) from None
+        return self._java("org.semanticweb.HermiT.Reasoner")(settings, ontology)
 
     def _class(self, name: str) -> Any:
         return self._factory.getOWLClass(self._create_iri(_iri(name)))
@@ -231,8 +246,6 @@ def _answer(calls: queue.Queue, replies: IO[bytes]) -> None:
             session = session or Session()
             method, arguments = calls.get()
             reply = ("answer", getattr(session, method)(*arguments))
-        except Rejected as error:
-            reply = ("rejected", str(error))
         except BaseException as error:
             reply = ("failed", f"{type(error).__name__}: {error}")
         pickle.dump(reply, replies)

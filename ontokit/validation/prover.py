@@ -1,13 +1,16 @@
 """Questions to the reasoner: what is faulty, which few axioms cause it, and what is entailed."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ontokit import __version__
+from ontokit.cache import DiskCache
 from ontokit.validation.facts import NEGATIVE, Fact, is_individual
-from ontokit.validation.hermit import Hermit, Premise, Rejected, plain
-from ontokit.validation.reduction import Index, reduce
+from ontokit.validation.hermit import Hermit, Premise, plain
+from ontokit.validation.reduction import NOTHING, Index, reduce
 from ontokit.validation.theory import Theory
 
 _NOT_FOR_THE_REASONER = ("broader", "defined", "inferred")
@@ -30,6 +33,7 @@ class _Complex(NamedTuple):
     about: list[str]
     names: list[str]
     defect: str
+    text: str
 
 
 class Prover:
@@ -57,11 +61,7 @@ class Prover:
             return Faults(True, [])
         self._load()
         changed = self._changed(index, learned) if learned else None
-        try:
-            names = self._unsatisfiable(index, changed, known, as_classes=False)
-        except Rejected:
-            self._leave_out_rejected()
-            names = self._unsatisfiable(index, changed, known, as_classes=False)
+        names = self._unsatisfiable(index, changed, known, as_classes=False)
         if names is None:
             return Faults(False, self._unsatisfiable(index, changed, known, as_classes=True) or [])
         return Faults(not any(map(is_individual, names)), names)
@@ -100,14 +100,11 @@ class Prover:
         asked = [fact for fact in asked if fact.relation in self._mentioned or fact.object in core]
         if not asked:
             return set()
-        self._leave_out_rejected()
         names = index.above(
             chain(sorted(core), (end for fact in asked for end in (fact.subject, fact.object)))
         )
         facts = dict.fromkeys(fact for name in names for _, fact in index.about.get(name, ()))
-        answers = self._hermit.call(
-            "entailed", plain([*self._active(), *index.disjoint, *facts]), plain(asked)
-        )
+        answers = self._remembered("entailed", [*index.disjoint, *facts], plain(asked))
         return {fact for fact, answer in zip(asked, answers, strict=True) if answer}
 
     def text(self, premise: Premise, label: Callable[[str], str]) -> str:
@@ -116,6 +113,17 @@ class Prover:
         self._load()
         parts = self._hermit.call("describe", premise).split("\0")
         return " ".join("".join(label(part) if n % 2 else part for n, part in enumerate(parts)).split())
+
+    def _remembered(self, method: str, facts: list[Fact], question: object) -> Any:
+        """Ask about all complex axioms and these facts. An ontology that has not changed is reasoned over once."""
+        active = self._active()
+        key = repr((__version__, method, [self._complex[number].text for number in active], facts, question))
+        cache = DiskCache("reasoner")
+        if stored := cache.get(key):
+            return json.loads(stored)
+        answer = self._hermit.call(method, plain([*active, *facts]), question)
+        cache.put(key, json.dumps(answer).encode())
+        return answer
 
     def _load(self) -> None:
         if self._is_loaded and self._hermit.is_running:
@@ -129,20 +137,21 @@ class Prover:
                 self._about[name].append(number)
             if axiom.defect:
                 self.left_out[number] = axiom.defect
+        self._leave_out_rejected()
         self._is_loaded = True
 
     def _is_active(self, number: int) -> bool:
         return number not in self.left_out and number not in self._set_aside
 
-    def _active(self) -> list[Premise]:
+    def _active(self) -> list[int]:
         return [number for number in range(len(self._complex)) if self._is_active(number)]
 
     def _leave_out_rejected(self) -> None:
         def rejection(premises: list[Premise]) -> str:
             return self._hermit.call("rejection", premises)
 
-        while rejection(self._active()):
-            culprits = minimal(self._active(), lambda premises: bool(rejection(premises)))
+        while self._complex and rejection(list(self._active())):
+            culprits = minimal(list(self._active()), lambda premises: bool(rejection(premises)))
             # Of a transitive property and a count of its values, the first may be at odds with many more.
             numbers = (premise for premise in culprits if isinstance(premise, int))
             self.left_out[min(numbers, key=lambda number: len(self._complex[number].names))] = rejection(
@@ -176,12 +185,12 @@ class Prover:
             settled = {kind for name, kind in stand_in.items() if name not in changed}
             parents = {name: above for name, above in parents.items() if name not in settled}
         if parents or changed is None:
-            answer = self._hermit.call("unsatisfiable", plain([*self._active(), *facts]), parents)
+            answer = self._remembered("unsatisfiable", facts, parents)
             if answer is None:
                 return None
             found += answer
         faulty = set(found)
-        return [name for name, kind in stand_in.items() if kind in faulty]
+        return [name for name, kind in stand_in.items() if kind in faulty and name != NOTHING]
 
     def _fails(self, premises: list[Premise], victim: str | None) -> bool:
         return self._hermit.call("unsatisfiable", plain(premises), {victim: []} if victim else {}) != []
@@ -200,7 +209,7 @@ class Prover:
     def _justify_inconsistency(self, index: Index) -> list[Premise]:
         """Find by halving the axiom that tips it, and look around that."""
         core = set(index.above(self._anchors(index)))
-        premises = [*self._active(), *(fact for fact in index.facts if fact.subject in core)]
+        premises: list[Premise] = [*self._active(), *(fact for fact in index.facts if fact.subject in core)]
         passing, failing = 0, len(premises)
         while failing - passing > 1:
             middle = (passing + failing) // 2

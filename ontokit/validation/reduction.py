@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ontokit.validation.facts import INDIVIDUAL, Fact, is_individual
 
 THING = "http://www.w3.org/2002/07/owl#Thing"
+NOTHING = "http://www.w3.org/2002/07/owl#Nothing"
 _BETWEEN_INDIVIDUALS = ("related", "same", "different")
 
 

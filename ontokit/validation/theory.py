@@ -33,10 +33,6 @@ _STANDALONE = {
     *(OWL.AllDisjointClasses, OWL.AllDisjointProperties, OWL.AllDifferent, OWL.NegativePropertyAssertion),
     SWRL.Imp,
 }
-_DECLARATIONS = {
-    **{kind: kind for kind in (OWL.Class, OWL.NamedIndividual, RDFS.Datatype, SWRL.Variable)},
-    RDFS.Class: OWL.Class,
-}
 _ANNOTATIONS = {RDFS.label, RDFS.comment, RDFS.seeAlso, RDFS.isDefinedBy, OWL.deprecated, OWL.versionInfo}
 _EXTREMES = {OWL.topObjectProperty, OWL.bottomObjectProperty, OWL.topDataProperty, OWL.bottomDataProperty}
 _DATATYPES = {
@@ -132,10 +128,13 @@ class Theory:
         if isinstance(target, Literal) or (target == _THING and predicate == RDFS.subClassOf):
             return
         axiom = axiom_of(graph, *triple)
-        if axiom and not _is_built_in(subject) and not _is_built_in(axiom.link.object):
-            if axiom.form is Form.PLAIN or self._kinds.get(axiom.link.predicate) == _OBJECT_PROPERTY:
-                yield axiom
-                return
+        if (
+            axiom
+            and not (_is_built_in(subject) or _is_built_in(axiom.link.object))
+            and (axiom.form is Form.PLAIN or self._kinds.get(axiom.link.predicate) == _OBJECT_PROPERTY)
+        ):
+            yield axiom
+            return
         self._keep(graph, triple)
         if isinstance(subject, URIRef) and predicate in (RDFS.subClassOf, OWL.equivalentClass):
             self._note_defining_parents(graph, subject, target)
@@ -173,12 +172,18 @@ class Theory:
             self.triples.append((term(subject), term(predicate), term(target)))
 
     def _declare(self) -> None:
+        """The OWL API drops axioms about undeclared names. To declare an individual a class too is harmless."""
+        datatypes = {node for graph in self._graphs for node in _datatypes(graph, self._kinds)}
         for node in sorted(node for node in self._mentioned if not _is_built_in(node)):
             stated = {kind for graph in self._graphs for kind in graph.objects(node, _TYPE)}
-            kinds = [declared for kind, declared in _DECLARATIONS.items() if kind in stated]
+            kinds = [kind for kind in (OWL.Class, OWL.NamedIndividual, SWRL.Variable) if kind in stated]
             if node in self._kinds:
                 kinds.append(self._kinds[node])
-            self.triples.extend((str(node), str(_TYPE), str(kind)) for kind in kinds)
+            elif node in datatypes and OWL.Class not in stated:
+                kinds.append(RDFS.Datatype)
+            elif SWRL.Variable not in stated:
+                kinds.append(OWL.Class)
+            self.triples.extend((str(node), str(_TYPE), str(kind)) for kind in dict.fromkeys(kinds))
 
 
 # Looking a term up in an rdflib namespace is too slow to do for each triple.
@@ -230,6 +235,14 @@ def _property_kinds(graphs: Sequence[Graph]) -> dict[Node, URIRef]:
             kinds[other] = kinds[node]
             reached.append(other)
     return kinds
+
+
+def _datatypes(graph: Graph, kinds: dict[Node, URIRef]) -> Iterator[Node]:
+    yield from graph.subjects(RDF.type, RDFS.Datatype)
+    for relation in (node for node, kind in kinds.items() if kind == OWL.DatatypeProperty):
+        yield from graph.objects(relation, RDFS.range)
+        for restriction in graph.subjects(OWL.onProperty, relation):
+            yield from (value for filler in _FILLERS for value in graph.objects(restriction, filler))
 
 
 def _is_data(graph: Graph, node: Node) -> bool:
