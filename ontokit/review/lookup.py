@@ -115,7 +115,7 @@ class Lookup:
         own = [name.strip() for name in (self.view.names[number], *self.view.synonyms[number])]
         if not any(map(str.isalpha, label)) or label in own or label in ("TRUE", "FALSE"):
             return False
-        return label in self._by_name or label.casefold() not in map(str.casefold, own)
+        return label in self._by_name or not any(_may_become(name, label) for name in own)
 
     def _fits(self, number: int, is_class: bool | None) -> bool:
         if is_class:
@@ -147,3 +147,9 @@ class Lookup:
     @cached_property
     def _finder(self) -> NameFinder:
         return NameFinder(self._by_name)
+
+
+def _may_become(name: str, label: str) -> bool:
+    """Whether changing its case, or saving it in a narrow encoding, can turn `name` into `label`."""
+    pairs = zip(name.lower(), label.lower(), strict=False)
+    return len(name) == len(label) and all(was == now or now in "?\ufffd" for was, now in pairs)

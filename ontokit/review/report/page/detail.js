@@ -119,9 +119,10 @@ function drawDetail() {
 }
 
 function startDetail() {
-  document.addEventListener("decided", drawDetail);
+  const draw = oncePerFrame(drawDetail);
+  document.addEventListener("decided", draw);
   document.addEventListener("selected", () => {
-    drawDetail();
+    draw();
     byId("detail").scrollTop = 0;
   });
 }

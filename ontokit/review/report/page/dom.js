@@ -32,6 +32,15 @@ function firstOf(items, limit, render) {
   return [...items.slice(0, limit).map(render), ...(items.length > limit ? [more] : [])];
 }
 
+/** `draw`, made to run once before the next frame however often it is asked for. */
+function oncePerFrame(draw) {
+  let request = 0;
+  return () => {
+    cancelAnimationFrame(request);
+    request = requestAnimationFrame(draw);
+  };
+}
+
 /** Text as searches compare it: without case or accents. */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 

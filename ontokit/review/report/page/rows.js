@@ -8,10 +8,11 @@ class Rows {
     Object.assign(this, { box, height, render, items: [], whenEmpty: "" });
     this.window = el("div", { class: "window" });
     this.spacer = el("div", { class: "spacer" }, this.window);
+    this.draw = oncePerFrame(() => this.drawNow());
     box.append(this.spacer);
     box.style.setProperty("--row", `${height}px`);
-    box.addEventListener("scroll", () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(box);
+    box.addEventListener("scroll", () => this.drawNow());
+    new ResizeObserver(() => this.drawNow()).observe(box);
   }
 
   show(items, whenEmpty) {
@@ -25,7 +26,7 @@ class Rows {
     return full > TALLEST_LIST ? (full - this.box.clientHeight) / (TALLEST_LIST - this.box.clientHeight) : 1;
   }
 
-  draw() {
+  drawNow() {
     const top = this.box.scrollTop * this.scale;
     const first = Math.max(0, Math.floor(top / this.height) - 3);
     const last = Math.ceil((top + this.box.clientHeight) / this.height) + 3;
