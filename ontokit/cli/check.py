@@ -62,9 +62,9 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
         title = ("Violation", "Warning, already in the input", "Warning")[rank]
         _print_group(f"{title}: {check}", list(group), everything=everything)
     for iri in validation.unresolved_imports:
-        click.echo(f"Import not found: {_printable(iri)}")
+        click.echo(f"Import not found: {printable(iri)}")
     for reason in validation.unfinished:
-        click.echo(f"Not finished: {_printable(reason)}")
+        click.echo(f"Not finished: {printable(reason)}")
 
     violations = sum(_heading(finding)[0] == 0 for finding in findings)
     unsatisfiable = sum(finding.check == "unsatisfiable" for finding in findings)
@@ -87,11 +87,11 @@ def _heading(finding: "Finding") -> tuple[int, str]:
 def _print_group(title: str, findings: list["Finding"], *, everything: bool) -> None:
     is_new_violation = findings[0].is_violation and not findings[0].in_input
     shown = findings if everything else findings[: _MOST_VIOLATIONS if is_new_violation else _MOST_WARNINGS]
-    click.echo(f"{_printable(title)} ({len(findings)})")
+    click.echo(f"{printable(title)} ({len(findings)})")
     for finding in shown:
-        click.echo(f"  {_printable(finding.message)}")
+        click.echo(f"  {printable(finding.message)}")
         for line in finding.explanation:
-            click.echo(f"      {_printable(line)}")
+            click.echo(f"      {printable(line)}")
     if more := len(findings) - len(shown):
         click.echo(f"  and {more} more, which `ontokit check --all` lists")
 
@@ -100,6 +100,6 @@ def _count(number: int, noun: str, plural: str = "s") -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else plural}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A label must not move the terminal's cursor or start a line of its own."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

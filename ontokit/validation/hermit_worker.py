@@ -68,9 +68,11 @@ class Session:
         self._factory = self._java("org.semanticweb.owlapi.apibinding.OWLManager").getOWLDataFactory()
         self._create_iri = self._java("org.semanticweb.owlapi.model.IRI").create
         self._axioms: dict[Any, Any] = {}
+        self._unparsed = 0
 
     def load(self, triples: Sequence[tuple]) -> list[tuple[list[str], list[str], str, str]]:
         """For each logical axiom: the names it is about, all names in it, any defect, and its text."""
+        self._unparsed = 0
         if not triples:
             return []
         ontology = self._ontology(())
@@ -78,12 +80,14 @@ class Session:
         source = self._java("org.semanticweb.owlapi.io.StringDocumentSource")(text)
         parser = self._java("uk.ac.manchester.cs.owl.owlapi.turtle.parser.TurtleOntologyParser")()
         record = parser.parse(source, ontology).getOntologyLoaderMetaData()
-        self._unparsed = sorted(str(triple.toString()) for triple in record.getUnparsedTriples())
+        # The type of an owl:AllDifferent is left over even when the axiom was read.
+        self._unparsed = sum("#type" not in str(left.getPredicate()) for left in record.getUnparsedTriples())
         axioms = sorted(ontology.getLogicalAxioms(), key=lambda axiom: str(axiom.toString()))
         self._axioms.update(enumerate(axioms))
         return [self._summary(axiom) for axiom in axioms]
 
-    def unparsed(self) -> list[str]:
+    def unparsed(self) -> int:
+        """How many of the loaded triples are part of no axiom."""
         return self._unparsed
 
     def describe(self, number: int) -> str:
@@ -117,7 +121,9 @@ class Session:
         for name, above in parents.items():
             if name in satisfiable:
                 satisfiable.update(above)
-        return found + self._empty(reasoner, [name for name in parents if name in inner and name not in satisfiable])
+        return found + self._empty(
+            reasoner, [name for name in parents if name in inner and name not in satisfiable]
+        )
 
     def entailed(self, axioms: Sequence[Any], questions: Sequence[tuple]) -> list[bool]:
         reasoner = self._reasoner(axioms)
@@ -129,7 +135,9 @@ class Session:
     def _empty(self, reasoner: Any, names: list[str]) -> list[str]:
         """With nominals each test rebuilds all individuals, so many classes are given a member in one test."""
         model = "org.semanticweb.HermiT.model."
-        atom, concept, individual = (self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual"))
+        atom, concept, individual = (
+            self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual")
+        )
         task = self._java("org.semanticweb.HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
         ontology, tableau = reasoner.getDLOntology(), reasoner.getTableau()
         size = min(1 + ontology.getAllIndividuals().size(), _LARGEST_BATCH) if ontology.hasNominals() else 1
@@ -175,7 +183,9 @@ class Session:
         return False
 
     def _ontology(self, axioms: Iterable[Any]) -> Any:
-        manager = self._java("org.semanticweb.owlapi.apibinding.OWLManager").createOWLOntologyManager(self._factory)
+        manager = self._java("org.semanticweb.owlapi.apibinding.OWLManager").createOWLOntologyManager(
+            self._factory
+        )
         members = self._jpype.JArray(self._java("java.lang.Object"))(list(axioms))
         as_set = self._java("java.util.HashSet")(self._java("java.util.Arrays").asList(members))
         return manager.createOntology(as_set, self._create_iri("o:ontology"))

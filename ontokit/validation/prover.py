@@ -39,6 +39,7 @@ class _Complex(NamedTuple):
 class Prover:
     def __init__(self, theory: Theory, hermit: Hermit) -> None:
         self.left_out: dict[int, str] = {}  # complex axioms that HermiT refuses, and its reason
+        self.unparsed = 0  # triples that look logical, but are part of no axiom
         self._theory = theory
         self._hermit = hermit
         self._is_loaded = False
@@ -130,6 +131,7 @@ class Prover:
             return
         self._is_loaded = False
         self._complex = [_Complex(*row) for row in self._hermit.call("load", self._theory.triples)]
+        self.unparsed = self._hermit.call("unparsed")
         self._about.clear()
         for number, axiom in enumerate(self._complex):
             self._mentioned.update(axiom.names)

@@ -117,6 +117,10 @@ class Reasoning:
             result.unfinished.append(
                 f"the reasoner cannot take {beyond} of the axioms, and checked only the rest"
             )
+        if count := self.prover.unparsed:
+            result.unfinished.append(
+                f"{count} logical triples form no OWL 2 axiom, and only the rest were checked"
+            )
         if result.unfinished and result.consistent:
             result.consistent = None
         return result

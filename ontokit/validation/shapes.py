@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rdflib import OWL, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
 from rdflib.paths import Path
 from rdflib.term import Node
 
@@ -94,7 +94,7 @@ def check_shapes(
     results = {
         result: _in_words(result, report, data, label)
         for result, report in _validate(data, shapes).items()
-        if report.is_violation or (needs_describing(result.focus) and (result.focus, None, None) in graph)
+        if report.is_violation or _is_own(result.focus, graph)
     }
     earlier: Collection[_Result] = ()
     if given is not None and results:
@@ -120,6 +120,11 @@ def check_shapes(
             unfinished.append("your shapes follow a path that is too long for pySHACL")
     unique = dict.fromkeys(findings)
     return sorted(unique, key=lambda f: (not f.is_violation, f.check, f.message, str(f.subject))), unfinished
+
+
+def _is_own(node: Node, graph: Graph) -> bool:
+    """Warnings are only for what the user can mend: not for imports, or the class of a run's record."""
+    return needs_describing(node) and node != PROV.Activity and (node, None, None) in graph
 
 
 def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:

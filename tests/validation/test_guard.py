@@ -87,7 +87,12 @@ def test_no_fallback_while_another_answer_stands(turtle):
 
 @pytest.mark.parametrize(
     "learned",
-    [["x a Cow", "x a Fern"], ["x a Fern", "x a Grazer"], ["x a Fern", "x eats y"], ["x a Cow", "y a Fern", "x same y"]],
+    [
+        ["x a Cow", "x a Fern"],
+        ["x a Fern", "x a Grazer"],
+        ["x a Fern", "x eats y"],
+        ["x a Cow", "y a Fern", "x same y"],
+    ],
 )
 def test_inconsistency_is_prevented(turtle, learned):
     result = guard([turtle(EATING)], wanted(*learned))
@@ -111,7 +116,9 @@ def test_axiom_returns_when_what_it_clashed_with_is_withheld(turtle):
     ],
 )
 def test_fault_of_the_input_blocks_nothing_else(turtle, fault):
-    result = guard([turtle(EATING + fault)], wanted("Calf is Cow", "Cow is Grazer", "z a Cow", "Fern is Grazer"))
+    result = guard(
+        [turtle(EATING + fault)], wanted("Calf is Cow", "Cow is Grazer", "z a Cow", "Fern is Grazer")
+    )
     assert list(result.withheld) == [axiom("Fern is Grazer")]
     assert len(result.asserted) == 3
     assert result.logic.consistent is (":odd" not in fault)
@@ -143,7 +150,9 @@ def test_parent_that_follows_from_another_is_redundant(turtle):
 
 
 def test_alternatives_that_could_not_be_accepted_are_marked(turtle):
-    result = guard([turtle(EATING)], wanted("Calf is Cow"), others=[axiom("Calf is Fern"), axiom("Calf is Young")])
+    result = guard(
+        [turtle(EATING)], wanted("Calf is Cow"), others=[axiom("Calf is Fern"), axiom("Calf is Young")]
+    )
     assert list(result.withheld) == [axiom("Calf is Fern")]
 
 
@@ -151,9 +160,13 @@ def test_hundreds_of_told_clashes_need_one_call(hermit, monkeypatch):
     calls, call = [], hermit.call
     monkeypatch.setattr(hermit, "call", lambda method, *rest: calls.append(method) or call(method, *rest))
     pairs = range(300)
-    result = guard([Graph()], wanted(*(f"A{n} equals B{n}" for n in pairs), *(f"A{n} not B{n}" for n in pairs)))
+    result = guard(
+        [Graph()], wanted(*(f"A{n} equals B{n}" for n in pairs), *(f"A{n} not B{n}" for n in pairs))
+    )
     assert len(result.asserted) == len(result.withheld) == 300
-    result = guard([Graph()], wanted(*(f"A{n} not B{n}" for n in pairs), *(f"A{n} equals B{n}" for n in pairs)))
+    result = guard(
+        [Graph()], wanted(*(f"A{n} not B{n}" for n in pairs), *(f"A{n} equals B{n}" for n in pairs))
+    )
     assert len(result.asserted) == len(result.withheld) == 300
     assert calls.count("unsatisfiable") == 1
 
@@ -167,7 +180,9 @@ def test_deep_chain(turtle):
 
 _CLASS, _THING = st.sampled_from("ABCDE"), st.sampled_from("xyz")
 _AXIOM = st.one_of(
-    st.builds("{} {} {}".format, _CLASS, st.sampled_from(["is", "is", "equals", "not", "r some", "s some"]), _CLASS),
+    st.builds(
+        "{} {} {}".format, _CLASS, st.sampled_from(["is", "is", "equals", "not", "r some", "s some"]), _CLASS
+    ),
     st.builds("{} {} {}".format, _THING, st.sampled_from(["a", "r member-some"]), _CLASS),
     st.builds("{} {} {}".format, _THING, st.sampled_from(["r", "same"]), _THING),
     st.builds("{} r value {}".format, _CLASS, _THING),
@@ -220,6 +235,8 @@ def test_guard_adds_no_fault(turtle, hermit, background, stated, learned):
     graph = ontology(turtle, background, map(axiom, stated))
     result = guard([graph], wanted(*learned))
     assert not result.logic.unfinished
-    assert {*result.asserted, *result.entailed, *result.withheld, *result.redundant} == set(map(axiom, learned))
+    assert {*result.asserted, *result.entailed, *result.withheld, *result.redundant} == set(
+        map(axiom, learned)
+    )
     grown = ontology(turtle, background, [*map(axiom, stated), *result.asserted])
     assert unreduced_verdict(hermit, grown) == unreduced_verdict(hermit, graph)

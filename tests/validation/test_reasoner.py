@@ -104,14 +104,22 @@ def test_inconsistency_is_found_and_explained(turtle, case):
 @pytest.mark.parametrize("case", CONSISTENT)
 def test_odd_but_harmless_input_is_consistent(turtle, case):
     validation = check(turtle(DECLARED + CONSISTENT[case]))
-    assert (validation.consistent, validation.unfinished, found(validation, "unsatisfiable")) == (True, [], [])
+    assert (validation.consistent, validation.unfinished, found(validation, "unsatisfiable")) == (
+        True,
+        [],
+        [],
+    )
 
 
 def test_explanation_is_minimal_and_in_the_language_asked_for(turtle):
     graph = turtle(f"""{DECLARED} {UNSATISFIABLE["range"]} :A rdfs:subClassOf :Other . :Kid rdfs:subClassOf :A .
         :A rdfs:label "cow"@en, "Kuh"@de . :r rdfs:label "frisst"@de .""")
     cow, kid = found(check(graph, language="de"), "unsatisfiable")
-    assert set(cow.explanation) == {"'Kuh' SubClassOf 'frisst' some 'B'", "'frisst' Range 'C'", "'B' DisjointWith 'C'"}
+    assert set(cow.explanation) == {
+        "'Kuh' SubClassOf 'frisst' some 'B'",
+        "'frisst' Range 'C'",
+        "'B' DisjointWith 'C'",
+    }
     assert kid.explanation == ("'Kid' SubClassOf 'Kuh'", "'Kuh' is unsatisfiable")
 
 

@@ -1,0 +1,143 @@
+import pytest
+from rdflib import OWL, RDF, RDFS, SH, Graph, Namespace
+
+from ontokit.errors import InputError
+from ontokit.files import shipped
+from ontokit.graph.axioms import Axiom, Link, add_axiom
+from ontokit.graph.names import local_name
+from ontokit.validation import check, check_learned, guard, read_shapes
+
+ZOO = Namespace("https://example.org/zoo#")
+SOUND = """
+ok:confidence a owl:AnnotationProperty . ok:method a owl:AnnotationProperty . :eats a owl:ObjectProperty .
+:Animal a owl:Class ; rdfs:label "animal" .
+:Cow a owl:Class ; rdfs:label "cow"@en, "animal"@la ; rdfs:subClassOf :Animal .
+:daisy a owl:NamedIndividual, :Cow ; rdfs:label "cow"@en .
+:Cow rdfs:subClassOf [ a owl:Class ; owl:unionOf (:Animal :Cow) ] .
+"""
+CALF = ':Calf a owl:Class ; rdfs:label "calf" ; rdfs:subClassOf :Cow .'
+
+
+def learned(annotations, target=":Animal"):
+    return f"""[] a owl:Axiom ; owl:annotatedSource :Cow ; owl:annotatedProperty rdfs:subClassOf ;
+        owl:annotatedTarget {target} ; {annotations} ."""
+
+
+GOOD = 'ok:confidence 0.9 ; ok:method "ranker"'
+EATS_ANIMAL = "[ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Animal ]"
+VIOLATIONS = [
+    ("undeclared-class", ":Cow rdfs:subClassOf :Mammal ."),
+    ("undeclared-class", ":daisy a :Pet ."),
+    ("undeclared-class", ":eats rdfs:range [ a owl:Class ; owl:unionOf (:Cow :Grass) ] ."),
+    ("undeclared-property", ':daisy :weighs "a lot" .'),
+    ("undeclared-property", f":Cow rdfs:subClassOf {EATS_ANIMAL.replace(':eats', ':sees')} ."),
+    ("cycle", ":Animal rdfs:subClassOf :Cow ."),
+    ("cycle", ":Cow rdfs:subClassOf :Cow ."),
+    ("cycle", CALF + ":Calf owl:equivalentClass :Animal ."),
+    ("cycle", ":a skos:broader :b ; skos:narrower :c . :b skos:broader :c ."),
+    ("confidence", learned('ok:method "ranker"')),
+    ("confidence", learned('ok:confidence 1.5 ; ok:method "ranker"')),
+    ("confidence", learned('ok:confidence -0.1 ; ok:method "ranker"')),
+    ("confidence", learned('ok:confidence "high" ; ok:method "ranker"')),
+    ("method", learned("ok:confidence 0.9")),
+    ("deprecated-target", learned(GOOD) + ":Animal owl:deprecated true ."),
+    ("deprecated-target", learned(GOOD, EATS_ANIMAL) + ":Animal owl:deprecated true ."),
+]
+WARNINGS = [
+    ("missing-label", ":Calf a owl:Class ; rdfs:subClassOf :Cow ."),
+    ("missing-label", ":a a skos:Concept ."),
+    ("duplicate-label", CALF + ':Calf rdfs:label "animal" .'),
+    ("untyped-individual", ':rex a owl:NamedIndividual ; rdfs:label "Rex" .'),
+    ("unlinked-class", ':Rock a owl:Class ; rdfs:label "rock" .'),
+    ("redundant-parent", CALF + ":Calf rdfs:subClassOf :Animal ."),
+    ("redundant-parent", ":Cow owl:equivalentClass :Animal ."),
+]
+NEEDS_COMMENT = """:documented a sh:NodeShape ; sh:targetClass :Cow ;
+    sh:property [ sh:path rdfs:comment ; sh:minCount 1 ; sh:message "needs a comment" ] ."""
+
+pytestmark = pytest.mark.usefixtures("hermit")
+
+
+def test_sound_ontology_has_no_findings(turtle):
+    assert check(turtle(SOUND + learned(GOOD) + ":Animal owl:deprecated false .")).findings == []
+
+
+@pytest.mark.parametrize(("shape", "fault"), VIOLATIONS + WARNINGS)
+def test_each_shape_fails(turtle, shape, fault):
+    validation = check(turtle(SOUND + fault))
+    assert [finding.check for finding in validation.findings] == [shape]
+    assert validation.verdict == ("failed" if (shape, fault) in VIOLATIONS else "passed")
+
+
+def test_no_shape_is_without_a_failing_case():
+    files = [Graph().parse(file) for file in shipped("shapes").glob("*.ttl")]
+    shapes = {local_name(shape) for file in files for shape in file.subjects(RDF.type, SH.PropertyShape)}
+    assert shapes == {shape for shape, _ in VIOLATIONS + WARNINGS}
+
+
+def test_deep_cycle_is_one_finding():
+    graph = Graph()
+    for number in range(1500):
+        graph.add((ZOO[f"C{number}"], RDFS.subClassOf, ZOO[f"C{(number + 1) % 1500}"]))
+        graph.add((ZOO[f"C{number}"], RDF.type, OWL.Class))
+    (cycle,) = (finding for finding in check(graph).findings if finding.is_violation)
+    assert (cycle.explanation[0], cycle.explanation[-1]) == ("'C0' SubClassOf 'C1'", "and 1488 more")
+
+
+def test_declaration_may_be_in_a_missing_import(turtle):
+    validation = check(
+        turtle(SOUND + ":o a owl:Ontology ; owl:imports :other . :Cow rdfs:subClassOf :Mammal .")
+    )
+    assert [(finding.check, finding.is_violation) for finding in validation.findings] == [
+        ("undeclared-class", False)
+    ]
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        NEEDS_COMMENT,
+        """:documented a sh:NodeShape ; sh:message "needs a comment" ; sh:nodeKind sh:Literal ; sh:target
+            [ a sh:SPARQLTarget ; sh:select "SELECT ?this { ?this a <https://example.org/zoo#Cow> }" ] ;
+            sh:rule [ a sh:TripleRule ; sh:subject sh:this ; sh:predicate :seen ; sh:object true ] .""",
+    ],
+)
+def test_own_shapes_run_and_leave_the_graph_alone(turtle, shapes):
+    graph = turtle(SOUND)
+    before = set(graph), set(graph.namespaces())
+    (finding,) = check(graph, shapes=turtle(shapes)).findings
+    assert (finding.check, finding.message, finding.subject) == (
+        "documented",
+        "'cow': needs a comment",
+        ZOO.daisy,
+    )
+    assert (set(graph), set(graph.namespaces())) == before
+
+
+@pytest.mark.parametrize(
+    ("shapes", "problem"),
+    [(SOUND, "no SHACL shape"), (NEEDS_COMMENT.replace("minCount 1", 'minCount "one"'), "not valid SHACL")],
+)
+def test_bad_shapes_are_refused_with_their_file(turtle, tmp_path, shapes, problem):
+    turtle(shapes).serialize(tmp_path / "mine.ttl")
+    with pytest.raises(InputError, match=f"mine.ttl: .*{problem}"):
+        read_shapes([tmp_path / "mine.ttl"])
+
+
+def test_faults_of_the_input_are_told_from_new_ones(turtle):
+    stated = SOUND + ":Cow rdfs:subClassOf :Mammal . :Animal rdfs:subClassOf :Animal ."
+    given, output = turtle(stated), turtle(stated)
+    arguments = {"given": [given], "shapes": [turtle(NEEDS_COMMENT)]}
+    assert check_learned(output, guard([given], []), **arguments).verdict == "passed"
+
+    add_axiom(output, Axiom(Link(ZOO.Cow, RDFS.subClassOf, ZOO.Ruminant)))
+    add_axiom(output, Axiom(Link(ZOO.bella, RDF.type, ZOO.Cow)))
+    validation = check_learned(output, guard([given], []), **arguments)
+    assert validation.verdict == "failed"
+    assert {finding.subject: finding.in_input for finding in validation.findings} == {
+        ZOO.Mammal: True,
+        ZOO.Animal: True,
+        ZOO.daisy: True,
+        ZOO.Ruminant: False,
+        ZOO.bella: False,
+    }
