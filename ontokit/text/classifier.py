@@ -16,27 +16,19 @@ from ontokit.graph.names import Kind
 from ontokit.progress import track
 from ontokit.text.claims import Mention, Parsed
 from ontokit.text.contexts import Contexts, contexts_of
-from ontokit.text.features import greatest, name_features
+from ontokit.text.features import Table, greatest, name_features
 from ontokit.text.lexicon import Key
+from ontokit.text.name_model import NameModel, rows_of
 from ontokit.text.spans import Spans, spans_of
 
 FEWEST_NAMES = 30
 KINDS = (Kind.INDIVIDUAL, Kind.CLASS)
 _FOLDS = 5
 _MOST_SPANS = 150_000  # that the linear model learns from
-_TREES = {
-    "objective": "binary",
-    "learning_rate": 0.06,
-    "num_leaves": 15,
-    "min_data_in_leaf": 15,
-    "feature_fraction": 0.4,
-    "lambda_l2": 5.0,
-    "max_bin": 63,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "verbosity": -1,
-}
+CUT = 0.33  # about half the F1 that can be expected, which is where F1 peaks
+_LIKE_KNOWN = 0.7
+_LOWEST_CUT = 0.1
+_ABOUT = 0.7  # the salience from which a fold counts as being about a name
 
 
 @dataclass(frozen=True)
@@ -58,7 +50,7 @@ class Scored:
 @dataclass(frozen=True)
 class _Rehearsal:
     names: Ids
-    features: Floats
+    table: Table
     scores: Floats  # of every span
     termhood: Floats
 
@@ -83,42 +75,38 @@ def score_names(
         for fold in track(np.unique(folds[taught]), "learning names")
     ]
     names = np.concatenate([rehearsal.names for rehearsal in rehearsals])
-    features = np.concatenate([rehearsal.features for rehearsal in rehearsals])
+    table = {name: np.concatenate([r.table[name] for r in rehearsals]) for name in rehearsals[0].table}
     groups = np.repeat(np.arange(len(rehearsals)), [len(rehearsal.names) for rehearsal in rehearsals])
     truth = labels[names]
     if len(set(groups[truth.any(axis=1)])) < 2:
         return None
     scores = np.mean([rehearsal.scores for rehearsal in rehearsals], axis=0)
     held_out = np.zeros(truth.shape)
-    models = [_fit(features[groups != group], truth[groups != group], seed) for group in np.unique(groups)]
-    for group, model in zip(np.unique(groups), models, strict=True):
-        held_out[groups == group] = _predict(model, features[groups == group])
-    rehearsed = names
+    models = []
+    for group in np.unique(groups):
+        models.append(NameModel(rows_of(table, groups != group), truth[groups != group], seed))
+        held_out[groups == group] = models[-1](rows_of(table, groups == group))
     if examples:
         termhood = np.mean([rehearsal.termhood for rehearsal in rehearsals], axis=0)
-        names, features = name_features(spans, contexts, scores, termhood, is_asked, taught, known)
-        probabilities = np.mean([_predict(model, features) for model in models], axis=0)
-        cuts = np.array([_best_cut(held_out[:, kind], truth[:, kind]) for kind in range(len(KINDS))])
+        asked, table = name_features(spans, contexts, scores, termhood, is_asked, taught, known)
+        probabilities, cuts = np.mean([model(table) for model in models], axis=0), np.full(len(KINDS), CUT)
     else:
-        # The new names were among the negatives, so a name need only look as good as a typical known one.
-        cuts = np.array(
-            [
-                CUT * np.mean(held_out[truth[:, kind], kind]) if truth[:, kind].any() else 1.0
-                for kind in range(len(KINDS))
-            ]
+        # The new names were among the negatives, so they are measured against the known ones.
+        typical = (held_out * truth).sum(axis=0) / np.maximum(truth.sum(axis=0), 1)
+        cuts = np.where(
+            truth.sum(axis=0) >= FEWEST_NAMES / 3, np.maximum(_LIKE_KNOWN * typical, _LOWEST_CUT), np.inf
         )
-        probabilities = np.column_stack([greatest(names, column, len(spans.keys)) for column in held_out.T])
-        names = np.unique(names[~truth.any(axis=1)])
-        probabilities = probabilities[names]
-    mentions = _mentions(spans, is_asked & np.isin(spans.names, names), scores)
-    hidden = {spans.keys[name] for name in np.flatnonzero(homes >= 0)}
-    found = {spans.keys[name] for name in rehearsed[(held_out >= cuts).any(axis=1)]}
+        asked = np.unique(names[~truth.any(axis=1)])
+        probabilities = np.column_stack([greatest(names, p, len(spans.keys)) for p in held_out.T])[asked]
     return Scored(
-        [spans.keys[name] for name in names], probabilities, cuts, mentions, taught_by, hidden, found
+        keys=[spans.keys[name] for name in asked],
+        probabilities=probabilities,
+        cuts=cuts,
+        mentions=_mentions(spans, is_asked & np.isin(spans.names, asked), scores),
+        taught_by=taught_by,
+        hidden={spans.keys[name] for name in np.flatnonzero(homes >= 0)},
+        rehearsed={spans.keys[name] for name in names[(held_out >= cuts).any(axis=1)]},
     )
-
-
-CUT = 0.6
 
 
 def _homes(spans: Spans, contexts: Contexts, folds: Ids, is_known: Flags) -> Ids:
@@ -127,7 +115,7 @@ def _homes(spans: Spans, contexts: Contexts, folds: Ids, is_known: Flags) -> Ids
     cells = spans.names[rows] * _FOLDS + folds[rows]
     salience = greatest(cells, contexts.salience[rows], len(spans.keys) * _FOLDS).reshape(-1, _FOLDS)
     second, first = np.sort(salience, axis=1)[:, -2:].T
-    return np.where(is_known & (second < np.minimum(first, 0.7)), salience.argmax(axis=1), -1)
+    return np.where(is_known & (second < np.minimum(first, _ABOUT)), salience.argmax(axis=1), -1)
 
 
 def _rehearse(
@@ -148,8 +136,8 @@ def _rehearse(
         keys - {spans.keys[name] for name in np.flatnonzero(~labels[:, kind])}
         for kind, keys in enumerate(known)
     ]
-    names, features = name_features(spans, contexts, scores, termhood, folds == fold, taught, left)
-    return _Rehearsal(names, features, scores, termhood)
+    names, table = name_features(spans, contexts, scores, termhood, folds == fold, taught, left)
+    return _Rehearsal(names, table, scores, termhood)
 
 
 def _linear(matrix: Any, taught: Flags, labels: Flags, seed: int) -> Floats:
@@ -161,31 +149,6 @@ def _linear(matrix: Any, taught: Flags, labels: Flags, seed: int) -> Floats:
         return np.full(len(labels), float(labels[rows].any()))
     model = LogisticRegression(C=0.3, solver="liblinear", dual=True, tol=0.3, random_state=seed)
     return model.fit(matrix[rows], labels[rows]).predict_proba(matrix)[:, 1]
-
-
-def _fit(features: Floats, truth: Flags, seed: int) -> list[Any]:
-    """Trees for "is it a name?", then for "is that name a term?" and "is it a type?"."""
-    import lightgbm
-
-    is_name = truth.any(axis=1)
-    lessons = [(features, is_name, 200), *((features[is_name], column[is_name], 80) for column in truth.T)]
-    return [
-        lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(x, y), rounds) for x, y, rounds in lessons
-    ]
-
-
-def _predict(models: list[Any], features: Floats) -> Floats:
-    if not len(features):
-        return np.zeros((0, len(KINDS)))
-    is_name, *kinds = (model.predict(features, num_threads=1) for model in models)
-    return np.column_stack([is_name * kind for kind in kinds])
-
-
-def _best_cut(probabilities: Floats, truth: Flags) -> float:
-    """Half the best F1, which is the best cut for calibrated scores and steadier than the best one seen."""
-    hits = np.cumsum(truth[np.argsort(-probabilities, kind="stable")])
-    best = (2 * hits / (np.arange(1, len(hits) + 1) + truth.sum())).max()
-    return max(float(best) / 2, 0.2)
 
 
 def _mentions(spans: Spans, wanted: Flags, scores: Floats) -> dict[Key, list[Mention]]:

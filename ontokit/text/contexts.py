@@ -11,18 +11,24 @@ import numpy as np
 from ontokit.arrays import Flags, Floats, Ids
 from ontokit.text.lexicon import singular
 from ontokit.text.patterns import KIND_PATTERNS
+from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS
 from ontokit.text.records import IS_A
 from ontokit.text.spans import Spans
 from ontokit.text.tagging import QUOTES
 
 _BUCKETS = 2**18
 _MIX = 0x2545F4914F6CDD1D
+_CUES = {
+    "kind words": KIND_WORDS - {"form", "class", "category", "classification", "variety"} | {"sub-type"},
+    "example words": EXAMPLE_WORDS | {"such", "like"},
+    "category words": {"category", "classification", "classified", "categorized", "categorised"},
+}
 _SKIPPED = QUOTES | {"a", "an", "the"}
 
 
 @dataclass(frozen=True)
 class Contexts:
-    """One row per span."""
+    """One row per span, unless said otherwise."""
 
     matrix: Any  # scipy.sparse.csr_matrix
     is_phrase: Flags
@@ -32,6 +38,7 @@ class Contexts:
     as_parent: Floats
     as_kind: Flags  # the claim says "kind of" or the like
     list_length: Floats
+    cues: dict[str, Ids]  # how many words of each group a sentence has
 
     @property
     def salience(self) -> Floats:
@@ -99,8 +106,14 @@ def contexts_of(spans: Spans) -> Contexts:
     matrix = csr_matrix(
         (np.ones(columns.size, np.float32), columns.ravel(), row_starts), (len(first), _BUCKETS)
     )
+    cues = {
+        name: np.array([sum(singular(word) in group for word in sentence.lower) for sentence in tagged])
+        for name, group in _CUES.items()
+    }
     as_kind = np.isin(child_cue, _ids(KIND_PATTERNS)[:-1])
-    return Contexts(matrix, list_length > 0, is_quoted, in_heading, as_child, as_parent, as_kind, list_length)
+    return Contexts(
+        matrix, list_length > 0, is_quoted, in_heading, as_child, as_parent, as_kind, list_length, cues
+    )
 
 
 def _marks(spans: Spans) -> Floats:

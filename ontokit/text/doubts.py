@@ -9,6 +9,7 @@ from ontokit.text.tagging import Tagged
 # These patterns take the nearest phrase, which in a tangled sentence may be the wrong one.
 _BY_NEARNESS = ("such as", "including", "called", "apposition", "kind aside", "listed")
 _SUPPOSING = word_set("if unless whether suppose imagine myth misconception wrongly mistakenly falsely")
+_PAST_PREAMBLE = word_set(", it they we you he she")
 _TANGLED = 45  # words
 
 
@@ -36,10 +37,8 @@ def is_misread(tagged: Tagged, pattern: Pattern, children: list[Phrase], parents
             return len(children) == 1 and child.determiner == "a" and "are" in between
         case "apposition" | "kind aside":
             # "In winter, a colony shrinks" and "a hive, a smoker, a veil" set nothing side by side.
-            ends_preamble = tagged.tags[0] in "IO" and "," not in lower[:opening] and lower[child.end] == ","
-            return (
-                len(children) > 1 or (ends_preamble and lower[0] not in ("it", "they", "we")) or "," in before
-            )
+            ends_preamble = tagged.tags[0] in "IO" and _PAST_PREAMBLE.isdisjoint(lower[:opening])
+            return len(children) > 1 or ends_preamble or "," in before
         case "called":
             return not {"also", "commonly", "often", "sometimes"}.isdisjoint(between)  # a synonym
     return False

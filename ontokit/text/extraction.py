@@ -9,7 +9,7 @@ from ontokit.graph.records import Citation
 from ontokit.models.llm import LlmClient
 from ontokit.settings import Settings
 from ontokit.text.claims import Claim, Mention, Parsed, parse
-from ontokit.text.classifier import FEWEST_NAMES, KINDS, Scored, score_names
+from ontokit.text.classifier import CUT, FEWEST_NAMES, KINDS, Scored, score_names
 from ontokit.text.lexicon import Key, key_of
 from ontokit.text.llm_names import Trial, names_from_llm
 from ontokit.text.naming import classified_names, names_by_patterns, settled_claims, spelling_of
@@ -90,7 +90,7 @@ def _method(scored: Scored | None, has_examples: bool, has_names: bool) -> str:
 
 def _trial(scored: Scored, examples: Sequence[Parsed], given: Names) -> Trial:
     settled = {key for key, _ in given} - scored.hidden | scored.rehearsed
-    return Trial(examples, given, settled, float(scored.cuts.max()))
+    return Trial(examples, given, settled, CUT)
 
 
 def _mentions(parsed: Sequence[Parsed], claims: Sequence[Claim]) -> dict[Key, list[Mention]]:

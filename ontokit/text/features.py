@@ -1,7 +1,9 @@
 """What all the mentions of a name, and the known names, say of it."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from ontokit.text.contexts import Contexts
 from ontokit.text.lexicon import Key, general_rates
 from ontokit.text.phrases import VAGUE_NOUNS, in_dictionary
 from ontokit.text.spans import Spans
+
+Table = dict[str, Floats]  # by feature
 
 _PLAUSIBLE = 0.03
 
@@ -29,7 +33,7 @@ def name_features(
     asked: Flags,
     taught: Flags,
     known: Sequence[set[Key]],
-) -> tuple[Ids, Floats]:
+) -> tuple[Ids, Table]:
     """The plausible new names among the `asked` spans, and a row for each.
 
     `scores` and `termhood` judge each span's context. `taught` marks the spans of the example documents, and `known`
@@ -57,25 +61,54 @@ def name_features(
     longer, shorter, longer_known = _rivals(spans, rows, standing, is_known[names])
     pairs, pair_of = np.unique(passages * size + names, return_inverse=True)
     pair_passages, pair_names, pair_scores = pairs // size, pairs % size, greatest(pair_of, score, len(pairs))
-    columns = [
-        best, weight, weight / np.maximum(count, 1), count, np.bincount(pair_names, minlength=size),
-        mean(score), mean(termhood[rows]), mean(longer), mean(shorter), mean(longer_known),
-        mean(standing - longer), mean(standing - shorter), most(score * (longer < standing)),
-        np.bincount(names, longer_known, size) / np.maximum(count, 1),
-        np.bincount(names, contexts.is_phrase[rows], size), mean(contexts.is_phrase[rows]),
-        most(contexts.in_heading[rows] * score), most(~contexts.in_heading[rows] * score),
-        most(contexts.is_quoted[rows]), most(contexts.as_child[rows]), most(contexts.as_parent[rows]),
-        most(contexts.as_kind[rows]), most(contexts.list_length[rows]), mean(spans.completions[rows] > 0),
-        mean(ranks_within(pair_passages, pair_scores)[pair_of]),
-        mean(np.bincount(pair_passages, pair_scores > 0.5)[passages]),
-        mean(np.bincount(pair_passages, pair_scores * is_known[pair_names])[passages]),
-        mean(np.bincount(sentences, score)[sentences]), mean(share(score, sentences)),
-        mean(share(termhood[rows], sentences)), mean(share(termhood[rows], passages)),
-        mean(share(is_term[names], sentences)), mean(share(is_type[names], sentences)),
-        np.bincount(spans.names[taught], minlength=size), greatest(spans.names[taught], scores[taught], size),
-    ]  # fmt: skip
-    lexical = _lexical([spans.keys[name] for name in kept], known)
-    return kept, np.column_stack([*(column[kept] for column in columns), lexical]).astype(np.float32)
+    lean = np.zeros(size)
+    lean[kept] = _spelling_lean([spans.keys[name] for name in kept], known)
+    sure = score**2
+    columns = {
+        "best score": best,
+        "total score": weight,
+        "mean score": weight / np.maximum(count, 1),
+        "weighted score": mean(score),
+        "mentions": count,
+        "passages": np.bincount(pair_names, minlength=size),
+        "longer rival": mean(longer),
+        "shorter rival": mean(shorter),
+        "lead on longer": mean(standing - longer),
+        "lead on shorter": mean(standing - shorter),
+        "best unrivalled": most(score * (longer < standing)),
+        "inside known": mean(longer_known),
+        "often inside known": np.bincount(names, longer_known, size) / np.maximum(count, 1),
+        "whole phrases": np.bincount(names, contexts.is_phrase[rows], size),
+        "is whole phrase": mean(contexts.is_phrase[rows]),
+        "in heading": most(contexts.in_heading[rows] * score),
+        "in body": most(~contexts.in_heading[rows] * score),
+        "quoted": most(contexts.is_quoted[rows]),
+        "as child": most(contexts.as_child[rows]),
+        "as parent": most(contexts.as_parent[rows]),
+        "as kind": most(contexts.as_kind[rows]),
+        "list length": most(contexts.list_length[rows]),
+        "completed": mean(spans.completions[rows] > 0),
+        "rank in passage": mean(ranks_within(pair_passages, pair_scores)[pair_of]),
+        "names in passage": mean(np.bincount(pair_passages, pair_scores > 0.5)[passages]),
+        "known in passage": mean(np.bincount(pair_passages, pair_scores * is_known[pair_names])[passages]),
+        "names in sentence": mean(np.bincount(sentences, score)[sentences]),
+        "sentence score": mean(share(score, sentences)),
+        "termhood": mean(termhood[rows]),
+        "termhood of sentence": mean(share(termhood[rows], sentences)),
+        "termhood of passage": mean(share(termhood[rows], passages)),
+        "known terms in sentence": mean(share(is_term[names], sentences)),
+        "known types in sentence": mean(share(is_type[names], sentences)),
+        "spelling": lean,
+        "spelling of passage": mean(share(lean[names] * sure, passages) / (share(sure, passages) + 1e-9)),
+        "mentions in examples": np.bincount(spans.names[taught], minlength=size),
+        "score in examples": greatest(spans.names[taught], scores[taught], size),
+    }
+    for cue, counts in contexts.cues.items():
+        density = np.bincount(spans.passages, counts) / np.bincount(spans.passages)
+        columns[f"{cue} in sentence"] = mean(counts[sentences] > 0)
+        columns[f"{cue} in passage"] = mean(density[passages])
+    table = {name: column[kept] for name, column in columns.items()}
+    return kept, table | _lexical([spans.keys[name] for name in kept], known)
 
 
 def _rivals(spans: Spans, rows: Ids, standing: Floats, is_known: Flags) -> tuple[Floats, Floats, Floats]:
@@ -96,28 +129,43 @@ def _rivals(spans: Spans, rows: Ids, standing: Floats, is_known: Flags) -> tuple
     return best(standing, 1), best(standing, -1), best(is_known, 1)
 
 
-def _lexical(keys: Sequence[Key], known: Sequence[set[Key]]) -> Floats:
-    """How the words of each name occur in the known terms, in the known types, and in English."""
+def _spelling_lean(keys: Sequence[Key], known: Sequence[set[Key]]) -> list[float]:
+    """Above zero where a name's letters are more like those of the known terms than of the known types."""
+    terms, types = (Counter(piece for key in names for piece in _pieces(key)) for names in known)
+    return [fmean(math.log((terms[p] + 0.5) / (types[p] + 0.5)) for p in _pieces(key)) for key in keys]
+
+
+def _pieces(key: Key) -> set[str]:
+    text = f" {' '.join(key)} "
+    return {text[start : start + 4] for start in range(max(len(text) - 3, 1))}
+
+
+def _lexical(keys: Sequence[Key], known: Sequence[set[Key]]) -> Table:
+    """How the words of each name occur in English, in the known terms and in the known types."""
     rates = general_rates()
-    columns = [
-        [len(key) for key in keys],
-        [in_dictionary(key) for key in keys],
-        [key[-1] in VAGUE_NOUNS for key in keys],
-        [min(rates.get(word, 0) for word in key) for key in keys],
-        [max(rates.get(word, 0) for word in key) for key in keys],
-    ]
-    for names in known:
+    columns: dict[str, Sequence[float]] = {
+        "words": [len(key) for key in keys],
+        "in dictionary": [in_dictionary(key) for key in keys],
+        "vague": [key[-1] in VAGUE_NOUNS for key in keys],
+        "rarest word": [min(rates.get(word, 0) for word in key) for key in keys],
+        "commonest word": [max(rates.get(word, 0) for word in key) for key in keys],
+    }
+    for kind, names in zip(("terms", "types"), known, strict=True):
         ends = Counter(name[i:] for name in names for i in range(1, len(name)))
         beginnings = Counter(name[:i] for name in names for i in range(1, len(name)))
         used = Counter(word for name in names for word in name)
-        columns += [
-            [ends[key[-1:]] for key in keys],
-            [ends[key[-2:]] for key in keys],
-            [ends[key] for key in keys],
-            [beginnings[key[:1]] for key in keys],
-            [beginnings[key] for key in keys],
-            [min(used[word] for word in key) for key in keys],
-            [next((i for i in range(1, len(key)) if key[i:] in names), 0) for key in keys],
-            [next((i for i in range(1, len(key)) if key[:-i] in names), 0) for key in keys],
-        ]
-    return np.array(columns, dtype=float).T
+        columns |= {
+            f"{kind} with its last word": [ends[key[-1:]] for key in keys],
+            f"{kind} with its last two": [ends[key[-2:]] for key in keys],
+            f"{kind} that end in it": [ends[key] for key in keys],
+            f"{kind} with its first word": [beginnings[key[:1]] for key in keys],
+            f"{kind} that begin with it": [beginnings[key] for key in keys],
+            f"{kind} with its rarest word": [min(used[word] for word in key) for key in keys],
+            f"words before known {kind}": [
+                next((i for i in range(1, len(key)) if key[i:] in names), 0) for key in keys
+            ],
+            f"words after known {kind}": [
+                next((i for i in range(1, len(key)) if key[:-i] in names), 0) for key in keys
+            ],
+        }
+    return {name: np.array(column, dtype=float) for name, column in columns.items()}

@@ -172,6 +172,12 @@ def _list_at(parts: list[Part], start: int, before: list[Part], has_verb: bool) 
         if position == ends[-1]:
             break
     is_closed = len(items) > 1 and parts[ends[-1] - 2] in ("and", "or")
+    if (
+        len(items) == 2
+        and parts[ends[0] : ends[0] + 2] == [",", "and"]
+        and parts[ends[1] : ends[1] + 1] not in ([], ["."])
+    ):
+        return items[:1], ends[0]  # two items need no comma, so a new clause begins
     opener = before[-1] if before else ""
     # "In Europe, oak and ash are..." opens with a phrase that is no item.
     ends_preamble = not has_verb and isinstance(opener, str) and opener.isalpha() and opener.islower()
