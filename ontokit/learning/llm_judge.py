@@ -53,6 +53,7 @@ class LlmJudge:
 
     def __init__(self, llm: LlmClient, embed: Callable[[Sequence[str]], Floats], tasks_left: int = 1) -> None:
         self.llm, self.embed, self.tasks_left = llm, embed, tasks_left
+        self.is_dry_run = llm.settings.dry_run
         self._held_out_is_next = False
         self._kept_for_others: int | None = None
 

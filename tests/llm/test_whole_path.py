@@ -64,13 +64,18 @@ def claiming(type_of):
     return answer
 
 
-def test_a_knowing_model_is_heard_and_the_dry_run_foretells_its_cost(server, learn, local_answers):
+def test_a_dry_run_foretells_the_cost(server, learn):
     server.answer = claiming(TRUTH.get)
     forecast, _, written = learn("--llm", "m", "--llm-dry-run")
     assert (server.requests, written) == ([], None)
+    learn("--llm", "m")
+    assert f"up to {len(server.requests)} requests" in forecast
+
+
+def test_a_knowing_model_is_heard(server, learn, local_answers):
+    server.answer = claiming(TRUTH.get)
     summary, answers, written = learn("--llm", "m")
     assert answers == {name: [TRUTH[name]] for name in QUESTIONS} != local_answers
-    assert f"up to {len(server.requests)} requests" in forecast
     assert f"{11 * len(server.requests)} tokens in" in summary
     assert "ranker+llm" in written
     assert "secret" not in written and server.url not in written
