@@ -38,8 +38,11 @@ class GraphRows:
         self.labels = Labels([graph])
         self.view = view_of([graph])
         self.names = {iri: self._name(iri) for iri in self.view.iris}
-        self.classes = [iri for iri, flag in zip(self.view.iris, self.view.is_class, strict=True) if flag]
-        self.terms = [iri for iri, flag in zip(self.view.iris, self.view.is_class, strict=True) if not flag]
+        # A run's provenance declares prov:Activity, which is no class of the user's.
+        of_runs = {kind for run in graph.subjects(OK.software) for kind in graph.objects(run, RDF.type)}
+        kinds = list(zip(self.view.iris, self.view.is_class, strict=True))
+        self.classes = [iri for iri, is_class in kinds if is_class and iri not in of_runs]
+        self.terms = [iri for iri, is_class in kinds if not is_class]
         self.is_from_names = marks.is_made_from_names(graph)
         self.listed = set(graph.subjects(OK.listed))
         self.listed_in_train = set(graph.subjects(OK.listedInTrain))

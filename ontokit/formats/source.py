@@ -49,11 +49,11 @@ def require_size(size: int, path: PathLike) -> None:
         raise InputError(problem, "Split it into several files.", path=path)
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, errors: str = "strict") -> str:
     """The file's text, with every kind of line end as a newline."""
     data = read_bytes(path)
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         remedy = 'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8" or .xlsx).'
@@ -61,9 +61,9 @@ def read_text(path: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_data(path: PathLike) -> str:
-    """The text without the code fence that copying from a chat or a README leaves; lines keep their numbers."""
-    text = read_text(path)
+def read_data(path: PathLike, errors: str = "strict") -> str:
+    """The text without the code fence that copying from a chat leaves; lines keep their numbers."""
+    text = read_text(path, errors)
     fenced = _FENCED.fullmatch(text)
     return fenced[1] + fenced[2] if fenced else text
 

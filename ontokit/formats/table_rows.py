@@ -141,6 +141,11 @@ def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> Iterator[Fields]:
 def _refuse_spreadsheet_error(cell: str, place: Place) -> None:
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise place.error(f"holds the spreadsheet error {cell}", "Type the value in again, as text.")
+    if cell.endswith(" 00:00:00"):
+        remedy = (
+            "A spreadsheet turns names such as MARCH1 into dates: format the cell as text, and retype it."
+        )
+        raise place.error(f"holds the date {cell[:10]}", remedy)
 
 
 def _several(cell: str) -> list[str]:

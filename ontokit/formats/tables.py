@@ -79,10 +79,10 @@ def read_records(path: PathLike, columns: Collection[str], required: Collection[
     return records
 
 
-def read_sheets(path: PathLike, column_of: ColumnOf) -> list[Sheet]:
+def read_sheets(path: PathLike, column_of: ColumnOf, errors: str = "strict") -> list[Sheet]:
     """Every visible sheet that holds something. `column_of` helps to tell the delimiter."""
     is_workbook = read_bytes(path, len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
-    sheets = _workbook(path) if is_workbook else [_delimited(path, column_of)]
+    sheets = _workbook(path) if is_workbook else [_delimited(path, column_of, errors)]
     if not any(sheet.rows for sheet in sheets):
         raise empty(path)
     return [sheet for sheet in sheets if sheet.rows]
@@ -115,9 +115,9 @@ def _as_typed(cell: str) -> str:
     return composed.replace("\xa0", " ")
 
 
-def _delimited(path: PathLike, column_of: ColumnOf) -> Sheet:
+def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
     csv.field_size_limit(LARGEST_FILE)
-    text = read_data(path)
+    text = read_data(path, errors)
     if stated := _SEPARATOR_LINE.match(text):
         text, delimiter = text[stated.end() :], stated[1]
     else:

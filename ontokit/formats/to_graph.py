@@ -185,7 +185,8 @@ class _Builder:
                 self.note(term, _LISTED, _TRUE)
             if row_id is not None:
                 typings = [(term, _TYPE, self._entity(Kind.CLASS, name)) for name in types or ()]
-                for node in [annotate(self.graph, typing, ()) for typing in typings] or [term]:
+                nodes: list[Node] = [annotate(self.graph, typing, ()) for typing in typings]
+                for node in nodes or [term]:
                     self.text(node, _ROW_ID, row_id)
         types = rows[0].types
         if len(rows) > 1 or types == () or (types and list(types) != sorted(set(types))):

@@ -16,6 +16,7 @@ from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.reading import read
 from ontokit.formats.rows import PLAIN_LIST, Lists
+from ontokit.graph.vocabulary import OK
 
 if TYPE_CHECKING:
     from ontokit.formats.from_graph import GraphRows
@@ -147,6 +148,11 @@ def _name_list(rows: "GraphRows", lists: Lists, path: Path, in_folder: bool = Fa
         used = {row.relation for row in lists.links if row.relation}
         lists.relation_names = lists.relation_names or sorted(used)
         return _content("relation_names", lists, path)
+    cited = set(rows.graph.subjects(OK.citedSentence))
+    if list_role(path) and not cited.isdisjoint(rows.names):
+        # Task A asks for what the documents yielded, not for the examples that were given with them.
+        nodes = rows.terms if role == "terms" else rows.classes
+        return as_lines((rows.names[node] for node in nodes if node in cited), path)
     if role == "terms":
         asked = [row.term for row in lists.terms if not row.types] if rows.is_from_names else []
         return as_lines(asked or [rows.names[term] for term in rows.terms], path)

@@ -18,18 +18,21 @@ PREFIXES = """@prefix : <http://x.org/o#> . @prefix owl: <http://www.w3.org/2002
 ICE = f"""{PREFIXES}
 <http://x.org/o> a owl:Ontology ; owl:imports <http://x.org/upper> .
 :near a owl:ObjectProperty .
-:Ice a owl:Class ; rdfs:subClassOf :Solid, [ a owl:Restriction ; owl:onProperty :near ; owl:someValuesFrom :Snow ] .
+:Ice a owl:Class ; rdfs:subClassOf :Solid ,
+    [ a owl:Restriction ; owl:onProperty :near ; owl:someValuesFrom :Snow ] .
 :Snow a owl:Class ; rdfs:subClassOf :Solid ,
-    [ a owl:Restriction ; owl:onProperty :near ; owl:allValuesFrom [ a owl:Class ; owl:unionOf (:Firn :Rime) ] ] .
+    [ a owl:Restriction ; owl:onProperty :near ;
+      owl:allValuesFrom [ a owl:Class ; owl:unionOf (:Firn :Rime) ] ] .
 :Firn a owl:Class ; rdfs:subClassOf :Snow ; rdfs:comment "Old." ; owl:disjointWith :Ice .
-:Rime a owl:Class ; owl:equivalentClass [ a owl:Class ; owl:intersectionOf (:Ice :Solid) ] ; rdfs:subClassOf :Ice .
+:Rime a owl:Class ; owl:equivalentClass [ a owl:Class ; owl:intersectionOf (:Ice :Solid) ] ;
+    rdfs:subClassOf :Ice .
 :Hail a owl:Class ; rdfs:subClassOf :Ice .
 :Twin1 a owl:Class ; rdfs:label "twin" ; rdfs:subClassOf :Ice .
 :Twin2 a owl:Class ; rdfs:label "Twin" ; rdfs:subClassOf :Ice .
 :Old a owl:Class ; owl:deprecated true ; rdfs:subClassOf :Ice .
 :stone a owl:NamedIndividual, :Hail .
-[] a owl:Axiom ; owl:annotatedSource :Hail ; owl:annotatedProperty rdfs:subClassOf ; owl:annotatedTarget :Ice ;
-    rdfs:comment "Seen." .
+[] a owl:Axiom ; owl:annotatedSource :Hail ; owl:annotatedProperty rdfs:subClassOf ;
+    owl:annotatedTarget :Ice ; rdfs:comment "Seen." .
 [] a owl:AllDisjointClasses ; owl:members (:Hail :Twin1 :Firn :Twin2 :Old) .
 """
 UPPER = f"""{PREFIXES}<http://x.org/upper> a owl:Ontology .

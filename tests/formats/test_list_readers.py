@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -75,7 +76,8 @@ CELLS = [
         ("a.csv", TABLE.replace("névé", "ne\u0301ve\u0301").replace("sea ice", " sea\xa0ice ")),
         (
             "a.csv",
-            "Ice;;;\nTERM;Description;Synonym(s);Parent class\nfirn;Old, dense snow.;névé|old snow;sea ice\nrime",
+            "Ice;;;\nTERM;Description;Synonym(s);Parent class\n"
+            "firn;Old, dense snow.;névé|old snow;sea ice\nrime",
         ),
         (
             "a.csv",
@@ -83,7 +85,8 @@ CELLS = [
         ),
         (
             "a.tsv",
-            "\tnotes\tparent\tname\tsynonyms\tdefinition\n0\tx\tsea ice\tfirn\t['névé', 'old snow']\tOld, dense snow.\n1\t\t\trime",
+            "\tnotes\tparent\tname\tsynonyms\tdefinition\n"
+            "0\tx\tsea ice\tfirn\t['névé', 'old snow']\tOld, dense snow.\n1\t\t\trime",
         ),
         ("a.tsv", TABLE),
         ("a.xlsx", workbook(Notes=[["Ask about these"]], Terms=[["Ice"], [], *CELLS, [], ["rime"]])),
@@ -273,10 +276,11 @@ def test_doubtful_definitions_are_refused(saved, content, message):
         ("a.csv", "name,label\na,b", "both give the name"),
         ("a.csv", "name,parent,type\na,b,c", "both a parent and a type"),
         ("a.csv", "name\n#NAME?", "row 2: holds the spreadsheet error"),
+        ("a.xlsx", workbook(Genes=[["name"], [datetime(2020, 3, 1)]]), "row 2: holds the date 2020-03-01"),
         ("a.xlsx", b"PK\x03\x04 cut short", "not a readable .xlsx"),
         ("a.docx", "names", "has the extension .docx"),
     ],
-    ids=lambda value: value[:24],
+    ids=lambda value: value[:24] if isinstance(value, str) else "bytes",
 )
 def test_bad_input_gets_one_message_and_leaves_the_output(saved, cli, name, content, message):
     path, output = saved(name, content), saved("out.ttl", "before")

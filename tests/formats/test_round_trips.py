@@ -12,6 +12,7 @@ from rdflib import OWL, RDF, RDFS, Literal, Namespace
 import ontokit
 from ontokit.errors import OutputError
 from ontokit.graph import lists
+from ontokit.graph.vocabulary import OK
 
 SYNTAXES = [".owl", ".ttl", ".nt", ".jsonld"]
 BASE = Namespace("https://example.org/input#")
@@ -242,8 +243,10 @@ def test_an_edit_to_the_ontology_wins_over_the_remembered_rows(tmp_path):
 
 ONTOLOGY = """@prefix : <http://x.org/o#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-<http://x.org/o> a owl:Ontology . :Ice a owl:Class . :C7 a owl:Class ; rdfs:label "firn" ; rdfs:subClassOf :Ice .
+<http://x.org/o> a owl:Ontology . :Ice a owl:Class .
+:C7 a owl:Class ; rdfs:label "firn" ; rdfs:subClassOf :Ice .
 :ross a :Ice .
+:Run a owl:Class . :run a :Run ; <https://w3id.org/ontokit#software> "ontokit" .
 """
 
 
@@ -254,6 +257,12 @@ def test_task_a_lists_are_written_from_any_ontology(tmp_path, cli):
     for folder in (tmp_path, tmp_path / "folder"):
         assert (folder / "terms.txt").read_text() == "ross\n"
         assert (folder / "types.txt").read_text() == "Ice\nfirn\n"
+
+
+def test_task_a_lists_leave_out_what_the_documents_did_not_yield(tmp_path):
+    (tmp_path / "o.ttl").write_text(ONTOLOGY + f':C7 <{OK.citedSentence}> "Firn is ice." .')
+    ontokit.convert(tmp_path / "o.ttl", tmp_path / "lists")
+    assert [(tmp_path / "lists" / name).read_text() for name in ("terms.txt", "types.txt")] == ["", "firn\n"]
 
 
 def test_json_is_refused_where_it_would_lose_axioms(tmp_path):
