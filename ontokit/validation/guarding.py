@@ -136,7 +136,7 @@ class _Guard:
             told.add(fact)
 
     def _choose(self, told: Told) -> tuple[Guarded, dict[Fact, None]]:
-        """Add to `told`, in order of confidence, each candidate that is not known to clash with what it holds."""
+        """Add to `told`, most confident first, each candidate not known to clash with what it holds."""
         result = Guarded(entailed=self.entailed)
         admitted: dict[Fact, None] = {}
         asserted: dict[Axiom, None] = {}

@@ -1,6 +1,6 @@
 """HermiT, as bundled with owlready2, in a process that can be ended at any moment.
 
-owlready2's `sync_reasoner` has no timeout and starts Java anew for each question; an explanation takes dozens.
+owlready2's `sync_reasoner` has no timeout, and starts Java for each question; an explanation takes dozens.
 """
 
 import pickle

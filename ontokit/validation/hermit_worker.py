@@ -133,7 +133,7 @@ class Session:
         return [bool(reasoner.isEntailed(self._as_subsumption(*question))) for question in questions]
 
     def _empty(self, reasoner: Any, names: list[str]) -> list[str]:
-        """With nominals each test rebuilds all individuals, so many classes are given a member in one test."""
+        """With nominals each test rebuilds all individuals, so one test gives many classes a member."""
         model = "org.semanticweb.HermiT.model."
         atom, concept, individual = (
             self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual")

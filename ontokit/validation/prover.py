@@ -22,7 +22,7 @@ class Faults(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """Why `victim` is faulty, or with none, why the whole is: these premises, and that `inherited` is faulty."""
+    """`victim`, or else the whole ontology, is faulty because of these premises and the `inherited` fault."""
 
     victim: str | None
     premises: list[Premise]
@@ -83,7 +83,7 @@ class Prover:
             yield Cause(None, self._justify_inconsistency(index))
 
     def entailed(self, index: Index, questions: Iterable[Fact]) -> set[Fact]:
-        """Those that follow with the help of complex axioms. Without these, the told hierarchy is complete."""
+        """Those that follow with the help of complex axioms; the told hierarchy shows the others."""
         known = {*index.about, *(fact.object for fact in index.facts), *(f.subject for f in index.disjoint)}
         in_triples = {term for triple in self._theory.triples for term in triple}
         asked = [
@@ -116,7 +116,7 @@ class Prover:
         return " ".join("".join(label(part) if n % 2 else part for n, part in enumerate(parts)).split())
 
     def _remembered(self, method: str, facts: list[Fact], question: object) -> Any:
-        """Ask about all complex axioms and these facts. An ontology that has not changed is reasoned over once."""
+        """Ask about all complex axioms and these facts, unless the answer is in the cache."""
         active = self._active()
         key = repr((__version__, method, [self._complex[number].text for number in active], facts, question))
         cache = DiskCache("reasoner")

@@ -36,7 +36,7 @@ class Namer:
 
 
 class Reasoning:
-    """Examines an ontology. If that is inconsistent, axioms are set aside until the rest can be reasoned with."""
+    """Examines an ontology; if it is inconsistent, sets axioms aside until the rest can be used."""
 
     def __init__(self, theory: Theory, hermit: Hermit, label: Namer) -> None:
         self.prover = Prover(theory, hermit)
@@ -63,7 +63,7 @@ class Reasoning:
             for cause in self.prover.causes(self.index, faults, set(self.unsatisfiable)):
                 if not is_individual(cause.inherited or ""):
                     self._inconsistencies.append(cause)
-                    self.prover.set_aside(max(cause.premises, key=_is_about_an_individual))
+                    self.prover.set_aside(max(cause.premises, key=_dispensability))
 
     def explain(self, cause: Cause) -> tuple[str, ...]:
         lines = [self.prover.text(premise, self.label) for premise in cause.premises]
@@ -72,7 +72,7 @@ class Reasoning:
         )
 
     def validation(self, *, in_input: bool) -> Validation:
-        """The verdict is in by now, so explanations get their own time, and running out of it is no failure."""
+        """The verdict is in, so explanations get their own time, and running out of it is no failure."""
         self._hermit.renew_time()
         explanations: dict[object, tuple[str, ...]] = {}
         with suppress(Unfinished):
@@ -126,6 +126,6 @@ class Reasoning:
         return result
 
 
-def _is_about_an_individual(premise: object) -> int:
-    """Setting such an axiom aside loses least; next, a complex one, which the told hierarchy does not hold."""
+def _dispensability(premise: object) -> int:
+    """Setting a fact about an individual aside loses least; next, an axiom outside the told hierarchy."""
     return 1 if not isinstance(premise, Fact) else 2 if is_individual(premise.subject) else 0

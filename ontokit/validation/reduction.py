@@ -1,6 +1,6 @@
-"""A far smaller set of facts with the same verdict, so that the reasoner's work does not grow with a taxonomy.
+"""Far fewer facts with the same verdict, so that the reasoner's work does not grow with a taxonomy.
 
-A name is *free* if no disjointness or complex axiom mentions it. Nothing can then be inferred to belong to it,
+A name is *free* if no disjointness or complex axiom mentions it. Only its children put members in it,
 so it is satisfiable exactly if what it is put under is. A free name with nothing above it can stand for
 everything, one with a single parent for that parent, and two with the same things above them for each other.
 """

@@ -172,7 +172,7 @@ def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[
     for node in report.objects(None, SH.result):
         about = dict(report.predicate_objects(node))
         shape, constraint = about[SH.sourceShape], about.get(SH.sourceConstraintComponent)
-        owners = [shape, *sorted(shapes.subjects(SH.property, shape))]
+        owners = [shape, *sorted(shapes.subjects(SH.property, shape), key=str)]
         name = next((local_name(owner) for owner in owners if isinstance(owner, URIRef)), "shape")
         message = min(map(str, report.objects(node, SH.resultMessage)), default=f"breaks the shape {name}")
         is_violation = about.get(SH.resultSeverity) not in (SH.Warning, SH.Info)

@@ -87,7 +87,7 @@ def _same_labels(graph: Graph, classes: set[Node]) -> Iterator[Triple]:
                     holders[str(text), (text.language or "").lower()].add(node)
         for nodes in holders.values():
             if len(nodes) > 1:
-                first, *others = sorted(nodes)
+                first, *others = sorted(nodes, key=str)
                 yield from ((other, FOUND.sameLabelAs, first) for other in others)
 
 

@@ -1,18 +1,22 @@
 """The logical axioms of some graphs, without annotations and imports."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, Namespace, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.graph.axioms import Axiom, Form, Link, Triple, axiom_of
-from ontokit.graph.vocabulary import RESERVED
 from ontokit.validation.facts import Fact, fact_of
-
-SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
-_BUILT_IN = (*RESERVED, str(SWRL))
+from ontokit.validation.kinds import (
+    BUILT_IN,
+    HARMLESS_TRAITS,
+    SWRL,
+    TRAITS,
+    datatypes_in,
+    is_built_in,
+    property_kinds,
+)
 
 # An IRI, a blank node's number, or a literal's text, datatype and language.
 Term = str | int | tuple[str, str, str]
@@ -24,27 +28,11 @@ _DEFINITIONS = (
 )
 _PROPERTY_AXIOMS = (RDFS.domain, RDFS.range, OWL.propertyChainAxiom)
 _PROPERTY_PAIRS = (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyDisjointWith)
-_HARMLESS_TRAITS = (OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.ReflexiveProperty)
-_TRAITS = {
-    *_HARMLESS_TRAITS,
-    *(OWL.FunctionalProperty, OWL.InverseFunctionalProperty, OWL.AsymmetricProperty, OWL.IrreflexiveProperty),
-}
 _STANDALONE = {
     *(OWL.AllDisjointClasses, OWL.AllDisjointProperties, OWL.AllDifferent, OWL.NegativePropertyAssertion),
     SWRL.Imp,
 }
 _ANNOTATIONS = {RDFS.label, RDFS.comment, RDFS.seeAlso, RDFS.isDefinedBy, OWL.deprecated, OWL.versionInfo}
-_EXTREMES = {OWL.topObjectProperty, OWL.bottomObjectProperty, OWL.topDataProperty, OWL.bottomDataProperty}
-_DATATYPES = {
-    RDFS.Literal,
-    RDF.PlainLiteral,
-    RDF.langString,
-    RDF.XMLLiteral,
-    RDF.HTML,
-    OWL.real,
-    OWL.rational,
-}
-_FILLERS = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue, OWL.onDataRange)
 
 # Axioms made of these alone are true of a world with one thing that is everything.
 _HARMLESS = {
@@ -62,7 +50,7 @@ _HARMLESS = {
         ),
         *(OWL.equivalentClass, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyChainAxiom, OWL.sameAs),
         *(OWL.intersectionOf, OWL.unionOf, OWL.someValuesFrom, OWL.allValuesFrom, OWL.onProperty, OWL.Thing),
-        *(OWL.Class, OWL.Restriction, OWL.ObjectProperty, OWL.NamedIndividual, RDFS.Class, *_HARMLESS_TRAITS),
+        *(OWL.Class, OWL.Restriction, OWL.ObjectProperty, OWL.NamedIndividual, RDFS.Class, *HARMLESS_TRAITS),
     )
 }
 # With these, what is true of one individual can bear on another that is not linked to it.
@@ -77,7 +65,7 @@ class Theory:
         self.constrained: set[str] = set()  # the properties that `triples` say something about
         self.disjoint_groups: list[list[str]] = []
         self._graphs = graphs
-        self._kinds = _property_kinds(graphs)
+        self._kinds = property_kinds(graphs)
         self._mentioned: set[URIRef] = set()
         self._blanks: dict[tuple[int, Node], int] = {}
         self._facts: set[Fact] = set()
@@ -114,9 +102,9 @@ class Theory:
                 if not is_inverse_expression and all(isinstance(e, BNode) or e in self._kinds for e in ends):
                     self._keep(graph, (subject, predicate, target))
         for subject, kind in graph.subject_objects(RDF.type):
-            if not _is_built_in(kind) or kind == _NOTHING:
+            if not is_built_in(kind) or kind == _NOTHING:
                 yield from self._read_class_axiom(graph, (_named(subject), _TYPE, kind))
-            elif kind in _TRAITS and (subject in self._kinds or isinstance(subject, BNode)):
+            elif kind in TRAITS and (subject in self._kinds or isinstance(subject, BNode)):
                 self._keep(graph, (subject, _TYPE, kind))
             elif kind in _STANDALONE:
                 self._keep(graph, *_description(graph, subject))
@@ -130,7 +118,7 @@ class Theory:
         axiom = axiom_of(graph, *triple)
         if (
             axiom
-            and not (_is_built_in(subject) or _is_built_in(axiom.link.object))
+            and not (is_built_in(subject) or is_built_in(axiom.link.object))
             and (axiom.form is Form.PLAIN or self._kinds.get(axiom.link.predicate) == _OBJECT_PROPERTY)
         ):
             yield axiom
@@ -172,9 +160,9 @@ class Theory:
             self.triples.append((term(subject), term(predicate), term(target)))
 
     def _declare(self) -> None:
-        """The OWL API drops axioms about undeclared names. To declare an individual a class too is harmless."""
-        datatypes = {node for graph in self._graphs for node in _datatypes(graph, self._kinds)}
-        for node in sorted(node for node in self._mentioned if not _is_built_in(node)):
+        """The OWL API drops axioms about undeclared names. Calling an individual a class too is harmless."""
+        datatypes = {node for graph in self._graphs for node in datatypes_in(graph, self._kinds)}
+        for node in sorted(node for node in self._mentioned if not is_built_in(node)):
             stated = {kind for graph in self._graphs for kind in graph.objects(node, _TYPE)}
             kinds = [kind for kind in (OWL.Class, OWL.NamedIndividual, SWRL.Variable) if kind in stated]
             if node in self._kinds:
@@ -190,79 +178,11 @@ class Theory:
 _TYPE, _THING, _NOTHING, _OBJECT_PROPERTY = RDF.type, OWL.Thing, OWL.Nothing, OWL.ObjectProperty
 
 
-def _property_kinds(graphs: Sequence[Graph]) -> dict[Node, URIRef]:
-    """Object or data, for each property with a logical meaning: as declared, or else as it is used."""
-    kinds: dict[Node, URIRef] = {
-        node: OWL.DatatypeProperty if "Data" in node else OWL.ObjectProperty for node in _EXTREMES
-    }
-    annotations: set[Node] = set()
-    values: dict[Node, list[tuple[Graph, Node]]] = defaultdict(list)
-    pairs: list[tuple[Node, Node]] = []
-    for graph in graphs:
-        annotations.update(graph.subjects(RDF.type, OWL.AnnotationProperty))
-        for kind in (OWL.DatatypeProperty, OWL.ObjectProperty):
-            kinds.update(dict.fromkeys(graph.subjects(RDF.type, kind), kind))
-    for graph in graphs:
-        for restriction, node in graph.subject_objects(OWL.onProperty):
-            if node not in kinds:
-                values[node] += [
-                    (graph, v) for filler in _FILLERS for v in graph.objects(restriction, filler)
-                ]
-        for node, value in graph.subject_objects(RDFS.range):
-            values[node].append((graph, value))
-        for trait in _TRAITS:
-            values.update({node: values[node] for node in graph.subjects(RDF.type, trait)})
-        for predicate in (RDFS.domain, OWL.propertyChainAxiom):
-            values.update({node: values[node] for node in graph.subjects(predicate)})
-        for predicate in (OWL.inverseOf, OWL.propertyDisjointWith):
-            values.update({node: values[node] for pair in graph.subject_objects(predicate) for node in pair})
-        for predicate in (RDFS.subPropertyOf, OWL.equivalentProperty):
-            pairs.extend(graph.subject_objects(predicate))
-
-    def is_open(node: Node) -> bool:
-        return isinstance(node, URIRef) and not (node in kinds or node in annotations or _is_built_in(node))
-
-    for node in filter(is_open, values):
-        seen = values[node] or [(graph, value) for graph in graphs for value in graph.objects(None, node)]
-        kinds[node] = OWL.DatatypeProperty if any(_is_data(*pair) for pair in seen) else OWL.ObjectProperty
-    neighbours = defaultdict(list)
-    for first, second in sorted(pairs, key=str):
-        neighbours[first].append(second)
-        neighbours[second].append(first)
-    reached = [node for node in neighbours if node in kinds]
-    for node in reached:
-        for other in filter(is_open, neighbours[node]):
-            kinds[other] = kinds[node]
-            reached.append(other)
-    return kinds
-
-
-def _datatypes(graph: Graph, kinds: dict[Node, URIRef]) -> Iterator[Node]:
-    yield from graph.subjects(RDF.type, RDFS.Datatype)
-    for relation in (node for node, kind in kinds.items() if kind == OWL.DatatypeProperty):
-        yield from graph.objects(relation, RDFS.range)
-        for restriction in graph.subjects(OWL.onProperty, relation):
-            yield from (value for filler in _FILLERS for value in graph.objects(restriction, filler))
-
-
-def _is_data(graph: Graph, node: Node) -> bool:
-    return (
-        isinstance(node, Literal)
-        or node in _DATATYPES
-        or str(node).startswith(str(XSD))
-        or (node, RDF.type, RDFS.Datatype) in graph
-    )
-
-
-def _is_built_in(node: Node) -> bool:
-    return isinstance(node, URIRef) and str.startswith(node, _BUILT_IN)
-
-
 def _is_harmless(triple: tuple[Term, Term, Term]) -> bool:
     terms = triple[:2] if triple[1:] == (str(RDF.rest), str(RDF.nil)) else triple
     return all(
         isinstance(term, int)
-        or (isinstance(term, str) and (term in _HARMLESS or not term.startswith(_BUILT_IN)))
+        or (isinstance(term, str) and (term in _HARMLESS or not term.startswith(BUILT_IN)))
         for term in terms
     )
 
@@ -276,12 +196,12 @@ def _description(graph: Graph, node: Node) -> list[Triple]:
     return [
         (node, predicate, value)
         for predicate, value in graph.predicate_objects(node)
-        if _is_built_in(predicate) and predicate not in _ANNOTATIONS and predicate != OWL.imports
+        if is_built_in(predicate) and predicate not in _ANNOTATIONS and predicate != OWL.imports
     ]
 
 
 def _named_members(graph: Graph, node: Node, predicate: URIRef) -> list[str]:
     with suppress(ValueError):  # a list that loops
         members = (member for head in graph.objects(node, predicate) for member in graph.items(head))
-        return [str(member) for member in members if isinstance(member, URIRef) and not _is_built_in(member)]
+        return [str(member) for member in members if isinstance(member, URIRef) and not is_built_in(member)]
     return []

@@ -32,13 +32,18 @@ UNSATISFIABLE = {
     "disjoint union": ":A rdfs:subClassOf :B, :C . :D a owl:Class ; owl:disjointUnionOf (:B :C) .",
     "complement": ":A rdfs:subClassOf :B, [ a owl:Class ; owl:complementOf :B ] .",
     "OWL 1 definition": ":A owl:intersectionOf (:B :C) . :B owl:disjointWith :C .",
-    "general axiom": ":A rdfs:subClassOf :B, :C . [ owl:intersectionOf (:B :C) ] rdfs:subClassOf owl:Nothing .",
-    "anonymous disjoint": f":A rdfs:subClassOf :B, {some(':r', ':C')} . {some(':r', ':C')} owl:disjointWith :B .",
+    "general axiom": """:A rdfs:subClassOf :B, :C .
+        [ owl:intersectionOf (:B :C) ] rdfs:subClassOf owl:Nothing .""",
+    "anonymous disjoint": f""":A rdfs:subClassOf :B, {some(":r", ":C")} .
+        {some(":r", ":C")} owl:disjointWith :B .""",
     "range": f":A rdfs:subClassOf {some(':r', ':B')} . :r rdfs:range :C . :B owl:disjointWith :C .",
-    "undeclared property": f":A rdfs:subClassOf {some(':u', ':B')} . :u rdfs:domain :C . :A owl:disjointWith :C .",
-    "inverse": f":A rdfs:subClassOf {some('[ owl:inverseOf :r ]', ':B')} ; owl:disjointWith :C . :r rdfs:range :C .",
-    "subproperty": f":A rdfs:subClassOf {some(':s', ':B')} . :s rdfs:subPropertyOf owl:bottomObjectProperty .",
-    "counts": f":A rdfs:subClassOf {restriction('owl:minCardinality 2')}, {restriction('owl:maxCardinality 1')} .",
+    "undeclared names": f":A rdfs:subClassOf {some(':u', ':B')} ; owl:disjointWith :U . :u rdfs:domain :U .",
+    "inverse": f""":A rdfs:subClassOf {some("[ owl:inverseOf :r ]", ":B")} ; owl:disjointWith :C .
+        :r rdfs:range :C .""",
+    "subproperty": f""":A rdfs:subClassOf {some(":s", ":B")} .
+        :s rdfs:subPropertyOf owl:bottomObjectProperty .""",
+    "counts": f""":A rdfs:subClassOf {restriction("owl:minCardinality 2")},
+        {restriction("owl:maxCardinality 1")} .""",
     "qualified count": f""":A rdfs:subClassOf {some(":r", ":B")},
         {restriction('owl:maxQualifiedCardinality "0"^^xsd:nonNegativeInteger ; owl:onClass :B')} .""",
     "facets": f""":A rdfs:subClassOf {restriction("owl:hasValue 3", ":d")} . :d rdfs:range
@@ -112,8 +117,8 @@ def test_odd_but_harmless_input_is_consistent(turtle, case):
 
 
 def test_explanation_is_minimal_and_in_the_language_asked_for(turtle):
-    graph = turtle(f"""{DECLARED} {UNSATISFIABLE["range"]} :A rdfs:subClassOf :Other . :Kid rdfs:subClassOf :A .
-        :A rdfs:label "cow"@en, "Kuh"@de . :r rdfs:label "frisst"@de .""")
+    graph = turtle(f"""{DECLARED} {UNSATISFIABLE["range"]} :A rdfs:subClassOf :Other .
+        :Kid rdfs:subClassOf :A . :A rdfs:label "cow"@en, "Kuh"@de . :r rdfs:label "frisst"@de .""")
     cow, kid = found(check(graph, language="de"), "unsatisfiable")
     assert set(cow.explanation) == {
         "'Kuh' SubClassOf 'frisst' some 'B'",
@@ -141,7 +146,8 @@ def test_ill_typed_literal_is_a_warning_and_the_rest_is_checked(turtle, unreadab
     "beyond",
     [
         ":r a owl:TransitiveProperty, owl:FunctionalProperty .",
-        ":r owl:propertyChainAxiom (:s :r :s) . :s owl:propertyChainAxiom (:r :s :r) . :A owl:disjointWith :B .",
+        """:r owl:propertyChainAxiom (:s :r :s) . :s owl:propertyChainAxiom (:r :s :r) .
+        :A owl:disjointWith :B .""",
         ":B rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :r ] ; owl:disjointWith :C .",
         ":B rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :r ; owl:maxCardinality 'few' ] .",
         ":B owl:disjointWith _:c . _:c a owl:Class ; owl:complementOf _:c .",
