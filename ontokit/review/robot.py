@@ -67,8 +67,11 @@ def write_robot_template(
     """Write the graph's learned axioms, and the labels, definitions and synonyms of `new_entities`."""
     check_template_output(path)
     names = _Names([graph, *imports], language)
-    facts = {fact for entity in new_entities for fact in _descriptions(graph, entity, names)}
-    facts |= {_link_fact(graph, axiom, node, names) for axiom, node in learned_axioms(graph)}
+    learned = list(learned_axioms(graph))
+    # ROBOT parses a restriction only if it knows the relation, which may be as new as the names.
+    described = {*new_entities, *(axiom.link.predicate for axiom, _ in learned)}
+    facts = {fact for entity in described for fact in _descriptions(graph, entity, names)}
+    facts |= {_link_fact(graph, axiom, node, names) for axiom, node in learned}
     uses = Counter(fact.column for fact in facts)
     notes: dict[_Column, set[_Column]] = defaultdict(set)
     for fact in facts:

@@ -67,10 +67,11 @@ def tree(page):
 def test_the_loop_from_keyboard_to_ontology(run, show, tmp_path):
     page = show()
     expect(page.locator("#queue strong")).to_have_text(
-        ["owl", "bat", "bird", "whale", "Hedwig", "bird", "robin"]
+        ["bat", "bird", "whale", "Hedwig", "bird", "robin", "owl"]
     )
-    # Accept the unplaced owl; move bat to its second candidate; reject; skip one; slip and undo.
-    page.keyboard.type("a2irjruac")
+    # Move bat to its second candidate; reject; skip; slip and undo; accept; skip two; place the owl.
+    page.keyboard.type("2irjruajja")
+    page.keyboard.type("kakc")  # accept robin, then think better of it
     expect(page.locator("#progress")).to_have_text("3 accepted · 2 rejected")
     page.reload()
     table = downloaded(page, tmp_path)
@@ -171,7 +172,6 @@ def test_names_stay_text_in_the_page_and_in_the_download(run, show, tmp_path):
     ]
     page = show(title=names[0], notes=names)
     expect(page.locator("h1")).to_have_text(names[0])
-    page.keyboard.press("End")
     expect(page.locator("#detail .evidence")).to_have_text(names[0])
     expect(page.locator("b:text('bold')")).to_have_count(0)
     write_suggestions(run.suggestions, tmp_path / "s.tsv")

@@ -30,6 +30,7 @@ def test_it_holds_the_additions_and_nothing_else(run, tmp_path):
         ("Hedwig", ("TYPE", "owl:NamedIndividual"), ("TI %", "owl")),
         ("bat", ("TYPE", "owl:Class"), ("A rdfs:label", "bat")),
         ("bird", ("TYPE", "owl:Class"), ("SC 'has part' some %", "wing")),
+        ("has_part", ("TYPE", "owl:ObjectProperty"), ("A rdfs:label", "has part")),
         ("robin", ("TYPE", "owl:Class"), ("SC %", "bird")),
         ("whale", ("TYPE", "owl:Class"), ("SC %", "mammal")),
     ]

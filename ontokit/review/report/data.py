@@ -79,6 +79,8 @@ def ontology_data(
 
 
 def _entities(view: View, new_entities: set[URIRef], citations: Citations) -> list[Json]:
+    if new_entities.issuperset(iri for iri in view.iris if iri != PROV.Activity):
+        new_entities = set()  # a mark on every name would say nothing
     entities = []
     for number, iri in enumerate(view.iris):
         optional = {

@@ -6,7 +6,8 @@ const STATUS_FILTERS = {
   all: () => true,
 };
 const ORDERS = {
-  doubtful: (a, b) => a.confidence - b.confidence,
+  // What is not in the ontology comes last, its likeliest first: the faintest candidates are only noise.
+  doubtful: (a, b) => isAnswer(b) - isAnswer(a) || (a.confidence - b.confidence) * (isAnswer(a) ? 1 : -1),
   confident: (a, b) => b.confidence - a.confidence,
   name: (a, b) => a.subject.id - b.subject.id || b.confidence - a.confidence,
 };
