@@ -180,6 +180,15 @@ def test_a_users_own_graph_is_laid_out_as_protege_would(tmp_path):
 """)
 
 
+@pytest.mark.parametrize("extension", WRITTEN)
+def test_the_files_own_header_precedes_those_it_imports(tmp_path, extension):
+    own, imported = URIRef("urn:z"), URIRef("urn:a")
+    graph = Graph()
+    graph += [(own, RDF.type, OWL.Ontology), (imported, RDF.type, OWL.Ontology), (own, OWL.imports, imported)]
+    text = written(graph, tmp_path / f"out{extension}").decode()
+    assert text.index(own) < text.index(imported)
+
+
 def test_every_real_ontology_keeps_every_triple(shared_data, tmp_path):
     files = [path for path in sorted((shared_data / "ontologies").rglob("*")) if sniff(path)]
     assert len(files) > 200

@@ -22,6 +22,7 @@ KINDS = {
 }
 _OTHERS, _GENERAL = "Other resources", "General axioms"
 _SECTIONS = [*dict.fromkeys(KINDS.values()), _OTHERS, _GENERAL]
+HEADER = (TYPE, f"<{OWL}Ontology")
 _PRECEDENCE = {kind: place for place, kind in enumerate(KINDS)}
 _SOURCE = f"<{OWL}annotatedSource"
 
@@ -40,6 +41,12 @@ def _predicate_order(predicate: Term) -> str:
     if predicate in _LEADING:
         return f"{_LEADING.index(predicate):02}"
     return ("a" if predicate.startswith(OWL, 1) else "b") + predicate
+
+
+def headers_in_order(statements: dict[Term, list[tuple[Term, Term]]], headers: list[Term]) -> list[Term]:
+    """The OWL API takes the first header for the file's own, so those that are referred to go last."""
+    cited = {value for header in headers for _, value in statements[header] if value != header}
+    return sorted(headers, key=lambda header: (header in cited, header))
 
 
 class Layout:
@@ -75,9 +82,14 @@ class Layout:
             elif subject in self.labels or subject not in self._mentions:
                 attached[owners.get(subject, _GENERAL)].append(subject)
 
+        for names in entities.values():
+            names.sort()
+        if "" in entities:
+            entities[""] = headers_in_order(self.statements, entities[""])
+
         def blocks(title: str) -> Iterator[str]:
             yield from sorted(map(render, attached.get(title, ())))
-            for entity in sorted(entities[title]):
+            for entity in entities[title]:
                 yield render(entity)
                 if entity in attached:
                     yield from sorted(map(render, attached[entity]))
@@ -94,7 +106,7 @@ class Layout:
                         owners[value] = min(subject, owners.get(value, subject))
                 elif predicate == _SOURCE and value[0] == "<" and value in self.statements:
                     owners[subject] = min(value, owners.get(subject, value))
-                elif predicate == TYPE and KINDS.get(value) == "":
+                elif (predicate, value) == HEADER:
                     owners[subject] = ""
         return owners
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ontokit.formats.rdf.blank_labels import label_blank_nodes
-from ontokit.formats.rdf.layout import Layout
+from ontokit.formats.rdf.layout import HEADER, Layout, headers_in_order
 from ontokit.formats.rdf.prefixes import abbreviator
 from ontokit.formats.rdf.terms import TYPE, Document, Memo, Term, literal_parts
 
@@ -32,8 +32,12 @@ def n_triples(document: Document) -> Iterator[str]:
             return term + ">"
         return "_:" + labels[term] if term[0] == "_" else _literal(term, spell)
 
-    for name, subject in sorted((spell(subject), subject) for subject in document.statements):
-        pairs = document.statements[subject]
+    headers = [
+        subject for subject, pairs in document.statements.items() if subject[0] == "<" and HEADER in pairs
+    ]
+    others = sorted(document.statements.keys() - headers, key=spell)
+    for subject in headers_in_order(document.statements, headers) + others:
+        name, pairs = spell(subject), document.statements[subject]
         yield "".join(sorted([f"{name} {predicate}> {spell(value)} .\n" for predicate, value in pairs]))
 
 

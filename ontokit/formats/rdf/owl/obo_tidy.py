@@ -12,7 +12,7 @@ _FREE_TEXT = re.compile(rf"(?P<value>(?:\\.|.)*?){_TRAILER}")
 _WITH_QUOTES = re.compile(rf"(?P<value>(?:{_QUOTED}|\\.|.)*?){_TRAILER}")
 _XREF = re.compile(rf'\s*((?:[^"\\,{{]|\\.)+?)\s*({_QUOTED})?\s*(?P<qualifiers>{_QUALIFIERS})?\s*(?:,|$)')
 _CITED = re.compile(rf"({_QUOTED})\s*([^\[]*?)\s*(?:\[(.*)\])?")
-_CLAUSE = re.compile(r"\s*([^\s:!\[]+):\s*(.*)")
+_CLAUSE = re.compile(r"\s*([\w.-]+):\s*(.*)")
 
 _RENAMED = {"xref_analog": "xref", "xref_unknown": "xref", "use_term": "consider", "instance_of": "is_a"}
 _TEXT_TAGS = {"name", "comment", "created_by", "remark", "saved-by", "auto-generated-by", "data-version"}
