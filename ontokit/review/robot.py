@@ -7,16 +7,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, Literal, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.tables import write_table
-from ontokit.graph.axioms import Axiom, Form
+from ontokit.graph.axioms import Axiom, Form, axiom_of
 from ontokit.graph.labels import Labels
 from ontokit.graph.names import local_name
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
 from ontokit.review.curies import shorten
 from ontokit.review.marks import STRUCTURE, learned_axioms, records_of
 
@@ -64,14 +64,18 @@ def write_robot_template(
     imports: Sequence[Graph] = (),
     language: str = "en",
 ) -> None:
-    """Write the graph's learned axioms, and the labels, definitions and synonyms of `new_entities`."""
+    """Write the graph's learned axioms, and the names, definitions and links of `new_entities`."""
     check_template_output(path)
     names = _Names([graph, *imports], language)
-    learned = list(learned_axioms(graph))
+    learned = {axiom for axiom, _ in learned_axioms(graph)}
+    # Without a list of what is new, name both ends of every link: restating a label does no harm.
+    named = new_entities or {end for link, _ in learned for end in (link.subject, link.object)}
     # ROBOT parses a restriction only if it knows the relation, which may be as new as the names.
-    described = {*new_entities, *(axiom.link.predicate for axiom, _ in learned)}
+    described = {*named, *(axiom.link.predicate for axiom in learned)}
     facts = {fact for entity in described for fact in _descriptions(graph, entity, names)}
-    facts |= {_link_fact(graph, axiom, node, names) for axiom, node in learned}
+    facts |= {_link_fact(graph, axiom, [node], names) for axiom, node in learned_axioms(graph)}
+    given = {axiom for entity in new_entities for axiom in _axioms_on(graph, entity)} - learned
+    facts |= {_link_fact(graph, axiom, [], names) for axiom in given}
     uses = Counter(fact.column for fact in facts)
     notes: dict[_Column, set[_Column]] = defaultdict(set)
     for fact in facts:
@@ -159,7 +163,15 @@ def _descriptions(graph: Graph, entity: URIRef, names: _Names) -> Iterator[_Fact
                 yield _Fact(entity, kind, column, str(text), notes)
 
 
-def _link_fact(graph: Graph, axiom: Axiom, node: Node, names: _Names) -> _Fact:
+def _axioms_on(graph: Graph, entity: URIRef) -> Iterator[Axiom]:
+    """Its links, such as a parent from the user's list, but not its declaration or ontokit's notes."""
+    for predicate, target in graph.predicate_objects(entity):
+        axiom = axiom_of(graph, entity, predicate, target)
+        if axiom and target not in _KINDS and not str.startswith(axiom.link.predicate, (str(OK), str(PROV))):
+            yield axiom
+
+
+def _link_fact(graph: Graph, axiom: Axiom, records: list[Node], names: _Names) -> _Fact:
     subject, predicate, target = axiom.link
     kind, heading, value = names.kind(subject), names.labels[predicate], names.reference(target)
     if predicate in _BUILT_IN:
@@ -172,4 +184,4 @@ def _link_fact(graph: Graph, axiom: Axiom, node: Node, names: _Names) -> _Fact:
         template, kind = f"I {names.reference(predicate)}", OWL.NamedIndividual
     else:
         template, value = f"AI {predicate}", str(target)
-    return _Fact(subject, _type_cell(kind), _Column(heading, template, True), value, _notes(graph, [node]))
+    return _Fact(subject, _type_cell(kind), _Column(heading, template, True), value, _notes(graph, records))

@@ -80,7 +80,7 @@ def _decided_rows(path: PathLike) -> dict[tuple[str, str, str], list[list[str]]]
     if not Path(path).is_file():
         return {}
     try:
-        records = list(_records(path))
+        records = list(_records(path, "strict"))
     except InputError as error:
         if b"decision" not in read_bytes(path, 4096):
             return {}
@@ -139,9 +139,10 @@ def _is_header(row: Row) -> bool:
     return set(map(_column_of, row.cells)).issuperset(_REQUIRED)
 
 
-def _records(path: PathLike) -> Iterator[Record]:
+def _records(path: PathLike, errors: str = "replace") -> Iterator[Record]:
     """Unlike other tables, this one gets sorted, and a careless sort moves the header in among the rows."""
-    sheets = read_sheets(path, _column_of)
+    # Excel saves text in a legacy encoding by default. That garbles labels, but the IRIs decide.
+    sheets = read_sheets(path, _column_of, errors)
     headers = [next(filter(_is_header, sheet.rows), None) for sheet in sheets]
     if not any(headers):
         seen = {_column_of(cell) for row in sheets[0].rows[:30] for cell in row.cells}

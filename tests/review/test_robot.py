@@ -9,7 +9,7 @@ from ontokit.graph.vocabulary import OK
 from ontokit.review import apply_decisions, write_robot_template
 
 
-def facts(run, tmp_path, new=()):
+def facts(run, tmp_path, new=("plant",)):
     """Each row as ROBOT takes it: the id's last part, then template strings with their cells."""
     write_robot_template(tmp_path / "t.tsv", run.graph, new_entities=[run.ex[name] for name in new])
     with (tmp_path / "t.tsv").open(encoding="utf-8-sig", newline="") as stream:
@@ -41,6 +41,16 @@ def test_it_holds_the_additions_and_nothing_else(run, tmp_path):
         (f">A {OK.method}", "review"),
         (f">AT {OK.reviewed}^^xsd:boolean", "true"),
     )
+
+
+def test_a_new_name_keeps_the_parent_that_the_user_gave_it(run, tmp_path):
+    found = facts(run, tmp_path, new=["mammal"])
+    assert ("mammal", ("TYPE", "owl:Class"), ("A rdfs:label", "mammal"), ("SC %", "animal")) in found
+
+
+def test_a_finished_run_still_gives_the_labels_that_robot_needs(run, tmp_path):
+    labels = {dict(fact[1:]).get("A rdfs:label") for fact in facts(run, tmp_path, new=[])}
+    assert labels == {"Hedwig", "owl", "bat", "bird", "has part", "wing", "robin", "whale", "mammal"}
 
 
 def test_every_form_has_its_template(run, tmp_path):

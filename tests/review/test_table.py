@@ -11,7 +11,13 @@ from hypothesis import strategies as st
 from rdflib import OWL, RDFS, URIRef
 
 from ontokit.errors import InputError, OutputError
-from ontokit.review import check_table_output, read_decisions, read_suggestions, write_suggestions
+from ontokit.review import (
+    apply_decisions,
+    check_table_output,
+    read_decisions,
+    read_suggestions,
+    write_suggestions,
+)
 
 HEADER = [
     "subject",
@@ -151,6 +157,15 @@ def test_a_bad_cell_is_named(filled, tmp_path, row, column, cell, message):
     filled[row][column] = cell
     with pytest.raises(InputError, match=message):
         read_decisions(save(tmp_path / "d.tsv", filled))
+
+
+def test_a_table_saved_in_a_windows_encoding_still_applies(run, filled, tmp_path):
+    run.declare("ZOO_0001", label="chauve-souris à ailes")
+    for row in filled[3:5]:
+        row[0], row[1], row[7] = run.ex.ZOO_0001, "chauve-souris à ailes", "like “bat”"
+    decisions = read_decisions(save(tmp_path / "d.tsv", filled, encoding="cp1252"))
+    review = apply_decisions(run.graph, decisions, new_entities=[run.ex.ZOO_0001])
+    assert review.accepted == [run.link("ZOO_0001", RDFS.subClassOf, "mammal")]
 
 
 def test_a_contradiction_names_both_rows_whichever_way_round(run, tmp_path):
