@@ -73,6 +73,8 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
     ]
     if validation.consistent or unsatisfiable:
         parts.append(_count(unsatisfiable, "unsatisfiable class", "es"))
+    if any(finding.in_input and finding.check in ("inconsistent", "unsatisfiable") for finding in findings):
+        parts[-1] += " (as in the input)"
     parts += [_count(violations, "violation"), _count(len(findings) - violations, "warning")]
     outcome = "could not finish" if validation.verdict == "unchecked" else validation.verdict
     click.echo(f"Checks {outcome}: {', '.join(parts)}.")

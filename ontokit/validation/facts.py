@@ -39,7 +39,7 @@ _WORDING = {
     # The reasoner never sees these three.
     "broader": "{0} broader {1}",
     "defined": "{0} SubClassOf {1} (by its definition)",
-    "inferred": "{0} SubClassOf {1} (inferred)",
+    "inferred": "{0} is inferred to fall under {1}",
 }
 SYMMETRIC = frozenset({"equivalent", "disjoint", "same", "different"})
 NEGATIVE = frozenset({"disjoint", "different"})

@@ -110,7 +110,7 @@ class _Guard:
     def _find_entailed(self, told: Told) -> None:
         open_questions: dict[Fact, None] = {}
         for axiom, fact in self.facts.items():
-            if told.entails(fact) if fact else any(axiom.link in graph for graph in self.given):
+            if told.entails(fact) if fact else self._is_stated(axiom):
                 self.entailed.add(axiom)
             elif fact and fact.subject not in self.broken and fact.object not in self.broken:
                 open_questions[fact] = None
@@ -134,6 +134,9 @@ class _Guard:
         )
         for fact in self.inferred:
             told.add(fact)
+
+    def _is_stated(self, axiom: Axiom) -> bool:
+        return axiom in self.theory.inert or any(axiom.link in graph for graph in self.given)
 
     def _choose(self, told: Told) -> tuple[Guarded, dict[Fact, None]]:
         """Add to `told`, most confident first, each candidate not known to clash with what it holds."""
@@ -219,10 +222,8 @@ class _Guard:
             premise for premise in cause.premises if isinstance(premise, Fact) and premise in is_learned
         }
         for fact in blamed:
-            rest = cause._replace(premises=[premise for premise in cause.premises if premise != fact])
-            self.clashes[fact].append(
-                (blamed - {fact}, Clash(self._harm(cause.victim), self.reasoning.explain(rest)))
-            )
+            clash = Clash(self._harm(cause.victim), self.reasoning.explain(cause, but=fact))
+            self.clashes[fact].append((blamed - {fact}, clash))
         return bool(blamed)
 
     def _judge_the_rest(self, told: Told, result: Guarded) -> None:

@@ -1,6 +1,7 @@
 """Questions to the reasoner: what is faulty, which few axioms cause it, and what is entailed."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from ontokit.validation.hermit import Hermit, Premise, plain
 from ontokit.validation.reduction import NOTHING, Index, reduce
 from ontokit.validation.theory import Theory
 
+_DISJOINT_NAMES = r"DisjointClasses\([^(]*\)"
 _NOT_FOR_THE_REASONER = ("broader", "defined", "inferred")
 
 
@@ -107,6 +109,17 @@ class Prover:
         facts = dict.fromkeys(fact for name in names for _, fact in index.about.get(name, ()))
         answers = self._remembered("entailed", [*index.disjoint, *facts], plain(asked))
         return {fact for fact, answer in zip(asked, answers, strict=True) if answer}
+
+    def narrowed(self, premise: Premise, others: Iterable[Premise]) -> Premise:
+        """Of a long list of disjoint classes, just the two that the other premises mention."""
+        if isinstance(premise, Fact) or not re.fullmatch(_DISJOINT_NAMES, self._complex[premise].text):
+            return premise
+        mentioned = {name for other in others if other != premise for name in self._names(other)}
+        pair = [name for name in self._complex[premise].names if name in mentioned]
+        return Fact("disjoint", *pair) if len(pair) == 2 else premise
+
+    def _names(self, premise: Premise) -> list[str]:
+        return self._complex[premise].names if isinstance(premise, int) else [premise.subject, premise.object]
 
     def text(self, premise: Premise, label: Callable[[str], str]) -> str:
         if isinstance(premise, Fact):
@@ -218,9 +231,7 @@ class Prover:
             passing, failing = (
                 (passing, middle) if self._fails(premises[:middle], None) else (middle, failing)
             )
-        last = premises[failing - 1]
-        seeds = self._complex[last].names if isinstance(last, int) else [last.subject, last.object]
-        return self._justify(index, seeds, None)
+        return self._justify(index, self._names(premises[failing - 1]), None)
 
     def _nearest(self, index: Index, seeds: list[str]) -> Iterator[Premise]:
         """Every premise: those about the seeds, then about the names in those, and so on; then the others."""

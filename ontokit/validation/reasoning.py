@@ -15,7 +15,8 @@ from ontokit.validation.hermit import Hermit, Unfinished
 from ontokit.validation.prover import Cause, Faults, Prover
 from ontokit.validation.theory import Theory
 
-_MOST_EXPLAINED = 100  # classes; past that, only those that inherit their fault
+# Unsatisfiable classes that get an explanation of their own; fewer where they are only warnings.
+_MOST_EXPLAINED, _MOST_EXPLAINED_IN_INPUT = 100, 10
 
 
 class Namer:
@@ -65,8 +66,11 @@ class Reasoning:
                     self._inconsistencies.append(cause)
                     self.prover.set_aside(max(cause.premises, key=_dispensability))
 
-    def explain(self, cause: Cause) -> tuple[str, ...]:
-        lines = [self.prover.text(premise, self.label) for premise in cause.premises]
+    def explain(self, cause: Cause, but: Fact | None = None) -> tuple[str, ...]:
+        premises = (
+            self.prover.narrowed(premise, cause.premises) for premise in cause.premises if premise != but
+        )
+        lines = [self.prover.text(premise, self.label) for premise in premises]
         return (
             (*lines, f"{self.label(cause.inherited)} is unsatisfiable") if cause.inherited else tuple(lines)
         )
@@ -85,7 +89,7 @@ class Reasoning:
                 for cause in self.prover.causes(self.index, Faults(True, self.unsatisfiable)):
                     explanations[cause.victim] = self.explain(cause)
                     reasoned += not cause.inherited
-                    if reasoned == _MOST_EXPLAINED:
+                    if reasoned == (_MOST_EXPLAINED_IN_INPUT if in_input else _MOST_EXPLAINED):
                         break
 
         result = Validation(self.consistent, unfinished=list(self.unfinished))

@@ -77,7 +77,12 @@ class Theory:
             for relation in constrained:
                 links.extend(self._read_assertions(graph, relation))
         self._declare()
-        self._facts.update(fact for link in links if (fact := fact_of(link, self.constrained)))
+        self.inert: set[Axiom] = set()  # stated, but without consequences
+        for link in links:
+            if fact := fact_of(link, self.constrained):
+                self._facts.add(fact)
+            else:
+                self.inert.add(link)
         self.facts = sorted(self._facts)
         self.is_far_reaching = any(term in _FAR_REACHING for triple in self.triples for term in triple)
         self.can_clash = not all(map(_is_harmless, self.triples))
@@ -116,16 +121,19 @@ class Theory:
         if isinstance(target, Literal) or (target == _THING and predicate == RDFS.subClassOf):
             return
         axiom = axiom_of(graph, *triple)
-        if (
-            axiom
-            and not (is_built_in(subject) or is_built_in(axiom.link.object))
-            and (axiom.form is Form.PLAIN or self._kinds.get(axiom.link.predicate) == _OBJECT_PROPERTY)
-        ):
+        if axiom and self._is_simple(axiom):
             yield axiom
             return
         self._keep(graph, triple)
         if isinstance(subject, URIRef) and predicate in (RDFS.subClassOf, OWL.equivalentClass):
             self._note_defining_parents(graph, subject, target)
+
+    def _is_simple(self, axiom: Axiom) -> bool:
+        subject, predicate, target = axiom.link
+        if is_built_in(subject) or is_built_in(target):
+            return False
+        is_relation = self._kinds.get(predicate) == _OBJECT_PROPERTY and not is_built_in(predicate)
+        return axiom.form is Form.PLAIN or is_relation
 
     def _read_assertions(self, graph: Graph, relation: URIRef) -> Iterator[Axiom]:
         takes_literals = self._kinds[relation] == OWL.DatatypeProperty

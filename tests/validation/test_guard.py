@@ -134,8 +134,10 @@ def test_nothing_is_placed_under_an_unsatisfiable_class(turtle):
 
 def test_what_is_entailed_is_reported_and_not_asserted(turtle):
     graph = turtle(f"""{EATING} :Calf rdfs:subClassOf :Cow . :Goat rdfs:subClassOf :Grazer .
-        :x a :Goat ; :eats :y . :feeds owl:inverseOf :eats . :Cow :see :Fern .""")
+        :x a :Goat ; :eats :y . :feeds owl:inverseOf :eats . :Cow :see :Fern .
+        :Cow rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :likes ; owl:hasValue :y ] .""")
     told = ["Calf is Animal", "Fern not Calf", "Goat eats some Plant", "x a Grazer", "Cow see Fern"]
+    told.append("Cow likes value y")
     inferred = ["Goat is Animal", "x a Animal", "y feeds x", "Goat not Fern"]
     result = guard([graph], wanted(*told, *inferred[1:], "Goat is Cow"), others=[axiom(inferred[0])])
     assert result.entailed == set(map(axiom, told + inferred))

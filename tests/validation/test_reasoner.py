@@ -42,6 +42,7 @@ UNSATISFIABLE = {
         :r rdfs:range :C .""",
     "subproperty": f""":A rdfs:subClassOf {some(":s", ":B")} .
         :s rdfs:subPropertyOf owl:bottomObjectProperty .""",
+    "empty property": f":A rdfs:subClassOf {some('owl:bottomObjectProperty', ':B')} .",
     "counts": f""":A rdfs:subClassOf {restriction("owl:minCardinality 2")},
         {restriction("owl:maxCardinality 1")} .""",
     "qualified count": f""":A rdfs:subClassOf {some(":r", ":B")},
@@ -158,6 +159,11 @@ def test_outside_owl_dl_is_never_called_consistent_but_faults_are_still_found(tu
     assert (validation.consistent, validation.verdict) == (None, "unchecked")
     faulty = check(turtle(DECLARED + beyond + ":Z rdfs:subClassOf owl:Nothing ."))
     assert [finding.message for finding in found(faulty, "unsatisfiable")] == ["'Z' is unsatisfiable"]
+
+
+def test_only_the_clashing_pair_of_a_disjoint_list_is_shown(turtle):
+    (finding,) = found(check(turtle(DECLARED + UNSATISFIABLE["all disjoint"])), "unsatisfiable")
+    assert "'B' DisjointWith 'C'" in finding.explanation
 
 
 def test_nothing_is_fetched(turtle):
