@@ -56,7 +56,7 @@ def read_documents(
     relations: Sequence[str] = (),
     llm: LlmClient | None = None,
 ) -> Reading:
-    """Read the documents of `graph`. Its other names, and the names and documents of `context`, are examples."""
+    """Read the documents of `graph`. Its other names, and all that `context` holds, are examples."""
     texts = documents(graph)
     if all(document.is_example for document in texts):
         raise InputError(

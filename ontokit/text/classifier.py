@@ -1,8 +1,8 @@
 """Learning from known names which spans are names, and of which kind.
 
-The passages are cut into folds, and each fold rehearses the real question: the names that only it is about are
-hidden, a linear model of contexts is trained on the other folds, and its scores become features of the fold's names.
-Gradient-boosted trees then learn from all the rehearsals. So no feature has seen the label that it predicts.
+The passages are cut into folds, and each fold rehearses the real question: the names that only it is about
+are hidden, a linear model of contexts is trained on the other folds, and its scores become features of the
+fold's names. Trees then learn from all the rehearsals. So no feature has seen the label that it predicts.
 """
 
 from collections.abc import Sequence

@@ -38,6 +38,7 @@ class Contexts:
     as_parent: Floats
     as_kind: Flags  # the claim says "kind of" or the like
     list_length: Floats
+    set_off: Ids  # above 0 where commas enclose the span, the more so the more commas the sentence has
     cues: dict[str, Ids]  # how many words of each group a sentence has
 
     @property
@@ -85,17 +86,26 @@ def contexts_of(spans: Spans) -> Contexts:
     child_cue, parent_cue = marks[:, 2].astype(np.int64), marks[:, 4].astype(np.int64)
     listed = np.log2(1 + list_length).astype(np.int64)
     commas = np.log2([1 + sentence.lower.count(",") for sentence in tagged]).astype(np.int64)[spans.sentences]
+    is_set_off = (l1 == _id(",")) | ((l2 == _id(",")) & np.isin(l1, _ids(["and", "or"])[:-1]))
+    is_set_off &= (r1 == _id(",")) | (right[1] < 0)
+    is_set_off &= ~np.isin(tags[first], _ids("IOBVR")[:-1])
+    set_off = np.where(is_set_off & (commas > 1), commas, 0)
     head = np.where(is_completed, _ids(spans.heads)[spans.completions], bases[last])
     left_tag, right_tag = tags[left[0]], tags[right[0]]
     templates = [
-        (l1,), (l2,), (l1, l2), (l1, l2, l3), (l3,), (l4,), (r1,), (r2,), (r1, r2), (r1, r2, r3), (r3,), (r4,),
+        (l1,), (l2,), (l1, l2), (l1, l2, l3), (l3,), (l4,),
+        (r1,), (r2,), (r1, r2), (r1, r2, r3), (r3,), (r4,),
         (l1, r1), (l1, r1, commas), (left_tag, right_tag), (left_tag, tags[first]), (tags[last], right_tag),
-        (right_tag, tags[right[1]], r1), (words[first - 1],), (tags[first], inner_tags, length), (length,),
-        (bases[first], length > 0), (head, length > 0), (head,), (bases[np.maximum(last - 1, first)], length > 0),
-        (bases[np.minimum(first + 1, last)], length > 1), (endings[last],), (beginnings[first],),
-        (words[last] == bases[last], length > 0), (is_quoted,), (roles, order), (listed, order), (listed, length),
+        (right_tag, tags[right[1]], r1), (words[first - 1],), (is_quoted,), (roles, order), (listed, order),
         (child_cue,), (parent_cue,), (child_cue > 0, parent_cue > 0, order), (roles, l1), (roles, r1),
+        (set_off > 0,), (set_off,), (listed > 0, set_off > 0),
+        (tags[first], inner_tags, length), (length,), (listed, length),
+        (bases[first], length > 0), (head, length > 0), (head,),
+        (bases[np.maximum(last - 1, first)], length > 0),
+        (bases[np.minimum(first + 1, last)], length > 1), (endings[last],), (beginnings[first],),
+        (words[last] == bases[last], length > 0),
     ]  # fmt: skip
+
     columns = np.empty((len(first), len(templates)), np.int32)
     for number, parts in enumerate(templates):
         mixed = is_completed + 2 * number
@@ -112,12 +122,21 @@ def contexts_of(spans: Spans) -> Contexts:
     }
     as_kind = np.isin(child_cue, _ids(KIND_PATTERNS)[:-1])
     return Contexts(
-        matrix, list_length > 0, is_quoted, in_heading, as_child, as_parent, as_kind, list_length, cues
+        matrix,
+        list_length > 0,
+        is_quoted,
+        in_heading,
+        as_child,
+        as_parent,
+        as_kind,
+        list_length,
+        set_off,
+        cues,
     )
 
 
 def _marks(spans: Spans) -> Floats:
-    """For each span: the length of its list; its best claim's strength and pattern as a child, and as a parent."""
+    """By span: its list's length; its best claim's strength and pattern as a child, then as a parent."""
     marks: dict[tuple[int, int], list[float]] = {}
     offsets = {
         sentence.tagged: int(first) for sentence, first in zip(spans.parsed, spans.first_words, strict=False)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, ranks_within
 from ontokit.text.contexts import Contexts
-from ontokit.text.lexicon import Key, general_rates
-from ontokit.text.phrases import VAGUE_NOUNS, in_dictionary
+from ontokit.text.lexicon import Key, general_rates, in_dictionary
+from ontokit.text.phrases import VAGUE_NOUNS
 from ontokit.text.spans import Spans
 
 Table = dict[str, Floats]  # by feature
@@ -36,8 +36,8 @@ def name_features(
 ) -> tuple[Ids, Table]:
     """The plausible new names among the `asked` spans, and a row for each.
 
-    `scores` and `termhood` judge each span's context. `taught` marks the spans of the example documents, and `known`
-    holds the known terms and the known types.
+    `scores` and `termhood` judge each span's context. `taught` marks the spans of the example documents,
+    and `known` holds the known terms and the known types.
     """
     size, rows = len(spans.keys), np.flatnonzero(asked)
     names, score, sentences = spans.names[rows], scores[rows], spans.sentences[rows]
@@ -58,7 +58,8 @@ def name_features(
         return (np.bincount(groups, values * score) / (np.bincount(groups, score) + 1e-9))[groups]
 
     standing = (best + 0.1 * np.log1p(weight))[names]
-    longer, shorter, longer_known = _rivals(spans, rows, standing, is_known[names])
+    is_item = (contexts.set_off[rows] > 0) & (spans.completions[rows] == 0)
+    longer, shorter, longer_known, inside_item = _rivals(spans, rows, standing, is_known[names], is_item)
     pairs, pair_of = np.unique(passages * size + names, return_inverse=True)
     pair_passages, pair_names, pair_scores = pairs // size, pairs % size, greatest(pair_of, score, len(pairs))
     lean = np.zeros(size)
@@ -87,6 +88,8 @@ def name_features(
         "as parent": most(contexts.as_parent[rows]),
         "as kind": most(contexts.as_kind[rows]),
         "list length": most(contexts.list_length[rows]),
+        "set off": most(contexts.set_off[rows] * (spans.completions[rows] == 0)),
+        "inside set off": mean(inside_item),
         "completed": mean(spans.completions[rows] > 0),
         "rank in passage": mean(ranks_within(pair_passages, pair_scores)[pair_of]),
         "names in passage": mean(np.bincount(pair_passages, pair_scores > 0.5)[passages]),
@@ -111,8 +114,8 @@ def name_features(
     return kept, table | _lexical([spans.keys[name] for name in kept], known)
 
 
-def _rivals(spans: Spans, rows: Ids, standing: Floats, is_known: Flags) -> tuple[Floats, Floats, Floats]:
-    """For each span: the best one around it, the best one inside it, and whether a known name is around it."""
+def _rivals(spans: Spans, rows: Ids, standing: Floats, *marks: Flags) -> list[Floats]:
+    """By span: the best one around it, the best one inside it, and whether a marked one is around it."""
     starts, lengths = spans.starts[rows], spans.ends[rows] - spans.starts[rows]
     # A span with a head added counts as a little longer.
     sizes = 2 * lengths + (spans.completions[rows] > 0)
@@ -126,7 +129,7 @@ def _rivals(spans: Spans, rows: Ids, standing: Floats, is_known: Flags) -> tuple
         table = np.maximum.accumulate(table[:, ::-direction], axis=1)[:, ::-direction]
         return greatest(owners, table[words, sizes[owners] + direction], len(rows))
 
-    return best(standing, 1), best(standing, -1), best(is_known, 1)
+    return [best(standing, 1), best(standing, -1), *(best(marked, 1) for marked in marks)]
 
 
 def _spelling_lean(keys: Sequence[Key], known: Sequence[set[Key]]) -> list[float]:

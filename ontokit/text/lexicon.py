@@ -87,14 +87,18 @@ def _singular(word: str) -> str:
     return next((word.removesuffix(old) + new for old, new in endings if word.endswith(old)), word[:-1])
 
 
-def _is_headword(word: str) -> bool:
+def in_dictionary(key: Key) -> bool:
+    lemma = " ".join(key)
+    return wordnet().base_form(lemma) == lemma
 
-    def is_entry(form: str) -> bool:
-        return wordnet().base_form(form) == form
+
+def _is_headword(word: str) -> bool:
 
     # A compound, such as "millisiemens", is as singular as its last part.
     tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
-    return word.endswith("gas") or any(is_entry(tail) and not is_entry(tail[:-1]) for tail in tails)
+    return word.endswith("gas") or any(
+        in_dictionary((tail,)) and not in_dictionary((tail[:-1],)) for tail in tails
+    )
 
 
 # Where the dictionary offers two singulars, or one that technical text does not use.

@@ -7,16 +7,24 @@ import numpy as np
 from ontokit.arrays import Flags, Floats
 from ontokit.text.features import Table
 
-# A few dozen documents are soon memorised, so the trees are randomised and told which way these features point.
+# A few dozen documents are soon memorised, so the trees are randomised and given these directions.
 _RAISING = (
     "best score", "total score", "mean score", "weighted score", "lead on longer", "lead on shorter",
-    "best unrivalled", "whole phrases", "is whole phrase", "in heading", "quoted", "as child", "as parent", "as kind",
+    "best unrivalled", "whole phrases", "is whole phrase", "in heading", "quoted", "as child", "as parent",
+    "as kind", "set off",
 )  # fmt: skip
-_LOWERING = ("longer rival", "inside known", "often inside known", "rank in passage", "vague")
+_LOWERING = (
+    "longer rival",
+    "inside set off",
+    "inside known",
+    "often inside known",
+    "rank in passage",
+    "vague",
+)
 # What tells terms from types even under a parent that no example has.
 _GENERAL_SIGNS = (
-    "kind words in sentence", "kind words in passage", "example words in sentence", "example words in passage",
-    "spelling", "spelling of passage", "as kind", "as parent", "in heading",
+    "kind words in sentence", "kind words in passage", "example words in sentence",
+    "example words in passage", "spelling", "spelling of passage", "as kind", "as parent", "in heading",
 )  # fmt: skip
 _TREES = {
     "objective": "binary",

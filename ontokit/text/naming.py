@@ -8,9 +8,9 @@ from dataclasses import replace
 from ontokit.graph.names import Kind
 from ontokit.models.wordnet import wordnet
 from ontokit.text.claims import Claim, Mention, Parsed
-from ontokit.text.lexicon import Key, general_rates, is_common, singular, usual_tags
+from ontokit.text.lexicon import Key, general_rates, in_dictionary, is_common, singular, usual_tags
 from ontokit.text.patterns import KIND_PATTERNS
-from ontokit.text.phrases import VAGUE_NOUNS, in_dictionary, shorter_forms
+from ontokit.text.phrases import VAGUE_NOUNS, shorter_forms
 from ontokit.text.records import IS_A
 
 EXPLICIT = 0.6
@@ -84,7 +84,7 @@ def names_one_thing(mention: Mention) -> bool:
 
 
 def _is_rare_noun(claim: Claim) -> bool:
-    """A capital proves nothing in "Chalkbrood is a disease", or in "NaCl": such parents have no named members."""
+    """A capital proves nothing in "Chalkbrood is a disease": such a parent has no named members."""
     subject = claim.subject.phrase
     if subject.end - subject.start > 1 or (
         subject.start and subject.name.istitle() and subject.name.isalpha()
@@ -124,7 +124,7 @@ def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Contain
 
 
 def _without_capitals(name: str) -> str:
-    """A class that only ever opens a sentence or an item owes its capitals to that, unless they are a name's."""
+    """A class that only ever opens a sentence or an item owes its capitals to that, names aside."""
     *words, head = (
         word if usual_tags().get(word) in ("NNP", "JJ") and not is_common(word.lower()) else word.lower()
         for word in name.split()

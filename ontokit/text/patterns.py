@@ -1,6 +1,6 @@
 """The wordings that state a link, as regular expressions over outlines.
 
-In a template X is the link's subject and Y its object. `^X` must open a clause, and may be followed by an aside.
+In a template X is the link's subject and Y its object. `^X` must open a clause; an aside may follow it.
 """
 
 import re
@@ -29,7 +29,8 @@ _MACROS = {
     "DEEMED ": r"(?:\*?(?:classif|categori[sz]|recogni[sz]|identif|defin|describ|regard|class|group)\w* "
     r"(?:as|under) |\*?consider\w* (?:to \*be |as )?)",
     "SPLIT ": r"\*?(?:divid|subdivid|classif|categori[sz]|group|split|sort|separat)\w* into ",
-    "LISTS ": r"(?:\*(?:include|is|comprise|encompass) (?:: )?|: |- |(?:, )?(?:including|like|namely) (?:, )?)",
+    "LISTS ": r"(?:\*(?:include|is|comprise|encompass) (?:: )?|: |- "
+    r"|(?:, )?(?:including|like|namely) (?:, )?)",
     "WHERE ": rf"(?:(?:\w+ )?(?:in|on|for|at) {_SLOT})?",
     "ENDS": r"(?!'s |<)",
 }
@@ -109,7 +110,8 @@ IS_A_PATTERNS = (
     ),
     Pattern(
         "kind",
-        r"^X (?:\*is \w+ under |\*(?:fall|come) (?:under|into|within) |\*belong to )(?:KIND (?:known as |called )?)?Y ",
+        r"^X (?:\*is \w+ under |\*(?:fall|come) (?:under|into|within) |\*belong to )"
+        r"(?:KIND (?:known as |called )?)?Y ",
         0.55,
     ),
     Pattern("kinds", r"(?<!is )KIND of Y WHERE (?:\*exist )?LISTS X ", 0.9),
@@ -158,11 +160,12 @@ IS_A_PATTERNS = (
     ),
 )
 
-# Looked for when the user names no relations. Each has its wordings, and then those that name the object first.
+# Looked for when the user names no relations. The second wording of each names the object first.
 _RELATIONS: dict[str, tuple[str, str]] = {
     "part of": (
         r"\*(?:is|form) (?:oneof )?PART of ",
-        r"(?:\*consist of |\*comprise |\*is (?:made up|composed) of |\*(?:has|consist of) PART LISTS )(?:: )?",
+        r"(?:\*consist of |\*comprise |\*is (?:made up|composed) of "
+        r"|\*(?:has|consist of) PART LISTS )(?:: )?",
     ),
     "made of": (r"(?:\*is )?made (?:of|from|out of) ", ""),
     "located in": (r"(?:(?:\*is )?(?:located|situated) (?:in|on|within) |\*lie (?:in|on|within) )", ""),

@@ -5,14 +5,14 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
 from ontokit.graph.names import spaced
-from ontokit.models.wordnet import wordnet
-from ontokit.text.lexicon import Key, folded, key_of, singular, word_set
+from ontokit.text.lexicon import Key, folded, in_dictionary, key_of, singular, usual_tags, word_set
 from ontokit.text.tagging import Tagged
 
-# Heads that classify what follows "of": the first group makes it a parent, the second may make it a type.
+# Heads that say how something stands to what follows their "of".
 KIND_WORDS = word_set(
-    "kind type sort form subtype subclass subset subcategory subgroup subdivision class category classification "
-    "variety species subspecies breed genre style variant version specialization specialisation"
+    "kind type sort form subtype subclass subset subcategory subgroup subdivision class category "
+    "classification variety species subspecies breed genre style variant version specialization "
+    "specialisation"
 )
 EXAMPLE_WORDS = word_set("example instance")
 PART_WORDS = word_set("part component constituent ingredient")
@@ -22,31 +22,35 @@ VAGUE_NOUNS = (
     | EXAMPLE_WORDS
     | PART_WORDS
     | word_set(
-        "thing way one concept term name word idea notion aspect factor feature issue problem matter question "
-        "reason result cause fact case point key lot bit number amount range set group family member list series "
-        "pair couple piece rest majority half kind use purpose role goal aim choice option alternative advantage "
-        "disadvantage benefit drawback challenge concern exception difference distinction basis context realm field "
-        "area subject topic detail overview introduction summary conclusion note section chapter page figure table "
-        "step time day year today place side end top bottom beginning start middle order manner means sign "
-        "answer solution mistake myth surprise success must favourite favorite need following understanding "
-        "categorization categorisation characteristic importance significance respect addition contrast turn "
-        "second third risk default reference description definition glossary content person everyone someone nothing"
+        "thing way one concept term name word idea notion aspect factor feature issue problem matter "
+        "question reason result cause fact case point key lot bit number amount range set group family "
+        "member list series pair couple piece rest majority half kind use purpose role goal aim choice "
+        "option alternative advantage disadvantage benefit drawback challenge concern exception "
+        "difference distinction basis context realm field area subject topic detail overview introduction "
+        "summary conclusion note section chapter page figure table step time day year today place side "
+        "end top bottom beginning start middle order manner means sign answer solution mistake myth "
+        "surprise success must favourite favorite need following understanding categorization "
+        "categorisation characteristic importance significance respect addition contrast turn second "
+        "third risk default reference description definition glossary content person everyone someone "
+        "nothing"
     )
 )
 _ALWAYS_VAGUE = (
     (KIND_WORDS - {"species", "form", "class", "style"})
     | EXAMPLE_WORDS
     | word_set(
-        "thing way concept idea aspect reason fact choice advantage disadvantage benefit challenge definition topic"
+        "thing way concept idea aspect reason fact choice advantage disadvantage benefit challenge "
+        "definition topic"
     )
 )
 # Adjectives that judge or count, and so are no part of a name.
 _VAGUE_ADJECTIVES = word_set(
     "different distinct diverse specific particular common important main major principal typical usual "
-    "notable popular famous well-known familiar best good better great excellent fine crucial essential vital key "
-    "significant fundamental broad broader wider following former latter same similar related additional further "
-    "whole entire only own first last next possible useful interesting unique so-called respective prominent "
-    "general overarching larger smaller largest smallest commonest oldest new given aforementioned chief"
+    "notable popular famous well-known familiar best good better great excellent fine crucial essential "
+    "vital key significant fundamental broad broader wider following former latter same similar related "
+    "additional further whole entire only own first last next possible useful interesting unique "
+    "so-called respective prominent general overarching larger smaller largest smallest commonest oldest "
+    "new given aforementioned chief"
 )
 _PHRASE = re.compile(r"[ANP]*[NP](?:#(?![ANP]))?")
 _LONGEST_NAME = 8
@@ -67,11 +71,6 @@ class Phrase:
     def is_vague(self) -> bool:
         is_bare = len(self.key) == 1 and (self.head in VAGUE_NOUNS or len(self.name) < 2)
         return is_bare or (self.head in _ALWAYS_VAGUE and not in_dictionary(self.key))
-
-
-def in_dictionary(key: Key) -> bool:
-    lemma = " ".join(key)
-    return wordnet().base_form(lemma) == lemma
 
 
 def key_at(tagged: Tagged, start: int, end: int) -> Key:
@@ -125,7 +124,7 @@ def noun_phrases(tagged: Tagged, known: Container[Key] = ()) -> list[Phrase]:
         if end:
             covered.update(dict.fromkeys(range(position, end), (position, end)))
         position = end or position + 1
-    whole = {span for span in covered.values() if covered[span[1] - 1] == span}
+    whole = {span for span in covered.values() if covered[span[0]] == span}
     return [phrase_at(tagged, *span) for span in sorted(whole)]
 
 
@@ -145,8 +144,9 @@ def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
         start, end = match.span()
         if tagged.tags[end - 1] == "#" and tagged.tags[end - 2] != "P":
             end -= 1
+        end += tagged.lower[end : end + 1] in (["squared"], ["cubed"]) and tagged.tags[end] not in "ANP"
         start = max(start, end - _LONGEST_NAME)
-        while start < end - 1 and tagged.lower[start] in _VAGUE_ADJECTIVES:
+        while start < end - 1 and _only_judges(tagged.lower[start]):
             key = key_at(tagged, start, end)
             if key in known or in_dictionary(key):
                 break
@@ -160,13 +160,19 @@ def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
         yield held
 
 
+def _only_judges(word: str) -> bool:
+    return word in _VAGUE_ADJECTIVES or usual_tags().get(word) == "JJS"
+
+
 def _is_one_name(tagged: Tagged, first: tuple[int, int], second: tuple[int, int]) -> bool:
-    """As in "part of speech", "Bay of Biscay" and "Parkinson's disease"."""
+    """As in "part of speech", "litre per hour", "Bay of Biscay" and "Parkinson's disease"."""
     joint, tags = tagged.lower[first[1] : second[0]], tagged.tags
     if joint == ["'s"]:
         return tags[first[1] - 1] == "P" and in_dictionary(
             (*key_at(tagged, *first), "s", *key_at(tagged, *second))
         )
+    if joint == ["per"]:
+        return True
     if joint != ["of"] or tagged.lower[first[1] - 1].removesuffix("s") in KIND_WORDS:
         return False
     return tags[first[1] - 1] == tags[second[1] - 1] == "P" or in_dictionary(

@@ -101,7 +101,7 @@ def _runs(tagged: Tagged) -> Iterator[tuple[int, int, bool]]:
 
 
 def _shared_heads(sentence: Parsed) -> list[str]:
-    """Nouns that a list may leave unsaid: "red, white and rosé wines", "cases such as dative and genitive"."""
+    """Nouns that a list may leave unsaid: "red and white wines", "cases such as dative and genitive"."""
     lower = sentence.tagged.lower
     lasts = (
         phrase.head

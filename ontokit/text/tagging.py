@@ -11,7 +11,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ontokit.progress import track
-from ontokit.text.lexicon import WORD, base_forms, is_common, singular, usual_tags, word_set
+from ontokit.text.lexicon import (
+    WORD,
+    base_forms,
+    in_dictionary,
+    is_common,
+    key_of,
+    singular,
+    usual_tags,
+    word_set,
+)
 from ontokit.text.sentences import Sentence
 
 QUOTES = frozenset("\"“”'‘’«»`")
@@ -21,14 +30,14 @@ _PENN_FAMILIES = {"NN": "N", "FW": "N", "JJ": "A", "VB": "V", "RB": "R", "RP": "
 _CLOSED = {
     word: tag
     for tag, words in {
-        "B": "is are was were be been being am has have had do does did can cannot could may might must shall "
-        "should will would isn't aren't wasn't weren't don't doesn't didn't can't won't",
-        "D": "a an the this these those each every some any all both another other such several many most more "
-        "few fewer much its their his her our your my no either neither various numerous certain",
+        "B": "is are was were be been being am has have had do does did can cannot could may might must "
+        "shall should will would isn't aren't wasn't weren't don't doesn't didn't can't won't",
+        "D": "a an the this these those each every some any all both another other such several many most "
+        "more few fewer much its their his her our your my no either neither various numerous certain",
         "C": "and or but nor",
         "I": "including like unlike e.g. i.e. per via than versus regarding despite as",
-        "O": "that which who whose what where when while whereas because although though if unless whether so "
-        "it they them we you he she there others ones itself themselves something anything everything",
+        "O": "that which who whose what where when while whereas because although though if unless whether "
+        "so it they them we you he she there others ones itself themselves something anything everything",
         "R": "not never also only often etc",
         "S": "'s ’s",
     }.items()
@@ -97,9 +106,11 @@ def _true_case(sentence: Sentence, words: list[str], seen: Counter[str]) -> list
         if not (word.istitle() or word == word.capitalize() or shouted) or (len(word) == 1 and word != "A"):
             continue
         following = words[position + 1] if position + 1 < len(words) else ""
+        is_adjective = word not in usual_tags() and _usual_tag(lower) == "A" and following.islower()
+        is_word = is_common(lower) or (is_adjective and _usual_tag(following) == "N")
         as_name, as_word = seen[singular(word)], seen[singular(lower)]
         begins_name = not headline and following.istitle() and _usual_tag(lower) in "NA"
-        if lower in _CLOSED or not (begins_name or as_name > as_word or not (as_word or is_common(lower))):
+        if lower in _CLOSED or not (begins_name or as_name > as_word or not (as_word or is_word)):
             cased[position] = lower
     return cased
 
@@ -183,6 +194,8 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
         back -= 1
     before, after = tags[back], tags[i + 1]
     is_bare = word in bases["VERB"]
+    if word.endswith("ing") and not is_bare:
+        return "G" if after == "D" or (before == "B" and usual == "N") else nominal
     if lower[back] in _SUBJECTS or (is_bare and lower[back] in _BEFORE_BARE_VERB and usual != "A"):
         return "V"
     if lower[back] == "to":
@@ -220,7 +233,8 @@ def _participle(lower: list[str], tags: list[str], i: int, needs_verb: bool) -> 
         return "E"
     if after in "NPA" or (after in "GE" and tags[i + 2] == "N"):
         opens_phrase = before in "DAS#V" or lower[i - 1] in ("as", "including", "like", "of", "") or not i
-        in_list = before in ".C" and (tags[i] == "E" or is_noun)
+        is_compound = in_dictionary(key_of(f"{word} {lower[i + 1]}"))
+        in_list = before in ".C" and (tags[i] == "E" or is_noun or is_compound)
         if opens_phrase or in_list or (tags[i] == "E" and before == "I"):
             return "N" if is_noun else "A"
         if is_noun and before == "N" and after == "N" and singular(lower[i - 1]) == lower[i - 1]:

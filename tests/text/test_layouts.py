@@ -13,10 +13,10 @@ LAYOUTS = {
     "numbers, no blank line": "Types of saw:\n1. **Hacksaw**: cuts metal\n2. **Coping saw** – cuts curves\n",
     "title case": "## Types of Saws\n\n* Hacksaws\n* Coping Saws\n",
     "typed bullets": "Common saws include the following:\n• hacksaws\n• coping saws\n",
-    "subheadings": "## Kinds of saw\n\n### 1. Hacksaw\n\nIt cuts metal.\n\n### 2. Coping saw\n\nIt cuts curves.\n",
+    "subheadings": "## Kinds of saw\n\n### 1. Hacksaw\n\nFor metal.\n\n### 2. Coping saw\n",
     "nested": "- Types of saw\n  - Hacksaw\n    - Cheap blades\n  - Coping saw\n",
     "glossary": "- **Hacksaw**: A saw for metal.\n- **Coping saw** - a saw for curves.\n",
-    "table": "| Term | Meaning |\n|---|---|\n| Hacksaw | A saw for metal |\n| Coping saw | A saw for curves |\n",
+    "table": "| Term | Use |\n|-|-|\n| Hacksaw | A saw for metal |\n| Coping saw | A saw for curves |\n",
     "bare headings": "Hacksaws\nA hacksaw is a kind of saw.\nCoping saws\nA coping saw is a kind of saw.\n",
     "wrapped": "A hacksaw is a kind\nof saw, and a coping\nsaw is a kind of\nsaw.",
     "CRLF": "There are two kinds of saw:\r\n\r\n- Hacksaw\r\n- Coping saw\r\n",
@@ -81,7 +81,8 @@ def test_the_order_of_documents_does_not_matter():
 
 
 WORDS = (
-    "a the is are of kind kinds such as and or other saw saws Etna red called , . : ( ) - \" 's \n \n\n- \n# | <0> *is "
+    "a the is are of kind kinds such as and or other saw saws Etna red called "
+    ", . : ( ) - \" 's \n \n\n- \n# | <0> *is "
     "part it 3 for example including _ İ ß 漢字"
 )
 

@@ -34,14 +34,18 @@ def test_too_few_known_names_fall_back_to_patterns(read):
 
 
 def test_known_names_are_linked_as_spelled_and_are_not_new(read):
-    known = Known(types=["FlowControlDevice", "Nuts and bolts", "Pump"], synonyms={"fasteners": "Nuts and bolts"})
-    found = read("Valves are flow-control devices. A wing nut is a fastener. Nuts and bolts are goods.", known)
+    known = Known(
+        types=["FlowControlDevice", "Nuts and bolts", "Pump"], synonyms={"fasteners": "Nuts and bolts"}
+    )
+    found = read(
+        "Valves are flow-control devices. A wing nut is a fastener. Nuts and bolts are products.", known
+    )
     assert {(s.subject, s.object) for s in found.statements} == {
         ("valve", "FlowControlDevice"),
         ("wing nut", "Nuts and bolts"),
-        ("Nuts and bolts", "goods"),
+        ("Nuts and bolts", "product"),
     }
-    assert found.types == ["goods", "valve", "wing nut"]
+    assert found.types == ["product", "valve", "wing nut"]
     assert {e.name for e in found.entities if not e.is_new} == {"FlowControlDevice", "Nuts and bolts"}
 
 

@@ -12,9 +12,9 @@ from tests.llm.local_server import Reply, completion, local_server
 from tests.text.ledger import ledger
 
 TEXT = (
-    "A sloop is a kind of boat. Ketches, yawls and schooners are boats. A jib is a sail. A spinnaker is a sail. "
-    "Last week my uncle left the harbour with a friend and a sandwich. The weather turned, so he dropped the anchor "
-    "near a beach and waited for the morning."
+    "A sloop is a kind of boat. Ketches, yawls and schooners are boats. A jib is a sail. A spinnaker is a "
+    "sail. Last week my uncle left the harbour with a friend and a sandwich. The weather turned, so he "
+    "dropped the anchor near a beach and waited for the morning."
 )
 STATED = ["boat", "jib", "ketch", "sail", "schooner", "sloop", "spinnaker", "yawl"]
 DOCUMENTS = [Document("log", "", TEXT)]

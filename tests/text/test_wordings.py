@@ -18,7 +18,10 @@ STATED = {
     'The "fixed point" falls under the category of reference values.': "fixed point < reference value",
     "Sonnets are one of the oldest forms of poem.": "sonnet < poem",
     "Tofu is an example of a soy product.": "tofu < soy product",
-    "Bees visit plants such as clover, heather and lavender.": "clover < plant; heather < plant; lavender < plant",
+    "The litre per hour is a unit.": "litre per hour < unit",
+    "Bees visit plants such as clover, heather and lavender.": (
+        "clover < plant; heather < plant; lavender < plant"
+    ),
     "Pests such as wax moths and hive beetles damage the comb.": "wax moth < pest; hive beetle < pest",
     "We stock metals (e.g. copper, zinc) in bulk.": "copper < metal; zinc < metal",
     "They grow such cereals as barley and rye.": "barley < cereal; rye < cereal",
@@ -29,7 +32,9 @@ STATED = {
     "There are two kinds of camel: the dromedary and the Bactrian camel.": (
         "dromedary < camel; Bactrian camel < camel"
     ),
-    "The main types of cloud are cirrus, cumulus and stratus.": "cirrus < cloud; cumulus < cloud; stratus < cloud",
+    "The main types of cloud are cirrus, cumulus and stratus.": (
+        "cirrus < cloud; cumulus < cloud; stratus < cloud"
+    ),
     "Rocks can be divided into three types: igneous, sedimentary and metamorphic rocks.": (
         "igneous rock < rock; sedimentary rock < rock; metamorphic rock < rock"
     ),
