@@ -6,8 +6,7 @@ import click
 
 import ontokit
 from ontokit.cli import enrichment_options, iris_options, llm_options
-from ontokit.cli.check import printable as printable
-from ontokit.cli.check import exit_status, print_validation
+from ontokit.cli.check import exit_status, print_validation, printable
 from ontokit.progress import showing_progress
 from ontokit.settings import Effort, Recipe, Settings, TaskName
 

@@ -18,6 +18,10 @@ def assert_answers(
     material: Material, answers: Sequence[Answers], run: URIRef, citations: Mapping[Link, Citation]
 ) -> None:
     origin = [(PROV.wasGeneratedBy, run)] if may_annotate(material.graphs, PROV.wasGeneratedBy) else []
+    if origin and material.host is not None and material.adopter.new:
+        # Tells the new names from the ontology's own, also for a later review.
+        for entity in material.new_entities:
+            material.graph.add((entity, PROV.wasGeneratedBy, run))
     proposed_before = {
         axiom.link._replace(predicate=graph.value(node, OK.predicate))  # type: ignore[arg-type]
         for graph in material.graphs

@@ -1,20 +1,18 @@
 """Apply a curator's decisions, so that not even an accepted link can make the ontology incoherent."""
 
-from collections.abc import Sequence
-
 from ontokit.graph.axioms import Axiom
-from ontokit.graph.records import Decision, Suggestion
+from ontokit.graph.records import Suggestion
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.merging import Material
+from ontokit.pipeline.module import require_separable
 from ontokit.review import Review, apply_decisions, read_suggestions, rejected_links, suggestions_in
 from ontokit.settings import Settings
 from ontokit.validation import Candidate, Guarded, guard
 
 
-def decide(
-    material: Material, decisions: Sequence[Decision], settings: Settings
-) -> tuple[Review, Guarded | None]:
+def decide(material: Material, inputs: Inputs, settings: Settings) -> tuple[Review, Guarded | None]:
     """Also return the guard's verdict on the result, if it was asked."""
+    decisions = inputs.decisions or []
     confidence = {decision.suggestion.link: decision.suggestion.confidence for decision in decisions}
     verdicts = []
 
@@ -34,6 +32,8 @@ def decide(
         guard=withheld,
         new_entities=set(material.adopter.new.values()),
     )
+    if material.is_module:
+        require_separable(material)
     return review, next(iter(verdicts), None)
 
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.graph.axioms import Triple
-from ontokit.graph.vocabulary import is_reserved
+from ontokit.graph.vocabulary import OBO_IN_OWL, declare_annotation_property, is_reserved
 
 _TYPE = RDF.type
 _LOGICAL_PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty)
@@ -27,7 +28,14 @@ _USES: dict[Node, tuple[URIRef | None, URIRef]] = {
 
 
 def may_annotate(graphs: Sequence[Graph], annotation: Node) -> bool:
-    return not any((annotation, _TYPE, kind) in graph for graph in graphs for kind in _LOGICAL_PROPERTIES)
+    """Not if the ontology has it as an object or data property, or as the parent of one."""
+    kin = [
+        annotation,
+        *(child for graph in graphs for child in graph.subjects(RDFS.subPropertyOf, annotation)),
+    ]
+    return not any(
+        (node, _TYPE, kind) in graph for node in kin for kind in _LOGICAL_PROPERTIES for graph in graphs
+    )
 
 
 def declare_uses(target: Graph, triples: Iterable[Triple], known: Sequence[Graph]) -> None:
@@ -57,9 +65,22 @@ def _fits(node: URIRef, kind: URIRef, known: Sequence[Graph]) -> bool:
     return not rival or not any((node, _TYPE, rival) in graph for graph in known)
 
 
-def undo_punning(graph: Graph, given: Graph | None, imports: Graph) -> None:
-    """Withdraw ontokit's declaration of an annotation property that the ontology has as another kind."""
+def avoid_punning(graph: Graph, given: Sequence[Graph]) -> None:
+    """Move new annotations off any property that the `given` ontologies use in their logic."""
+
+    def is_new(triple: Triple) -> bool:
+        return not any(triple in source for source in given)
+
     for annotation in list(graph.subjects(_TYPE, OWL.AnnotationProperty)):
         declaration = (annotation, _TYPE, OWL.AnnotationProperty)
-        if not may_annotate([graph, imports], annotation) and (given is None or declaration not in given):
+        if is_new(declaration) and not may_annotate(given, annotation):
             graph.remove(declaration)
+            spare = OBO_IN_OWL.hasExactSynonym if annotation == SKOS.altLabel else RDFS.comment
+            declare_annotation_property(graph, spare)
+            uses = chain(
+                graph.triples((None, annotation, None)),
+                graph.triples((None, OWL.annotatedProperty, annotation)),
+            )
+            for subject, predicate, value in list(filter(is_new, uses)):
+                graph.remove((subject, predicate, value))
+                graph.add((subject, spare, value) if predicate == annotation else (subject, predicate, spare))

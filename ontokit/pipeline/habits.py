@@ -13,7 +13,7 @@ from rdflib.term import Node
 from ontokit.graph.names import Kind, mint, words
 from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS
 
-_NUMBERED = re.compile(r"(.*[^\d.])(\d{3,})")
+_NUMBERED = re.compile(r"(.*[A-Za-z]_|.*[^\d.](?=\d{3}))([0-9]+)")
 _NAMESPACE = re.compile(r"(.*[#/:])(.*)", re.DOTALL)
 _SPELLABLE = re.compile(r"[A-Za-z0-9]+(?:[ _-]+[A-Za-z0-9]+)*")
 _LONGEST_SPELLED = 100
@@ -91,7 +91,9 @@ class _NumberingMinter(Minter):
         self._free = (f"{base}{number:0{width}d}" for number in numbers if number not in used)
 
     def _choices(self, name: str, kind: Kind) -> Iterator[str]:
-        return self._free
+        # RDF/XML cannot write a property whose last part is all digits.
+        is_writable = kind is not Kind.RELATION or self.base[-1] not in "#/:"
+        return self._free if is_writable else super()._choices(name, kind)
 
 
 def _capital(word: str) -> str:
@@ -109,9 +111,8 @@ def _style(local_names: list[str]) -> tuple[str, bool]:
 def minter_for(entities: dict[URIRef, Kind], names: dict[URIRef, str], base: str, taken: set[str]) -> Minter:
     """Follow the habit of `entities`, an ontology's own. `base` is what its IRI suggests."""
     stem = base.rstrip("#/")
-    if all(mint(base, names[iri], kind) == iri for iri, kind in entities.items()) and (
-        not entities or any(" " in names[iri] for iri in entities)
-    ):
+    is_ontokits = all(mint(base, names[iri], kind) == iri for iri, kind in entities.items())
+    if is_ontokits and any(" " in name for name in names.values()):
         return Minter(base, taken)
     groups: dict[_Scheme, dict[Kind, list[str]]] = defaultdict(lambda: {kind: [] for kind in Kind})
     for iri, kind in entities.items():
@@ -119,17 +120,28 @@ def minter_for(entities: dict[URIRef, Kind], names: dict[URIRef, str], base: str
         groups[scheme][kind].append(local)
     ontology_words = set(words(stem))
 
-    def preference(scheme: _Scheme) -> tuple[bool, int, int, str]:
+    def preference(scheme: _Scheme) -> tuple[bool, int, int, bool, str]:
         # A file can hold more borrowed entities than its own, which are under its IRI or its id space.
         id_space = words(re.split(r"[#/]", scheme.prefix)[-1])
         is_own = scheme.prefix.startswith(stem) or (len(id_space) == 1 and id_space[0] in ontology_words)
         members = groups[scheme]
-        return is_own, len(members[Kind.CLASS]), sum(map(len, members.values())), scheme.prefix
+        size = sum(map(len, members.values()))
+        return is_own, len(members[Kind.CLASS]), size, not scheme.is_numbered, scheme.prefix
 
     scheme = max(groups, key=preference)
     if scheme.is_numbered:
         return _NumberingMinter(scheme.prefix, taken, list(chain(*groups[scheme].values())))
     return _SpellingMinter(scheme.prefix or base, taken, groups[scheme])
+
+
+def minter_like(imported: dict[URIRef, Kind], base: str, taken: set[str]) -> Minter:
+    """For an ontology with no entities of its own: its imports' spelling, but not their namespace."""
+    samples: dict[Kind, list[str]] = {kind: [] for kind in Kind}
+    for iri, kind in imported.items():
+        scheme, local = _split(str(iri))
+        if not scheme.is_numbered:
+            samples[kind].append(local)
+    return _SpellingMinter(base, taken, samples) if samples[Kind.CLASS] else Minter(base, taken)
 
 
 def texts_in(graphs: Iterable[Graph]) -> set[str]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
+from urllib.parse import quote
 
-from rdflib import OWL, RDF, RDFS, Graph, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, Graph, URIRef
 
 from ontokit.formats.rdf import carry_over, imports_of
 from ontokit.formats.reading import checked_base, default_base
@@ -14,7 +16,7 @@ from ontokit.graph.names import Kind, local_name
 from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import OK, new_graph
 from ontokit.pipeline.adopting import Adopter
-from ontokit.pipeline.habits import Minter, minter_for, texts_in
+from ontokit.pipeline.habits import Minter, minter_for, minter_like, texts_in
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.matching import Match, Matcher, entities_of
 from ontokit.pipeline.snapshot import Snapshot
@@ -48,7 +50,9 @@ class Material:
     unresolved: list[str]
     import_files: list[Path]
     host: Snapshot | None  # the ontology that grows, as it was given; None if there is none
+    ontologies: list[Graph]  # that one, all others that were given, and the imports
     extended: set[URIRef]  # what --extend and its imports already had
+    is_module: bool = False  # only the additions will be written
     asked: Asked = field(default_factory=Asked)
     outsiders: set[URIRef] = field(default_factory=set)  # examples and --types, to which no class is linked
 
@@ -59,6 +63,15 @@ class Material:
     @property
     def is_from_lists(self) -> bool:
         return self.host is None
+
+    @property
+    def new_entities(self) -> list[URIRef]:
+        """The classes and individuals that this run introduced, or else those that earlier runs did."""
+        if self.adopter.new:
+            return [iri for (kind, _), iri in self.adopter.new.items() if kind is not Kind.RELATION]
+        runs = self.graph.subjects(OK.software)
+        made = {node for run in runs for node in self.graph.subjects(PROV.wasGeneratedBy, run)}
+        return sorted(node for node in made if isinstance(node, URIRef))
 
     def take_questions(self, source: Graph, *, as_terms: bool = False, is_mined: bool = False) -> None:
         """Add one of INPUT's lists."""
@@ -88,21 +101,23 @@ def merge(inputs: Inputs, settings: Settings) -> Material:
 
     matcher = Matcher([graph, imports], settings.language)
     taken = texts_in([graph, imports])
-    if snapshot is None or settings.base_iri:
+    if is_made_from_names(host) or settings.base_iri:
         minter = Minter(base, taken)
     else:
-        habitual = {iri: kind for iri, kind in own.items() if iri not in imported} or own
-        minter = minter_for(habitual, {iri: matcher.labels[iri] for iri in habitual}, base, taken)
+        habitual = {iri: kind for iri, kind in own.items() if iri not in imported}
+        names = {iri: matcher.labels[iri] for iri in habitual}
+        minter = minter_for(habitual, names, base, taken) if habitual else minter_like(imported, base, taken)
         base = base if base_of(host) else minter.base
     material = Material(
         graph,
         Adopter(graph, imports, matcher, minter, modelling, settings.language),
         base,
-        _module_iri(base, host, inputs.main),
+        _module_iri(base, host, inputs.main, imports),
         imports,
         sorted({iri for closure in closures.values() for iri in closure.unresolved}),
         [file for closure in closures.values() for file in closure.files],
         snapshot,
+        [source for source in (snapshot, *ontologies, imports) if source is not None and source is not host],
         extended,
     )
     insiders = set(extended)
@@ -161,13 +176,15 @@ def _add_ontology(graph: Graph, source: Graph) -> None:
     bind_prefixes(graph, own_prefixes)
 
 
-def _module_iri(base: str, host: Graph, main: Sequence[Graph]) -> URIRef:
+def _module_iri(base: str, host: Graph, main: Sequence[Graph], imports: Graph) -> URIRef:
     """Named after INPUT, so that the modules of several lists can be imported side by side."""
-    stem = f"{(base_of(host) or base).rstrip('#/')}/additions"
-    source = (base_of(main[-1]) or "").rstrip("#/")
-    if main[-1] is host or not source:
-        return URIRef(stem)
-    return URIRef(source if source.startswith(stem) else f"{stem}/{local_name(source).replace(' ', '-')}")
+    iri = f"{(base_of(host) or base).rstrip('#/')}/additions"
+    if main[-1] is not host and (source := (base_of(main[-1]) or "").rstrip("#/")):
+        if source.startswith(iri):  # the module itself, under review
+            return URIRef(source)
+        iri += "/" + quote(local_name(source))
+    choices = map(URIRef, chain([iri], (f"{iri}-{number}" for number in count(2))))
+    return next(choice for choice in choices if (choice, RDF.type, OWL.Ontology) not in imports)
 
 
 def _are_terms(inputs: Inputs, settings: Settings) -> bool:
@@ -249,7 +266,3 @@ def _row_relations(source: Graph) -> list[str]:
         for node, name in names.items()
         if (None, node, None) in source or (None, OWL.onProperty, node) in source
     )
-
-
-def new_entities(material: Material) -> list[URIRef]:
-    return [iri for (kind, _), iri in material.adopter.new.items() if kind is not Kind.RELATION]

@@ -1,6 +1,6 @@
 """The files that a run writes, and the checks that spare the user a late failure or a lost file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -43,16 +43,25 @@ class Outputs:
             if sum(_is_same(path, other) for other in files.values()) > 1:
                 raise OutputError("is named for two outputs", "Give each its own file.", path=path)
 
-    def require_apart(
-        self, inputs: Iterable[Path], *, but: Iterable[tuple[str, Path]] = (), role: str = "also an input"
-    ) -> None:
-        """Refuse to overwrite an input, except for the (output, input) pairs that lose nothing."""
-        allowed = list(but)
-        for source in inputs:
-            for name, path in self.files().items():
-                is_allowed = any(name == output and _is_same(path, other) for output, other in allowed)
-                if _is_same(path, source) and not is_allowed:
-                    raise OutputError(f"is {role}, and would be lost", "Choose another name.", path=path)
+    def require_apart(self, inputs: Mapping[str, list[Path]]) -> None:
+        """Refuse to overwrite any of the input files, which come by role, unless nothing would be lost."""
+        from ontokit.formats.rdf import sniff
+
+        # A whole output holds all of INPUT and --extend; a module holds INPUT, unless it extends INPUT.
+        held = [*inputs["main"], *inputs["extend"]]
+        if self.only_new:
+            is_module = inputs["extend"] and not any(
+                _is_same(a, b) for a in inputs["main"] for b in inputs["extend"]
+            )
+            held = inputs["main"] if is_module else []
+        kept = {"ontology": [path for path in held if sniff(path)], "suggestions": inputs["decisions"]}
+        for name, path in self.files().items():
+            if any(_is_same(path, other) for other in kept.get(name, ())):
+                continue
+            for role, sources in inputs.items():
+                if any(_is_same(path, source) for source in sources):
+                    what = "a file that the ontology imports" if role == "imports" else "also an input"
+                    raise OutputError(f"is {what}, and would be lost", "Choose another name.", path=path)
 
 
 def _require_extension(path: PathLike, what: str, extensions: Iterable[str]) -> None:

@@ -46,14 +46,18 @@ class Questions:
         self.is_answer = self.is_live & ~self._flags(material.outsiders)
         self.rejected = set().union(*map(rejected_links, material.graphs))
 
-    def tasks(self, wanted: tuple[TaskName, ...], *, source: str | None = None) -> list[Task]:
-        """The tasks named, or else those that the input calls for."""
+    def tasks(
+        self, wanted: tuple[TaskName, ...], *, source: str | None = None, to_save: bool = False
+    ) -> list[Task]:
+        """The tasks named, or else those that the input calls for. A model `to_save` needs no questions."""
         kinds = [kind for kind in wanted if kind != "text"] if wanted else self._inferred()
+        if to_save and not wanted and not kinds:
+            kinds = [task.kind for task in (*self._typing(), *self._taxonomy()) if len(task.known)]
         tasks = []
         for kind in (kind for kind in _NOTHING_TO_ASK if kind in kinds):
             makers = {"types": self._typing, "taxonomy": self._taxonomy, "relations": self._relations}
             found = [self._completed(task) for task in makers[kind]()]
-            has_material = self.asked.own or self.asked.matches or "text" in wanted
+            has_material = self.asked.own or self.asked.matches or "text" in wanted or to_save
             if wanted and not has_material and not any(len(task.subjects) for task in found):
                 missing, remedy = _NOTHING_TO_ASK[kind]
                 raise InputError(f"--task {kind} finds no {missing}", remedy, path=source)
@@ -65,7 +69,7 @@ class Questions:
         has_relations = bool(asked.listed_relations or asked.row_relations or self._stated_relations)
         has_terms = self.untyped.any()
         # A list of classes that comes with nothing but relations is there for those.
-        has_hierarchy = asked.has_taxonomy_rows or self.material.extended or self.stated
+        has_hierarchy = len(view.known(self.hierarchy)) or self.stated
         is_for_relations = has_relations and not (has_terms or has_hierarchy)
         has_classes = (self.is_listed & view.is_class).any() and not is_for_relations
         has_rows = asked.has_taxonomy_rows and not asked.is_scoped and self.is_named.any()

@@ -9,7 +9,7 @@ from rdflib import Graph
 
 from ontokit.graph.records import HeldOut, Suggestion, Validation
 from ontokit.pipeline.matching import Match
-from ontokit.pipeline.merging import Material, new_entities
+from ontokit.pipeline.merging import Material
 from ontokit.pipeline.module import additions_of
 from ontokit.pipeline.outputs import Outputs
 from ontokit.settings import Settings
@@ -67,7 +67,7 @@ class Result:
         material = self._material
         context: dict[str, Any] = {
             "imports": [material.imports],
-            "new_entities": new_entities(material),
+            "new_entities": material.new_entities,
             "language": self.settings.language,
         }
         lines = ["Wrote " + ", ".join(map(str, outputs.files().values()))] if outputs.files() else []

@@ -1,6 +1,8 @@
 """The examples that a saved model keeps, since the ranker compares new names with them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
@@ -12,10 +14,11 @@ from ontokit.graph.lists import USUAL_NAMES
 from ontokit.graph.names import Kind
 from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import OK, is_reserved, new_graph
-from ontokit.learning.store import ModelStore
+from ontokit.learning.store import ModelStore, saved_recipe
 from ontokit.learning.task import Task
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.merging import Material
+from ontokit.settings import Recipe, Settings
 
 _PART = "examples"
 
@@ -53,6 +56,10 @@ def save_examples(folder: PathLike, material: Material, tasks: Sequence[Task], l
     store.put_text(_PART, "\n".join(sorted(graph.serialize(format="nt").split("\n"))).lstrip() + "\n")
     store.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
     store.save(folder)
+
+
+def with_saved_recipe(folder: PathLike, settings: Settings) -> Settings:
+    return replace(settings, recipe=cast(Recipe, saved_recipe(folder)))
 
 
 def load_examples(folder: PathLike, inputs: Inputs) -> None:

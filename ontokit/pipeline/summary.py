@@ -34,8 +34,15 @@ def unplaced_names(view: View, tasks: Sequence[Task], answers: Sequence[Answers]
 
 
 def summarise(
-    material: Material, view: View, answers: Sequence[Answers], unplaced: list[str]
+    material: Material,
+    view: View,
+    kinds: list[str],
+    notes: list[str],
+    answers: Sequence[Answers],
+    unplaced: list[str],
 ) -> Iterator[str]:
+    yield f"Tasks: {', '.join(kinds)}" if kinds else "No tasks: there is no untyped term or unplaced class"
+    yield from notes
     for found in answers:
         yield _task_line(material, view, found)
     yield from dict.fromkeys(f"Note: {note}" for found in answers for note in found.ranking.notes)

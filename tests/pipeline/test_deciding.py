@@ -57,7 +57,12 @@ def test_an_imported_module_is_reviewed_in_place(cli, names, zoo, tmp_path):
     iri = "<https://example.org/zoo/additions/new>"
     zoo.write_text(f"{zoo.read_text()} <https://example.org/zoo> owl:imports {iri} .")
     fill_in(table, SWAP)
-    assert cli("learn", module, *shared, "--decisions", table).exit_code == 0
+    template = tmp_path / "template.tsv"
+    assert cli("learn", module, *shared, "--decisions", table, "--robot-template", template).exit_code == 0
+    assert {row.split("\t")[0] for row in template.read_text().splitlines()[2:]} == {
+        str(ZOO.LittleGull),
+        str(ZOO.WhiteTiger),
+    }
     graph = ontokit.read(module)
     assert list(graph.objects(ZOO.LittleGull, RDFS.subClassOf)) == [ZOO.SeaBird]
     assert (ZOO.LittleGull, RDFS.label, None) in graph

@@ -85,6 +85,16 @@ def test_an_ontology_that_uses_prov_is_not_punned(turtle, zoo_text, save, tmp_pa
     assert owlapi_findings(outputs.ontology) == [[]]
 
 
+def test_a_definition_avoids_a_property_that_the_logic_uses(turtle, zoo_text, save):
+    ontology = turtle(zoo_text + ":gloss a owl:ObjectProperty ; rdfs:subPropertyOf skos:definition .")
+    names = save("new.csv", "name,definition\nauk,A diver.\n")
+    graph = ontokit.learn(names, extend=ontology, effort="fast").graph
+    assert (ZOO.Auk, RDFS.comment, Literal("A diver.", lang="en")) in graph
+    assert [triple for triple in graph if SKOS.definition in triple] == [
+        (ZOO.gloss, RDFS.subPropertyOf, SKOS.definition)
+    ]
+
+
 def test_only_new_writes_a_module_that_completes_the_ontology(cli, save, zoo, tmp_path, owlapi_findings):
     names, given = save("new.txt", "little gull\nseagull\n"), zoo.read_bytes()
     command = ("learn", names, "--extend", zoo, "--effort", "fast", "-o")

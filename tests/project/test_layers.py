@@ -11,7 +11,8 @@ LAYERS = [
     {"formats", "models"},
     STAGES,
     {"pipeline"},
-    {"cli", "__main__"},
+    {"cli"},
+    {"__main__"},
 ]
 LEVELS = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 

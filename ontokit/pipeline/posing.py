@@ -1,0 +1,82 @@
+"""From the merged ontology to the learners' tasks: documents, decisions, questions and enrichment."""
+
+from dataclasses import dataclass
+
+from ontokit.enrichment import check_settings
+from ontokit.errors import InputError
+from ontokit.graph.axioms import Link
+from ontokit.graph.records import Citation
+from ontokit.graph.view import View, view_of
+from ontokit.learning import propose_classes, require_models
+from ontokit.learning.task import Task
+from ontokit.models.llm import LlmClient
+from ontokit.pipeline import evidence
+from ontokit.pipeline.deciding import decide
+from ontokit.pipeline.inputs import Inputs
+from ontokit.pipeline.merging import Material
+from ontokit.pipeline.questions import Questions
+from ontokit.pipeline.summary import remarks_on_input
+from ontokit.progress import say
+from ontokit.settings import Settings
+
+
+@dataclass(frozen=True)
+class Posed:
+    view: View
+    tasks: list[Task]
+    kinds: list[str]  # of the tasks, after "text" if documents were read
+    notes: list[str]
+    citations: dict[Link, Citation]
+    extracted: tuple[list[str], list[str]] | None  # the terms and the types found in documents
+    is_text_only: bool  # the other tasks only follow from the documents, so predictions leave them out
+
+
+def pose(material: Material, inputs: Inputs, settings: Settings, llm: LlmClient | None) -> Posed:
+    check_settings(settings, llm)
+    documents = evidence.with_documents(inputs, settings)
+    require_models(settings)
+
+    notes = list(remarks_on_input(material, settings.language))
+    is_text_only = documents is not None and len(settings.tasks) < 2 and not material.asked.listed
+    reading = None
+    if documents is not None:
+        reading = evidence.read_text(documents, material, inputs, settings, llm)
+        notes += reading.notes
+    view = view_of(material.graphs, settings.language)
+    changes = _offer_classes(material, view, inputs)
+    if inputs.decisions:
+        review, _ = decide(material, inputs, settings)
+        changes += [review.summary, *review.notes]
+    if changes:
+        view = view_of(material.graphs, settings.language)
+
+    statements = evidence.statements_in(reading, material, view)
+    wanted = () if settings.tasks == ("text",) and inputs.is_single_text else settings.tasks
+    questions = Questions(material, view, statements.strengths)
+    tasks = questions.tasks(wanted, source=inputs.name, to_save=bool(settings.save_model))
+    kinds = [*(["text"] if reading else []), *dict.fromkeys(task.kind for task in tasks)]
+    say(f"Learning: {', '.join(kinds) or 'nothing'}")
+    view, mined = evidence.enriched(view, material, inputs.definitions, settings, llm)
+    return Posed(
+        view,
+        evidence.with_variants(tasks, view, settings),
+        kinds,
+        [*notes, *changes, *mined],
+        statements.citations,
+        (reading.terms, reading.types) if reading else None,
+        is_text_only,
+    )
+
+
+def _offer_classes(material: Material, view: View, inputs: Inputs) -> list[str]:
+    """Give terms some classes to choose from if they have none, and say so."""
+    questions = Questions(material, view, {})
+    if not questions.is_entity.any():
+        raise InputError("the input has no classes or individuals", "Give it some names.", path=inputs.name)
+    if questions.types.any() or not questions.untyped.any():
+        return []
+    terms = [name for name, is_term in zip(view.names, questions.untyped, strict=True) if is_term]
+    if not (classes := material.adopter.add_classes(propose_classes(terms))):
+        remedy = "List some classes with --types, or give examples with --train."
+        raise InputError("the terms have no types to choose from, and suggest none", remedy, path=inputs.name)
+    return [f"The terms had no types to choose from, so {len(classes):,} classes were proposed."]
