@@ -109,3 +109,12 @@ def test_reasoner_ends_with_its_parent(pigeonholes, tmp_path, name):
         time.sleep(0.1)
     found[0].kill()
     pytest.fail("the reasoner outlived its parent")
+
+
+@pytest.mark.parametrize(
+    "name", ["bfo.owl", "gistCore.ttl", "oeo-social.omn", "foodon-wine.ofn", "DO_cancer_slim.obo", "wine.rdf"]
+)
+def test_published_ontologies_pass(cli, shared_data, hermit, name):
+    result = cli("check", shared_data / "ontologies" / name)
+    assert result.exit_code == 0
+    assert "Checks passed: consistent, no unsatisfiable classes" in result.stdout
