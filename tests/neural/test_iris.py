@@ -151,6 +151,13 @@ def test_it_learns_types_prints_its_cost_first_and_answers_alike_when_saved(natu
     assert same(ranking, *rank_like_iris(nature.view, [later], loading, ModelStore.load(tmp_path)))
 
 
+def test_a_saved_model_keeps_the_filter_that_it_was_trained_with(nature, tiny):
+    store, task = ModelStore("iris"), nature.taxonomy()
+    saving = replace(settings(tiny, filter=True, neighbours=3, epochs=1), save_model="model")
+    (ranking,) = rank_like_iris(nature.view, [task], saving, store)
+    assert same(ranking, *rank_like_iris(nature.view, [task], Settings(load_model="model"), store))
+
+
 def test_it_learns_parents_over_all_pairs(nature, tiny):
     (ranking,) = rank_like_iris(
         nature.view, [nature.taxonomy()], settings(tiny, learning_rate=3e-3, epochs=3)

@@ -37,6 +37,7 @@ class Card:
     checkpoint: str
     definitions: bool
     max_length: int
+    neighbours: int | None  # None: no filter
     types: tuple[str, ...] = ()  # the typing head's outputs
     threshold: float = DEFAULT_THRESHOLD
 
@@ -59,7 +60,9 @@ class Job(ABC):
                 self.card = Card(**store.json(self._part))
         else:
             defined = self.iris.definitions and any(view.definitions)
-            self.card = Card(settings.checkpoint, defined, self.iris.max_length or (512 if defined else 128))
+            max_length = self.iris.max_length or (512 if defined else 128)
+            neighbours = self.iris.neighbours if self.iris.filter else None
+            self.card = Card(settings.checkpoint, defined, max_length, neighbours)
             self.prepare()
 
     @abstractmethod
@@ -99,9 +102,10 @@ class Job(ABC):
         seconds_each = (time.perf_counter() - started) / len(tokens)
         # A step passes forward and backward through its batch, then updates every weight.
         seconds = seconds_each * (count + 5 * steps * self.iris.batch_size)
+        training = f"{steps:,} training steps on {len(self.lessons):,} texts, then " if steps else ""
         return (
-            f"IRIS {self.kind}: {steps:,} training steps on {len(self.lessons):,} texts, then {count:,} "
-            f"texts to score; roughly {_duration(seconds)} on {classifier.device.type}"
+            f"IRIS {self.kind}: {training}{count:,} texts to score; "
+            f"roughly {_duration(seconds)} on {classifier.device.type}"
         )
 
     def run(self) -> list[Ranking]:

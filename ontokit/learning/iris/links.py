@@ -65,7 +65,7 @@ class LinkJob(Job):
 
     def candidates_each(self, task: Task) -> int:
         others = len(task.objects) - int(np.isin(task.subjects, task.objects).all())
-        return min(others, self.iris.neighbours) if self.iris.filter else others
+        return min(others, self.card.neighbours or others)
 
     def score(self, classifier: Classifier, task: Task, subjects: Ids) -> tuple[Pairs, Floats]:
         if id(task) not in self._candidates:
@@ -83,13 +83,14 @@ class LinkJob(Job):
 
     def _pools(self, subjects: Ids, objects: Ids) -> dict[int, Ids]:
         """For each subject all the objects or, with the filter, the nearest ones."""
-        if not self.iris.filter or len(objects) <= self.iris.neighbours:
+        count = self.card.neighbours
+        if not count or len(objects) <= count:
             return dict.fromkeys(subjects.tolist(), objects)
         embed = Embedder(self.settings.embedder)
         vectors = [embed([self.view.names[entity] for entity in ids]) for ids in (subjects, objects)]
-        rows = nearest(vectors[0], vectors[1], self.iris.neighbours + 1)[1]
+        rows = nearest(vectors[0], vectors[1], count + 1)[1]
         return {
-            subject: objects[near[(near >= 0) & (objects[near] != subject)]][: self.iris.neighbours]
+            subject: objects[near[(near >= 0) & (objects[near] != subject)]][:count]
             for subject, near in zip(subjects.tolist(), rows, strict=True)
         }
 
