@@ -5,17 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rdflib import Graph
+from rdflib import ConjunctiveGraph, Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import read
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
-from ontokit.formats.rdf import sniff
+from ontokit.formats.rdf import carry_over, sniff
 from ontokit.formats.reading import Role, checked_base
 from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Decision
-from ontokit.graph.vocabulary import OK
+from ontokit.graph.vocabulary import OK, new_graph
 from ontokit.settings import Settings
 
 Source = Graph | PathLike
@@ -90,7 +90,7 @@ def load_inputs(
         relations=_graphs(sources["relations"], base, role="relations"),
         shapes=read_shapes(sources["shapes"]),
         borrowed={id(source) for group in sources.values() for source in group},
-        is_single_text=any(p.is_file() and p.suffix.lower() in DOCUMENT_EXTENSIONS for p in main_paths),
+        is_single_text=any(map(_is_text_file, main_paths)),
         name=", ".join(map(str, main_paths)) or None,
     )
     if not any(map(len, inputs.main)):
@@ -111,9 +111,21 @@ def _graphs(
     graphs, lists = [], []
     for source in sources:
         if isinstance(source, Graph):
-            graphs.append(source)
-        elif role != "relations" and not as_documents and sniff(source):
+            graphs.append(_flattened(source) if isinstance(source, ConjunctiveGraph) else source)
+        elif role != "relations" and not (as_documents and _is_text_file(source)) and sniff(source):
             graphs.append(read(source))
         else:
             lists.append(source)
     return [*graphs, read(*lists, base_iri=base, role=role, as_documents=as_documents)] if lists else graphs
+
+
+def _is_text_file(path: PathLike) -> bool:
+    return Path(path).is_file() and Path(path).suffix.lower() in DOCUMENT_EXTENSIONS
+
+
+def _flattened(dataset: ConjunctiveGraph) -> Graph:
+    graph = new_graph()
+    for subject, predicate, value, _ in dataset.quads((None, None, None, None)):
+        graph.add((subject, predicate, value))
+    carry_over(dataset, graph)
+    return graph

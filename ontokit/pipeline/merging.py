@@ -14,7 +14,7 @@ from ontokit.graph import lists
 from ontokit.graph.lists import RowId, base_of, is_made_from_names
 from ontokit.graph.names import Kind, local_name
 from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import OK, new_graph
+from ontokit.graph.vocabulary import OK, is_reserved, new_graph
 from ontokit.pipeline.adopting import Adopter
 from ontokit.pipeline.habits import Minter, minter_for, minter_like, texts_in
 from ontokit.pipeline.inputs import Inputs
@@ -128,11 +128,13 @@ def merge(inputs: Inputs, settings: Settings) -> Material:
             entities = own if source is host else entities_of([source])
             material.asked.own |= entities.keys() - entities_of([closures[id(source)].graph]).keys()
             insiders.update(entities, imported)
-            _note_questions(material, source, {iri: iri for iri in lists.listed_classes(source)}, False)
+            listed = [*lists.listed_classes(source), *lists.listed_terms(source)]
+            _note_questions(material, source, {iri: iri for iri in listed}, as_terms=False)
     _add_examples(material, inputs)
     material.outsiders -= insiders
     for mark in lists.INPUT_MARKS:
         graph.remove((None, mark, None))
+        graph.remove((mark, RDF.type, OWL.AnnotationProperty))
     return material
 
 
@@ -206,22 +208,29 @@ def _note_questions(material: Material, source: Graph, iris: dict[URIRef, URIRef
             material.outsiders.add(iri)
         elif node in names:
             asked.names.setdefault(iri, names[node])
-            material.outsiders.discard(iri)
+            # A parent or a type is expected to be there already, unlike the name that a row is about.
+            if (match := adopter.matches.get((id(source), node))) and _is_row_subject(source, node):
+                asked.matches[match.name] = match
     material.outsiders -= asked.names.keys()
     asked.is_scoped |= bool(examples) or (None, OK.listedInTrain, None) in source
-    classes = lists.listed_classes(source)
+    terms, classes = lists.listed_terms(source), lists.listed_classes(source)
+    asked.listed.update(iris[node] for node in (*terms, *classes) if node in iris)
     exact = lists.ExactTexts(source)
-    for node in [*lists.listed_terms(source), *classes]:
+    for node in [*terms, *(classes if as_terms else ())]:
         if node in iris:
-            asked.listed.add(iris[node])
-            if match := adopter.matches.get((id(source), node)):
-                asked.matches[match.name] = match
-    for node in [*lists.listed_terms(source), *(classes if as_terms else ())]:
-        if node in iris:
-            asked.term_rows += [(row_id, names[node], iris[node]) for row_id in exact.ids(node) or [None]]
+            row_ids: Sequence[RowId | None] = exact.ids(node)
+            asked.term_rows += [(row_id, names.get(node, ""), iris[node]) for row_id in row_ids or [None]]
     if is_made_from_names(source):
         _note_rows(material, source)
         _note_relations(asked.listed_relations, adopter, (r.name for r in lists.listed_relations(source)))
+
+
+def _is_row_subject(source: Graph, node: URIRef) -> bool:
+    has_type = any(
+        isinstance(kind, URIRef) and not is_reserved(kind) for kind in source.objects(node, RDF.type)
+    )
+    has_parent = any(isinstance(parent, URIRef) for parent in source.objects(node, RDFS.subClassOf))
+    return has_type or has_parent or (node, OK.listed, None) in source
 
 
 def _add_examples(material: Material, inputs: Inputs) -> None:

@@ -3,6 +3,7 @@
 from rdflib import OWL, RDF, BNode, Graph
 
 from ontokit.errors import OutputError
+from ontokit.graph.lists import INPUT_MARKS
 from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import new_graph
 from ontokit.pipeline.declaring import declare_uses
@@ -30,7 +31,8 @@ def require_separable(material: Material) -> None:
     if host is None:
         return
     touched = (node for node, _, _ in host.added() if isinstance(node, BNode) and (node, None, None) in host)
-    if any(host.removed()) or any(touched):
+    removed = (triple for triple in host.removed() if set(triple).isdisjoint(INPUT_MARKS))
+    if any(removed) or any(touched):
         raise OutputError(
             "the decisions change axioms of the ontology itself, which a module cannot do",
             "Leave out --only-new, or give the module as INPUT and its ontology as --extend.",

@@ -144,9 +144,12 @@ class Questions:
     def _taxonomy(self) -> list[Task]:
         asked = self.asked
         is_listed = self.is_listed & self.view.is_class
-        is_subject = is_listed if is_listed.any() else self.is_named
-        if not asked.is_scoped:
-            is_subject = is_subject & ~self._is_root
+        if self.material.host is not None:
+            # A new branch needs a place in the ontology as much as a new leaf does.
+            is_subject = is_listed | (self.is_named & self._is_root)
+        else:
+            is_subject = is_listed if is_listed.any() else self.is_named
+            is_subject = is_subject if asked.is_scoped else is_subject & ~self._is_root
         # What the ontology had is only asked about if it has no place yet.
         is_subject = is_subject & ~self._flags(self.material.extended) & ~self.is_own
         is_subject |= (self.is_named | self.is_own) & self._is_unplaced

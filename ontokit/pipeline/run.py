@@ -61,8 +61,8 @@ def learn(
         inputs = load_inputs(sources, definitions, decisions, settings)
         is_review = inputs.decisions is not None and inputs.is_finished_run and not settings.tasks
         if settings.load_model and not is_review:
-            settings = with_saved_recipe(settings.load_model, settings)
             load_examples(settings.load_model, inputs)
+            settings = with_saved_recipe(settings.load_model, settings)
         material = merge(inputs, settings)
     outputs.require_apart(files | {"imports": material.import_files})
     material.is_module = outputs.only_new

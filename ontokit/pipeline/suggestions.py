@@ -36,7 +36,7 @@ def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation])
         cited = citations.get(link)
         reasons = (
             found.remarks.get(row),
-            cited and f'{cited.document}: "{cited.sentence}"',
+            f'{cited.document}: "{cited.sentence}"' if cited else None,
             ranking.evidence(row),
         )
         yield Suggestion(

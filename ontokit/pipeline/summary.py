@@ -54,8 +54,12 @@ def summarise(
     if len(withheld) > _MOST_NAMED:
         yield f"Withheld: {len(withheld) - _MOST_NAMED:,} more, which --suggestions lists"
     if unplaced:
-        more = f" and {len(unplaced) - _MOST_NAMED:,} more" if len(unplaced) > _MOST_NAMED else ""
-        yield f"Unplaced ({len(unplaced):,}): {'; '.join(unplaced[:_MOST_NAMED])}{more}"
+        yield f"Unplaced ({len(unplaced):,}): {_first_few(unplaced)}"
+
+
+def _first_few(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return "; ".join(names[:_MOST_NAMED]) + more
 
 
 def remarks_on_input(material: Material, language: str) -> Iterator[str]:
@@ -75,6 +79,20 @@ def remarks_on_input(material: Material, language: str) -> Iterator[str]:
         yield f"Already in the ontology: {match.name}{role} <{match.entity}>{state}{others}"
     if len(matches) > _MOST_MATCHES:
         yield f"Already in the ontology too: {'; '.join(match.name for match in matches[_MOST_MATCHES:])}"
+    if material.extended and (strangers := _only_mentioned(material)):
+        yield f"Named as a parent or a type, but new to the ontology: {_first_few(strangers)}"
+
+
+def _only_mentioned(material: Material) -> list[str]:
+    """New classes that have no row of their own, which is how a misspelled parent shows."""
+    graph, asked, adopter = material.graph, material.asked, material.adopter
+    unlisted = (iri for iri in material.new_entities if iri in asked.names and iri not in asked.listed)
+    return sorted(
+        asked.names[iri]
+        for iri in unlisted
+        if ((None, adopter.hierarchy, iri) in graph or (None, RDF.type, iri) in graph)
+        and (iri, adopter.hierarchy, None) not in graph
+    )
 
 
 def _task_line(material: Material, view: View, found: Answers) -> str:

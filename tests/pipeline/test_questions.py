@@ -1,8 +1,11 @@
 """Who is asked about, and what may be answered."""
 
 import pytest
+from rdflib import Dataset, URIRef
 
+import ontokit
 from ontokit import InputError
+from ontokit.pipeline.summary import remarks_on_input
 
 PAIRS = [{"parent": "bird", "child": "gull"}, {"parent": "gull", "child": "little gull"}]
 TYPED = [{"id": "1", "term": "Jonathan", "types": ["gull"]}]
@@ -49,6 +52,32 @@ def test_extend_is_linked_to_but_not_asked_about(merged, save):
     assert run.names(run.tasks["parent"].subjects) == {"auk"}
     assert run.names(run.tasks["parent"].objects) == {"auk", "bird", "gull", "little gull"}
     assert run.new["auk"].startswith("https://example.org/base#")
+
+
+def test_a_new_branch_is_placed_by_its_top(merged, save, zoo):
+    table = save("new.csv", "name,parent\nauk,\nlittle auk,auk\nlion,big catt\nseagull,animal\n")
+    run = merged(table, extend=zoo)
+    assert run.names(run.tasks["parent"].subjects) == {"auk", "big catt"}
+    assert list(remarks_on_input(run.material, "en")) == [
+        "Already in the ontology: seagull, the synonym of gull <https://example.org/zoo#Gull>",
+        "Named as a parent or a type, but new to the ontology: big catt",
+    ]
+
+
+def test_an_ontology_and_lists_can_be_one_graph(merged, save, zoo):
+    run = merged(ontokit.read(zoo, save("new.json", {"types": ["auk"], "terms": [{"id": 7, "term": "Jon"}]})))
+    assert run.names(run.tasks["parent"].subjects) == {"auk"}
+    assert [row[:2] for row in run.material.asked.term_rows] == [(7, "Jon")]
+    assert not any(ontokit.OK.listed in triple for triple in run.graph)
+
+
+def test_a_dataset_is_the_union_of_its_graphs(merged, turtle, zoo_text):
+    dataset = Dataset()
+    for number, text in enumerate((zoo_text, ":Auk a owl:Class .")):
+        part = dataset.graph(URIRef(f"urn:part{number}"))
+        part += turtle(text)
+    run = merged(dataset)
+    assert run.names(run.tasks["parent"].subjects) == {"Auk"}
 
 
 def test_rows_alone_are_completed_except_for_their_roots(merged, save):
