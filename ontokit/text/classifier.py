@@ -28,7 +28,7 @@ _MOST_SPANS = 150_000  # that the linear model learns from
 CUT = 0.33  # about half the F1 that can be expected, which is where F1 peaks
 _LIKE_KNOWN = 0.7
 _LOWEST_CUT = 0.1
-_ABOUT = 0.7  # the salience from which a fold counts as being about a name
+_ABOUT = 1.1  # the salience from which a fold is about a name: a plain statement and a little more
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,14 @@ def score_names(
     labels = np.array([[key in keys for keys in known] for key in spans.keys], dtype=bool).reshape(-1, 2)
     is_asked = spans.sentences >= len(examples)
     taught = ~is_asked if examples else is_asked
-    taught_by = len(np.unique(spans.names[taught & labels.any(axis=1)[spans.names]]))
+    is_known = labels.sum(axis=1) > 0
+    taught_by = len(np.unique(spans.names[taught & is_known[spans.names]]))
     if taught_by < FEWEST_NAMES or not is_asked.any():
         return None
     contexts = contexts_of(spans)
     units = spans.passages[spans.sentences]
     folds = np.where(taught, units * _FOLDS // (units[taught].max() + 1), -1)
-    homes = _homes(spans, contexts, folds, labels.any(axis=1))
+    homes = _homes(spans, contexts, folds, is_known)
     rehearsals = [
         _rehearse(spans, contexts, folds, fold, labels & (homes != fold)[:, None], known, seed)
         for fold in track(np.unique(folds[taught]), "learning names")

@@ -18,7 +18,7 @@ Table = dict[str, Floats]  # by feature
 _PLAUSIBLE = 0.03
 
 
-def greatest(groups: Ids, values: Floats | Flags, size: int) -> Floats:
+def greatest(groups: Ids, values: Floats | Flags | Ids, size: int) -> Floats:
     """By group, of values that are not negative."""
     found = np.zeros(size)
     np.maximum.at(found, groups, values.astype(float))
@@ -48,10 +48,10 @@ def name_features(
     kept = np.flatnonzero((best > _PLAUSIBLE) & ~is_known)
     weight = np.bincount(names, score, size)
 
-    def most(values: Floats | Flags) -> Floats:
+    def most(values: Floats | Flags | Ids) -> Floats:
         return greatest(names, values, size)
 
-    def mean(values: Floats | Flags) -> Floats:
+    def mean(values: Floats | Flags | Ids) -> Floats:
         return np.bincount(names, values * score, size) / (weight + 1e-9)
 
     def share(values: Floats | Flags, groups: Ids) -> Floats:
@@ -110,7 +110,7 @@ def name_features(
         density = np.bincount(spans.passages, counts) / np.bincount(spans.passages)
         columns[f"{cue} in sentence"] = mean(counts[sentences] > 0)
         columns[f"{cue} in passage"] = mean(density[passages])
-    table = {name: column[kept] for name, column in columns.items()}
+    table = {name: column[kept].astype(float) for name, column in columns.items()}
     return kept, table | _lexical([spans.keys[name] for name in kept], known)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from ontokit.graph.names import spaced
 from ontokit.models.wordnet import wordnet
@@ -24,7 +25,7 @@ def word_set(text: str) -> frozenset[str]:
 
 def _table(name: str) -> Iterator[list[str]]:
     # TextBlob's tables are read as files because importing it takes longer than tagging a book.
-    path = distribution("textblob").locate_file(f"textblob/en/{name}")
+    path = Path(str(distribution("textblob").locate_file(f"textblob/en/{name}")))
     return (line.split() for line in path.read_text("utf-8").splitlines() if line and line[0] != ";")
 
 

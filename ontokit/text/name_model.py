@@ -52,7 +52,7 @@ class NameModel:
     """First "is it a name?", then for each column of `truth` "is that name of this kind?"."""
 
     def __init__(self, table: Table, truth: Flags, seed: int) -> None:
-        is_name = truth.any(axis=1)
+        is_name = truth.sum(axis=1) > 0
         directions = [(name in _RAISING) - (name in _LOWERING) for name in table]
         self._is_name = _trees(table, is_name, 150, seed=seed, monotone_constraints=directions)
         names = rows_of(table, is_name)
