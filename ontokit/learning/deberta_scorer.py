@@ -1,4 +1,4 @@
-"""DeBERTa as a second opinion: fine-tuned on the ranker's own near misses, and asked where it is in doubt."""
+"""DeBERTa as a second opinion: fine-tuned on the ranker's near misses, and asked where it is in doubt."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ontokit.arrays import Flags, Ids, Pairs, among, as_pairs, ranks_within
-from ontokit.graph.names import spaced
 from ontokit.graph.view import View
+from ontokit.learning.pair_texts import PairTexts
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Opinions, Shortlist, Task
 from ontokit.models.deberta.schedule import Schedule
@@ -34,11 +34,11 @@ class Budget:
     scored_per_step: float  # tokens that a call may score, for each step of training
 
 
-STEP_TOKENS = 256
-STANDARD = Budget(Schedule(2e-4, warmup=0.1, layers=4, dropout=False), 4, 5, 160, 0.3, 150)
+STEP_TOKENS = 448
+STANDARD = Budget(Schedule(2e-4, warmup=0.1, layers=4, dropout=False), 4, 5, 92, 0.17, 300)
 UNLIMITED = Budget(Schedule(2e-5, warmup=0.1), 4, 10, np.inf, np.inf, np.inf)
 
-_FEWEST_STEPS = 10
+_FEWEST_STEPS = 8
 _ANSWERS, _RIVALS = 2, 4  # of a question, in one lesson
 _SETTLED = 0.005  # a ranker this sure, either way, is left alone
 _LONGEST_PAIR = 64  # tokens
@@ -72,7 +72,7 @@ class DebertaScorer:
         steps = max(_FEWEST_STEPS, steps)
         self.scored_tokens = steps * budget.scored_per_step
         self.classifier = classifier = self._new_classifier(self.settings.checkpoint)
-        every_step = self._steps(view, questions, np.random.default_rng(seed))
+        every_step = self._steps(PairTexts(view, task.known), questions, np.random.default_rng(seed))
         chosen = list(islice(every_step, None if np.isinf(steps) else round(steps)))
         taught = [lesson for step in chosen for lesson in step]
         tokens = [text for lesson in taught for text in lesson.tokens]
@@ -92,9 +92,9 @@ class DebertaScorer:
             return Opinions(as_pairs(), np.zeros(0))
         rows: list[int] = []
         tokens: list[Ids] = []
-        left = self.scored_tokens
+        left, texts_of = self.scored_tokens, PairTexts(view, task.known)
         for question in _by_doubt(shortlist, self.budget.candidates):
-            texts = self._tokens(view, shortlist.pairs[question])
+            texts = self.classifier.tokens(texts_of(shortlist.pairs[question]))
             if (left := left - sum(map(len, texts))) < 0:
                 break
             rows += question.tolist()
@@ -121,24 +121,23 @@ class DebertaScorer:
 
         return Classifier(checkpoint, 1, max_length=_LONGEST_PAIR, entailment=True, seed=self.settings.seed)
 
-    def _tokens(self, view: View, pairs: Pairs) -> list[Ids]:
-        assert self.classifier
-        return self.classifier.tokens([(spaced(view.names[a]), spaced(view.names[b])) for a, b in pairs])
-
     def _steps(
-        self, view: View, questions: list[tuple[Pairs, Pairs]], random: np.random.Generator
+        self, texts_of: PairTexts, questions: list[tuple[Pairs, Pairs]], random: np.random.Generator
     ) -> Iterator[list[_Lesson]]:
         """Whole lessons, gathered until they fill a step."""
+        assert self.classifier
         step: list[_Lesson] = []
+        room = STEP_TOKENS
         for _ in range(self.budget.epochs):
             for number in random.permutation(len(questions)):
                 answers, rivals = questions[number]
                 answers, rivals = random.permutation(answers)[:_ANSWERS], rivals[:_RIVALS]
-                tokens = self._tokens(view, np.concatenate([answers, rivals]))
+                tokens = self.classifier.tokens(texts_of(np.concatenate([answers, rivals])))
                 step.append(_Lesson(tokens, [True] * len(answers) + [False] * len(rivals)))
-                if sum(len(text) for lesson in step for text in lesson.tokens) >= STEP_TOKENS - 32:
+                # What a step overshoots is taken from the next, so that steps hold STEP_TOKENS on average.
+                if (room := room - sum(map(len, tokens))) <= 0:
                     yield step
-                    step = []
+                    step, room = [], room + STEP_TOKENS
         if step:
             yield step
 

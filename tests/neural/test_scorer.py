@@ -6,6 +6,7 @@ import pytest
 from ontokit.arrays import among, as_pairs, ranks_within
 from ontokit.learning import deberta_scorer
 from ontokit.learning.deberta_scorer import STANDARD, STEP_TOKENS, DebertaScorer
+from ontokit.learning.pair_texts import PairTexts
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Shortlist
 from ontokit.settings import Settings
@@ -57,7 +58,9 @@ def test_relations_share_a_budget_of_steps_and_max_has_none(nature, tiny, steps_
     monkeypatch.setattr(deberta_scorer, "STANDARD", budget)
     fitted(nature, Settings(model=tiny), share=0.5)
     assert len(steps_taken) == 12
-    assert all(abs(sum(map(len, step)) - STEP_TOKENS) <= 32 for step in steps_taken)
+    assert sum(len(text) for step in steps_taken for text in step) == pytest.approx(
+        12 * STEP_TOKENS, rel=0.03
+    )
     fitted(nature, Settings(model=tiny, effort="max"), share=0.5)
     assert sum(map(len, steps_taken)) == 4 * len(nature.known) * len(nature.kinds)
 
@@ -68,15 +71,27 @@ def test_the_most_doubtful_questions_are_scored_first(nature, tiny, steps_taken)
     shortlist = Shortlist(undecided(nature, subjects).pairs, confidence)
     asked = scorer.score(nature.view, nature.taxonomy(), shortlist).pairs[:, 0]
     assert asked.tolist() == [subjects[1]] * 3 + [subjects[0]] * 4
-    scorer.scored_tokens = 30
+    scorer.scored_tokens = 80
     assert scorer.score(nature.view, nature.taxonomy(), shortlist).pairs[:, 0].tolist() == [subjects[1]] * 3
     assert not len(scorer.score(nature.view, nature.taxonomy(), Shortlist(as_pairs(), np.zeros(0))).pairs)
+
+
+def test_a_candidate_is_shown_with_its_most_similar_members_but_never_the_question(nature):
+    ids = nature.ids
+    pairs = as_pairs(
+        [(ids["small rock"], ids["tree"]), (ids["red rock"], ids["rock"]), (ids["rock"], ids["red tree"])]
+    )
+    assert PairTexts(nature.view, nature.known)(pairs) == [
+        ("small rock", "tree like small tree, old tree"),
+        ("red rock", "rock like old rock, blue rock"),
+        ("rock", "red tree"),
+    ]
 
 
 def test_a_rejected_link_is_taught(nature, tiny, steps_taken):
     task = nature.taxonomy(rejected=as_pairs([(nature.ids["wet fish"], nature.ids["bird"])]))
     scorer = fitted(nature, Settings(model=tiny, effort="max"), task)
-    rejected = scorer.classifier.tokens([("wet fish", "bird")])[0].tolist()
+    rejected = scorer.classifier.tokens([("wet fish", "bird like old bird, red bird")])[0].tolist()
     assert rejected in [text.tolist() for step in steps_taken for text in step]
 
 
