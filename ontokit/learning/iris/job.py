@@ -164,7 +164,8 @@ class Job(ABC):
         asked = (task.name, task.symmetric, task.subjects, task.objects, task.known, task.rejected)
         texts = (self.view.names, self.view.definitions, self.settings.embedder)
         checkpoint = self._checkpoint(*asked, *texts, *classifier.changes().values())
-        done, pairs, confidences = 0, [as_pairs()], [np.zeros(0)]
+        done, pairs = 0, [as_pairs()]
+        confidences: list[Floats] = [np.zeros(0)]
         if state := checkpoint.load():
             done, pairs, confidences = int(state["done"]), [state["pairs"]], [state["confidence"]]
             say(f"Resuming after question {done:,} of {len(task.subjects):,}")

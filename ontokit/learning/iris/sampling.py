@@ -33,7 +33,8 @@ def best_threshold(probability: Floats, correct: Flags, grid: Sequence[float]) -
 
 
 def ancestors_of(child: int, parents: Mapping[int, Collection[int]]) -> set[int]:
-    found, waiting = set(), [child]
+    found: set[int] = set()
+    waiting = [child]
     while waiting:
         fresh = set(parents.get(waiting.pop(), ())) - found
         found |= fresh
