@@ -25,6 +25,15 @@ from ontokit.settings import TaskName
 Stated = Mapping[URIRef, Mapping[tuple[int, int], float]]
 
 _BETWEEN_CLASSES = (OWL.equivalentClass, OWL.disjointWith)
+# OWL 1 files put the operators on the named class itself.
+_DEFINING = (
+    OWL.equivalentClass,
+    OWL.disjointUnionOf,
+    OWL.intersectionOf,
+    OWL.unionOf,
+    OWL.complementOf,
+    OWL.oneOf,
+)
 _NOTHING_TO_ASK = {
     "types": ("terms to type", "Give rows with a term and no types."),
     "taxonomy": ("classes to place", "Give a list of class names."),
@@ -113,10 +122,9 @@ class Questions:
     @cached_property
     def _is_unplaced(self) -> Flags:
         """Whether nothing says where a class belongs."""
-        placed = [*self._subjects_of(OWL.equivalentClass), *self._subjects_of(SKOS.topConceptOf)]
+        placed = [node for link in (*_DEFINING, SKOS.topConceptOf) for node in self._subjects_of(link)]
         for graph in self.material.graphs:
             placed += [*graph.objects(None, OWL.equivalentClass), *graph.objects(None, SKOS.hasTopConcept)]
-            placed += graph.subjects(OWL.disjointUnionOf)
             for union in graph.objects(None, OWL.disjointUnionOf):
                 placed += graph.items(union)
         is_linked = np.any(
@@ -133,13 +141,15 @@ class Questions:
 
     @property
     def _is_stub(self) -> Flags:
-        """Another ontology's class, which is declared here only because it is mentioned."""
+        """A class that is described elsewhere, and declared here only because it is mentioned."""
         adopter = self.material.adopter
         labelled = adopter.matcher.labels.all
         if not self.material.unresolved and 2 * len(labelled) < len(adopter.matcher.kinds):
             return self._flags(())
-        foreign = (iri for iri in self.asked.own if not str.startswith(iri, adopter.minter.base))
-        return self._flags(iri for iri in foreign if iri not in labelled)
+        bare = (iri for iri in self.asked.own if iri not in labelled)
+        return self._flags(
+            iri for iri in bare if iri[-3:].isdigit() or not str.startswith(iri, adopter.minter.base)
+        )
 
     def _taxonomy(self) -> list[Task]:
         asked = self.asked

@@ -1,5 +1,6 @@
 """A run in a few lines."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -45,7 +46,12 @@ def summarise(
     yield from notes
     for found in answers:
         yield _task_line(material, view, found)
-    yield from dict.fromkeys(f"Note: {note}" for found in answers for note in found.ranking.notes)
+    tasks_by_note = defaultdict(list)
+    for found in answers:
+        for note in found.ranking.notes:
+            name = found.ranking.task.name
+            tasks_by_note[note.removeprefix(f"{name}: ")].append(name)
+    yield from (f"Note on {', '.join(names)}: {note}" for note, names in tasks_by_note.items())
     withheld = [(found, row) for found in answers for row in found.rows(Status.BLOCKED)]
     withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.cut]
     for found, row in withheld[:_MOST_NAMED]:
@@ -104,9 +110,13 @@ def _task_line(material: Material, view: View, found: Answers) -> str:
     if proposed := len(found.rows(Status.PROPOSED)):
         counts.append(f"{proposed:,} proposed")
     return (
-        f"{title}: {', '.join(counts)} for {len(task.subjects):,} names "
-        f"({len(task.known):,} examples, {found.ranking.method}, cut {found.cut:.2f})"
+        f"{title}: {', '.join(counts)} for {_counted(len(task.subjects), 'name')} "
+        f"({_counted(len(task.known), 'example')}, {found.ranking.method}, cut {found.cut:.2f})"
     )
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _modelling(material: Material, view: View, task: Task) -> str:

@@ -23,6 +23,8 @@ def test_an_ontology_asks_about_its_unplaced_classes_and_untyped_individuals(mer
         :Lion a owl:Class ; rdfs:label "lion" .
         :Dodo a owl:Class ; rdfs:label "dodo" ; owl:deprecated true .
         :Pet a owl:Class ; rdfs:label "pet" ; owl:equivalentClass [ owl:unionOf (:Gull :Tiger) ] .
+        :Mate a owl:Class ; rdfs:label "mate" ; owl:intersectionOf (:Pet :Gull) .
+        :ZOO_0000123 a owl:Class .
         :rex a owl:NamedIndividual . :jonathan a owl:NamedIndividual, :Gull .""",
     )
     run = merged(ontology)
