@@ -158,6 +158,8 @@ def _resolve(words: list[str], lower: list[str], expects_verb: bool) -> list[str
     for i in range(count):
         if tags[i] == "E" and _is_noun_like_a_past_tense(lower, tags, i):
             tags[i] = "N"
+        elif tags[i] == "#" and lower[i - 1] in ("a", "an") and singular(lower[i + 1]) == lower[i + 1]:
+            tags[i] = "A" if tags[i + 1] == "N" else "#"  # "a two stroke engine" counts no engines
     verb_ahead = [False] * (count + 1)
     for i in reversed(range(count)):
         verb_ahead[i] = lower[i] not in _CLAUSE_STARTS and (tags[i] == "B" or verb_ahead[i + 1])

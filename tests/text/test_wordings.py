@@ -18,6 +18,7 @@ STATED = {
     'The "fixed point" falls under the category of reference values.': "fixed point < reference value",
     "Sonnets are one of the oldest forms of poem.": "sonnet < poem",
     "Tofu is an example of a soy product.": "tofu < soy product",
+    "A two stroke engine is a motor.": "two stroke engine < motor",
     "The litre per hour is a unit.": "litre per hour < unit",
     "Bees visit plants such as clover, heather and lavender.": (
         "clover < plant; heather < plant; lavender < plant"
