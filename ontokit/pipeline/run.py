@@ -20,7 +20,7 @@ from ontokit.pipeline.posing import pose
 from ontokit.pipeline.predictions import Predictions
 from ontokit.pipeline.provenance import describe_run
 from ontokit.pipeline.result import Result
-from ontokit.pipeline.saved_examples import load_examples, save_examples, with_saved_recipe
+from ontokit.pipeline.saved_examples import load_examples, saving_examples, with_saved_recipe
 from ontokit.pipeline.selection import select
 from ontokit.pipeline.snapshot import Snapshot
 from ontokit.pipeline.suggestions import suggestions_of
@@ -92,9 +92,8 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
     llm = open_llm(settings.llm)
     posed = pose(material, inputs, settings, llm)
     view, tasks = posed.view, posed.tasks
-    rankings = learning.rank(view, tasks, settings, llm=llm)
-    if settings.save_model and is_main_process():
-        save_examples(settings.save_model, material, tasks, settings.language)
+    with saving_examples(material, tasks, settings) as training:
+        rankings = learning.rank(view, tasks, training, llm=llm)
 
     say("Checking the logic")
     with collector_paused():

@@ -1,7 +1,10 @@
 """The examples that a saved model keeps, since the ranker compares new names with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 import numpy as np
@@ -16,6 +19,7 @@ from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import OK, is_reserved, new_graph
 from ontokit.learning.store import ModelStore, saved_recipe
 from ontokit.learning.task import Task
+from ontokit.models.deberta.processes import is_main_process
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.merging import Material
 from ontokit.settings import Recipe, Settings
@@ -23,7 +27,23 @@ from ontokit.settings import Recipe, Settings
 _PART = "examples"
 
 
-def save_examples(folder: PathLike, material: Material, tasks: Sequence[Task], language: str) -> None:
+@contextmanager
+def saving_examples(material: Material, tasks: Sequence[Task], settings: Settings) -> Iterator[Settings]:
+    """Yield the settings to train with. The user's folder gets the model and its examples in one step."""
+    if not settings.save_model or not is_main_process():
+        yield settings
+        return
+    folder = Path(settings.save_model)
+    with TemporaryDirectory(prefix=".ontokit-", dir=folder if folder.exists() else folder.parent) as scratch:
+        yield replace(settings, save_model=scratch)
+        store = ModelStore.load(scratch)
+    store.put_text(_PART, _examples(material, tasks, settings.language))
+    store.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
+    if not settings.llm.dry_run:
+        store.save(folder)
+
+
+def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:
     # Indexed afresh, as the learners' view may hold mined text that must not be stored.
     view = view_of(material.graphs, language)
     graph = new_graph()
@@ -52,10 +72,7 @@ def save_examples(folder: PathLike, material: Material, tasks: Sequence[Task], l
             graph.add((iri, SKOS.definition, Literal(view.definitions[entity])))
         for synonym in view.synonyms[entity]:
             graph.add((iri, SKOS.altLabel, Literal(synonym)))
-    store = ModelStore.load(folder)
-    store.put_text(_PART, "\n".join(sorted(graph.serialize(format="nt").split("\n"))).lstrip() + "\n")
-    store.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
-    store.save(folder)
+    return "\n".join(sorted(graph.serialize(format="nt").split("\n"))).lstrip() + "\n"
 
 
 def with_saved_recipe(folder: PathLike, settings: Settings) -> Settings:

@@ -72,7 +72,12 @@ def test_ctrl_c_leaves_the_old_output(cli, folder, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(ontokit.learning, "rank", interrupt)
-    assert cli("learn", "names.txt", "-o", "out.owl", "--effort", "fast").exit_code == 130
+    before = set(folder.iterdir())
+    assert (
+        cli("learn", "names.txt", "-o", "out.owl", "--effort", "fast", "--save-model", "model").exit_code
+        == 130
+    )
+    assert set(folder.iterdir()) == before
     assert (folder / "out.owl").read_text() == "precious"
 
 
