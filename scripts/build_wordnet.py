@@ -26,7 +26,9 @@ def records(path: Path) -> Iterator[list[str]]:
 
 
 def main(folder: Path) -> None:
-    synsets = {(part, row[0]): row for name, part in PARTS.items() for row in records(folder / f"data.{name}")}
+    synsets = {
+        (part, row[0]): row for name, part in PARTS.items() for row in records(folder / f"data.{name}")
+    }
     numbers = {key: number for number, key in enumerate(synsets)}
     senses = defaultdict(list)
     for name, part in PARTS.items():
@@ -37,7 +39,9 @@ def main(folder: Path) -> None:
     for row in synsets.values():
         count = int(row[3], 16)
         names = [lemma_of(re.sub(r"\(\w+\)$", "", word.lower())) for word in row[4 : 4 + 2 * count : 2]]
-        links = {"lemmas": [lemmas[name] for name in names], "broader": []} | {r: [] for r in RELATED.values()}
+        links = {"lemmas": [lemmas[name] for name in names], "broader": []} | {
+            r: [] for r in RELATED.values()
+        }
         pointers = row[5 + 2 * count :][: 4 * int(row[4 + 2 * count])]
         for symbol, offset, part in zip(pointers[::4], pointers[1::4], pointers[2::4], strict=True):
             table = "broader" if symbol in BROADER[row[2]] else RELATED.get(symbol)

@@ -85,9 +85,9 @@ def _axioms(graph: Graph) -> Iterator[Axiom]:
     for subject, predicate, target in graph:
         if axiom := axiom_of(graph, subject, predicate, target):
             yield axiom
-        elif isinstance(subject, URIRef) and isinstance(target, BNode) and predicate in _DEFINING:
+        elif isinstance(target, BNode) and isinstance(subject, URIRef) and predicate in _DEFINING:
             # `A EquivalentTo B and (r some C)` entails A's parent and its relation.
-            members = graph.value(target, OWL.intersectionOf)
+            members = target if predicate == OWL.intersectionOf else graph.value(target, OWL.intersectionOf)
             for member in graph.items(members) if members else ():
                 if axiom := axiom_of(graph, subject, RDFS.subClassOf, member):
                     yield axiom
@@ -98,7 +98,7 @@ def _axioms(graph: Graph) -> Iterator[Axiom]:
                     yield Axiom(Link(first, OWL.disjointWith, second))
 
 
-_DEFINING = {OWL.equivalentClass, RDFS.subClassOf}
+_DEFINING = {OWL.equivalentClass, RDFS.subClassOf, OWL.intersectionOf}  # OWL 1 put the last on the class
 # A long list of disjoint classes would otherwise make quadratically many examples.
 _DISJOINT_NEIGHBOURS = 100
 

@@ -4,27 +4,34 @@ import numpy as np
 from scipy.special import expit
 
 from ontokit.arrays import Flags, Floats
+from ontokit.learning.shortlists import chance_of
 
 _CUTS = np.arange(5, 91) / 100
 _PLATEAU = 0.005  # F1 within this of the best counts as the best
 
 
-def correction(features: Floats, offset: Floats, correct: Flags, penalty: float = 2.0) -> Floats:
+def correction(
+    features: Floats, offset: Floats, correct: Flags, penalty: float = 2.0, start: Floats | None = None
+) -> Floats:
     """Logistic regression on top of `offset` log-odds, drawn toward leaving them as they are."""
-    weights = np.zeros(features.shape[1])
-    ridge = penalty * np.eye(len(weights))
+    weights = np.zeros(features.shape[1], features.dtype) if start is None else start
 
     def cost(trial: Floats) -> float:
-        return log_loss(offset + features @ trial, correct).sum() + penalty * trial @ trial / 2
+        return float(log_loss(offset + features @ trial, correct).sum() + penalty * trial @ trial / 2)
 
+    # Newton's method, since importing scikit-learn takes longer than a small run's whole training.
     for _ in range(30):
-        chance = expit(offset + features @ weights)
-        curvature = (features.T * (chance * (1 - chance))) @ features + ridge
-        step = np.linalg.solve(curvature, features.T @ (correct - chance) - penalty * weights)
-        while cost(weights + step) > cost(weights) and np.abs(step).max() > 1e-6:
+        chance = expit(offset + features @ weights).astype(features.dtype)
+        scaled = features * np.sqrt(chance * (1 - chance))[:, None]
+        slope = (correct - chance) @ features - penalty * weights
+        step = np.linalg.solve(scaled.T @ scaled + penalty * np.eye(len(weights)), slope).astype(
+            features.dtype
+        )
+        before = cost(weights)
+        while (after := cost(weights + step)) > before and np.abs(step).max() > 1e-6:
             step /= 2
         weights = weights + step
-        if np.abs(step).max() < 1e-5:
+        if before - after <= 1e-3 * before:
             break
     return weights
 
@@ -36,6 +43,10 @@ def log_loss(logits: Floats, correct: Flags) -> Floats:
 def bent(logits: Floats) -> Floats:
     """A basis for a calibration curve with its own slope above even odds."""
     return np.column_stack([np.ones(len(logits)), logits, np.maximum(logits, 0)])
+
+
+def calibrated(logits: Floats, curve: Floats) -> Floats:
+    return chance_of(logits + bent(logits) @ curve)
 
 
 def best_cut(confidence: Floats, correct: Flags, expected: int) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontokit.arrays import Ids, Pairs, among, as_pairs, unique_pairs
+from ontokit.arrays import Ids, Pairs, among, unique_pairs
 from ontokit.learning.known import Known, both_ways
 from ontokit.learning.precedents import Precedents
 from ontokit.learning.sparse import best_cells, cells
@@ -37,19 +37,21 @@ def _by_name(known: Known, subjects: Ids) -> list[Pairs]:
     profiles, senses = known.profiles, known.profiles.senses
     entries = known.allowed(senses.exact.T)
     found = [
-        _each(known.meaning_index.search(profiles.meaning[subjects], 14)[1]),
+        _each(known.meaning_index.search(profiles.meaning[subjects], 12)[1]),
         _each(known.spelling_index.search(profiles.spelling[subjects], 7)[1]),
         best_cells(known.allowed(profiles.contains[subjects]), 8),
         best_cells(known.allowed(profiles.compounds[subjects]), 2),
         best_cells(known.allowed(profiles.mentions[subjects]), 4),
         best_cells(senses.above[subjects] @ entries, 5),
+        _each(known.described_index.search(profiles.described[subjects], 7)[1]),
+        _each(known.broader_index.search(profiles.below[subjects], 8 if len(known.pairs) else 16)[1]),
     ]
-    if profiles.is_described:
-        found.append(_each(known.described_index.search(profiles.described[subjects], 6)[1]))
     if known.task.kind == "relations":
         found += [
             best_cells(known.allowed(profiles.compounds.T.tocsr()[subjects]), 2),
-            best_cells((senses.exact + senses.derived + senses.opposite + senses.whole)[subjects] @ entries, 6),
+            best_cells(
+                (senses.exact + senses.derived + senses.opposite + senses.whole)[subjects] @ entries, 6
+            ),
         ]
     return found
 

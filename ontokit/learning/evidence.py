@@ -22,7 +22,6 @@ _SIGNS = {
     "same_dimension": "both have the same physical dimension",
     "wordnet_same": "WordNet gives them a sense in common",
     "wordnet_above": "WordNet has it as a kind of “{object}”",
-    "wordnet_opposite": "WordNet has them as opposites",
 }
 
 
@@ -44,8 +43,6 @@ class Evidence:
         signs = [name for name, flags in self._signs.items() if flags[row]]
         if "ends_with" in signs and "contains" in signs:
             signs.remove("contains")
-        if not profiles.senses.is_entry[target]:
-            signs = [name for name in signs if not name.startswith("wordnet")]
         yield from (_SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
         starts, members = self._members
         if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):

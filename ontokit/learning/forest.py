@@ -1,15 +1,19 @@
-"""Gradient-boosted trees, cross-fitted so that every training row also gets an honest score."""
+"""Gradient-boosted trees, cross-fitted so that training rows get honest scores too."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids
-from ontokit.learning.profiles import P
 from ontokit.learning.table import Table
+
+
+class Growth(NamedTuple):
+    folds: int
+    trees: int
+    rate: float
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,7 @@ class Forest:
 
     def logits(self, table: Table, folds: Ids | None = None) -> Floats:
         """The boosters' mean or, given the rows' folds, the word of the booster that never saw each."""
-        wanted = self.boosters[0].feature_name()
-        values = table.values if list(table.names) == wanted else table.values[:, [table.names.index(n) for n in wanted]]
+        values = table.columns(self.boosters[0].feature_name())
         logits = np.zeros(len(values))
         for fold, booster in enumerate(self.boosters):
             rows = slice(None) if folds is None else folds == fold
@@ -37,20 +40,19 @@ class Forest:
         return cls([lightgbm.Booster(model_str=text) for text in texts])
 
 
-def grow(table: Table, correct: Flags, weights: Floats, folds: Ids, *, count: int, trees: int, rate: float, seed: int) -> Forest:
+def grow(table: Table, correct: Flags, weights: Floats, folds: Ids, growth: Growth, seed: int) -> Forest:
     import lightgbm
 
     positives = len(np.unique(table.pairs[correct], axis=0))
     parameters = {
         "objective": "binary",
-        "learning_rate": rate,
-        "num_leaves": int(np.clip(positives**0.5 * P("LV", 0.6), 6, 31)),
+        "learning_rate": growth.rate,
+        "num_leaves": int(np.clip(positives**0.5 * 0.6, 4, 31)),
         "min_data_in_leaf": 10,
-        "min_sum_hessian_in_leaf": P("MH", 1),
-        "lambda_l2": P("L2", 10),
+        "min_sum_hessian_in_leaf": 1,
+        "lambda_l2": 10,
         "max_delta_step": 3,
-        "feature_fraction": P("FF", 0.3),
-        "extra_trees": bool(P("ET", 0)),
+        "feature_fraction": 0.3,
         "max_bin": 63,
         "bin_construct_sample_cnt": 20000,
         "feature_pre_filter": False,
@@ -59,6 +61,10 @@ def grow(table: Table, correct: Flags, weights: Floats, folds: Ids, *, count: in
         "seed": seed,
         "verbosity": -1,
     }
-    data = lightgbm.Dataset(table.values, correct, weight=weights, feature_name=list(table.names), params=parameters)
-    subsets = [data.subset(np.flatnonzero(folds != fold)) for fold in range(count)]
-    return Forest([lightgbm.train(parameters, subset, trees) for subset in subsets])
+    names = list(table.names)
+    data = lightgbm.Dataset(table.values, correct, weight=weights, feature_name=names, params=parameters)
+    # A booster whose fold holds every row has nothing to set aside.
+    kept = [(folds != fold) | (folds == fold).all() for fold in range(growth.folds)]
+    return Forest(
+        [lightgbm.train(parameters, data.subset(np.flatnonzero(rows)), growth.trees) for rows in kept]
+    )

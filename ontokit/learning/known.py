@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, Pairs, unique_pairs
+from ontokit.graph.names import spaced
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.sparse import closure, matrix_of, scale_columns, shares, unit, unit_rows
 from ontokit.learning.task import Task
@@ -53,6 +54,22 @@ class Known:
     @cached_property
     def spelling_index(self) -> Neighbours:
         return Neighbours(self.profiles.spelling, self.task.objects, len(self.task.subjects))
+
+    @cached_property
+    def broader_index(self) -> Neighbours:
+        return Neighbours(self.profiles.above, self.task.objects, len(self.task.subjects))
+
+    @cached_property
+    def standing(self) -> tuple[Floats, Floats, Floats]:
+        """How near each name is to the middle of all names, how far above it, and how near the relation's name."""
+        profiles = self.profiles
+        middle = unit(profiles.meaning.mean(axis=0, keepdims=True))[0]
+        relation = profiles.embed([spaced(self.task.name)])[0] * (self.task.kind == "relations")
+        return (
+            profiles.meaning @ middle,
+            profiles.above @ profiles.below.mean(axis=0),
+            profiles.meaning @ relation,
+        )
 
     @cached_property
     def member_centres(self) -> Floats:

@@ -1,14 +1,15 @@
 """Second opinions on the ranker's shortlist, each weighed by what it added on held-out examples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import logit
 
-from ontokit.arrays import Flags, Floats, Pairs, among, as_pairs, unique_pairs
+from ontokit.arrays import Floats, among, as_pairs, ranks_within, unique_pairs
 from ontokit.graph.view import View
 from ontokit.learning.calibration import correction, log_loss
+from ontokit.learning.draft import Quiz
 from ontokit.learning.known import both_ways
 from ontokit.learning.shortlists import chance_of, rows_of, shortlist_of, widened
 from ontokit.learning.sparse import group_max
@@ -16,18 +17,9 @@ from ontokit.learning.task import Opinions, Scorer, Shortlist, Task
 
 _HELD_OUT_SHARE = 0.24
 _FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Quiz:
-    """Rehearsed questions of one task, with their answers."""
-
-    shortlist: Shortlist
-    hidden: Pairs
-
-    @property
-    def correct(self) -> Flags:
-        return among(self.shortlist.pairs, self.hidden)
+# With no examples, a scorer is tried on questions that the ranker is sure of.
+_SURE, _FEWEST_TRIALS, _MOST_TRIALS, _AGREEMENT = 0.7, 5, 20, 0.8
+_VOUCHED_WEIGHTS = np.array([0, 0, 0.6, 0, 0])
 
 
 def merged(task: Task, quizzes: Sequence[Quiz]) -> Quiz:
@@ -51,7 +43,11 @@ def set_apart(task: Task, quizzes: Sequence[Quiz]) -> tuple[Task, Quiz, Quiz]:
     wanted = _HELD_OUT_SHARE * len(both_ways(task, task.known))
     count = min(int(np.searchsorted(hidden, wanted)) + 1, max(1, len(quizzes) // 2))
     exam = merged(task, quizzes[:count])
-    return replace(task, known=task.known[~among(task.known, exam.hidden)]), merged(task, quizzes[count:]), exam
+    return (
+        replace(task, known=task.known[~among(task.known, exam.hidden)]),
+        merged(task, quizzes[count:]),
+        exam,
+    )
 
 
 def weigh(view: View, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | None, Quiz]:
@@ -68,6 +64,24 @@ def weigh(view: View, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | 
         return None, exam
     better = Quiz(shortlist_of(task, trial.shortlist.pairs, chance_of(logits)), exam.hidden)
     return correction(features, offset, correct), better
+
+
+def vouch(view: View, task: Task, scorer: Scorer, shortlist: Shortlist) -> Floats | None:
+    """Modest weights for a scorer that, without being shown the ranker's surest answers, finds them too."""
+    subjects = shortlist.pairs[:, 0]
+    is_best = ranks_within(subjects, shortlist.confidence) == 0
+    surest = np.flatnonzero(is_best & (shortlist.confidence >= _SURE))
+    answers = shortlist.pairs[surest[np.argsort(-shortlist.confidence[surest], kind="stable")[:_MOST_TRIALS]]]
+    if len(answers) < _FEWEST_TRIALS:
+        return None
+    asked = shortlist.pairs[np.isin(subjects, answers[:, 0])]
+    trial = Shortlist(asked, np.full(len(asked), 0.3))
+    scorer.fit(view, task, Shortlist(as_pairs(), np.zeros(0)), np.zeros(0, bool))
+    opinions = scorer.score(view, task, trial)
+    chosen = opinions.pairs[opinions.logits > 0]
+    agreed = among(chosen, answers).sum()
+    needed = max(_FEWEST_TRIALS, _AGREEMENT * len(np.unique(opinions.pairs[:, 0])), len(chosen) / 2)
+    return _VOUCHED_WEIGHTS if agreed >= needed else None
 
 
 def blended(task: Task, shortlist: Shortlist, opinions: Opinions, weights: Floats) -> Shortlist:

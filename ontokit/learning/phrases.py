@@ -12,7 +12,7 @@ from ontokit.learning.sparse import matrix_from_rows
 Phrase = tuple[str, ...]
 
 _ENDS_THE_CORE = frozenset(
-    "of in for with by from to on at per using measuring via without due according that which during".split()
+    ["of", "in", "for", "with", "by", "from", "to", "on", "at", "per", "using", "measuring", "via", "without", "due", "according", "that", "which", "during"]
 )
 _NUMBERING = re.compile(r"\d+[a-z]?|[a-z]\d*|[ivx]{2,4}|type")
 _LONGEST_PHRASE = 24  # words
@@ -39,7 +39,9 @@ def core_of(name: str) -> Phrase:
     """
     phrase = phrase_of(re.split(r"(?<=\S) \(|, ", name)[0]) or phrase_of(name)
     end = next((place for place, word in enumerate(phrase) if place and word in _ENDS_THE_CORE), len(phrase))
-    while end > 1 and _NUMBERING.fullmatch(phrase[end - 1]) and (end < len(phrase) or phrase[end - 1] != "type"):
+    while (
+        end > 1 and _NUMBERING.fullmatch(phrase[end - 1]) and (end < len(phrase) or phrase[end - 1] != "type")
+    ):
         end -= 1
     return phrase[:end]
 
@@ -95,7 +97,9 @@ class PhraseIndex:
         """For each definition, the entities that it names; the sooner after its own name, the higher."""
         rows = []
         for text, name in zip(texts, own, strict=True):
-            verb = next((place + 1 for place, word in enumerate(text[:16]) if word in ("is", "are", "refer")), 0)
+            verb = next(
+                (place + 1 for place, word in enumerate(text[:16]) if word in ("is", "are", "refer")), 0
+            )
             spans = [span for span in self.spans(text[verb:]) if text[verb:][span[1] : span[2]] != name]
             rows.append({entity: 1 / (1 + start / 4) for entity, start, _ in reversed(spans)})
         return matrix_from_rows(rows, self.size)

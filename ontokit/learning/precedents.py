@@ -5,12 +5,12 @@ from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, Ids
 from ontokit.learning.known import Known
-from ontokit.learning.profiles import P, Profiles
+from ontokit.learning.profiles import Profiles
 from ontokit.learning.sparse import scale_columns, shares, unit, unit_rows
 
-_NEIGHBOURS = int(P("K", 32))
-_RIDGE = P("RIDGE", 0.3)
-_SHARPNESS = P("SHARP", 1.5)
+_NEIGHBOURS = 32
+_RIDGE = 0.3
+_SHARPNESS = 1.5
 
 
 class Precedents:
@@ -25,7 +25,9 @@ class Precedents:
         self.ridge = ridge @ (known.links - known.rejected)
         self.votes = soft @ known.links
         # A high power of the similarities makes their sum stand for the largest.
-        self.nearest_member = (self._spread(np.maximum(self.similarity, 0.05) ** 16) @ known.links).power(1 / 16)
+        self.nearest_member = (self._spread(np.maximum(self.similarity, 0.05) ** 16) @ known.links).power(
+            1 / 16
+        )
         self.broader_votes = self.ridge @ known.ancestors
         self.narrower_votes = self.votes @ known.hierarchy.T
 

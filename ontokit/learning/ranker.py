@@ -1,23 +1,28 @@
-"""Two passes of trees: each candidate on its own, then the best few against their rivals."""
+"""Three passes: the shipped prior, trees for this ontology, then each question's best few against their rivals."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, among, positions_in, ranks_within
 from ontokit.learning.features.competition import competition_features, peers_of
-from ontokit.learning.forest import Forest, grow
-from ontokit.learning.shortlists import chance_of
-from ontokit.learning.profiles import P, Profiles
+from ontokit.learning.forest import Forest, Growth, grow
+from ontokit.learning.linear import Line, fit_line
+from ontokit.learning.profiles import Profiles
 from ontokit.learning.rehearsal import Rehearsal
+from ontokit.learning.shortlists import chance_of
 from ontokit.learning.table import Table, joined, tables_for
 from ontokit.learning.task import Task
 from ontokit.progress import track
 
+Lessons = Sequence[tuple[Profiles, Rehearsal]]
+
 _FINALISTS = 10
-_FIRST_FOLDS, _SECOND_FOLDS = int(P("F1", 3)), int(P("F2", 3))
-_EASY_NEGATIVES_KEPT = P("NEG", 0.15)
+_HARD_NEGATIVES = 6  # per question; all of these are trained on, and a share of the rest
+_EASY_NEGATIVES_KEPT = 0.1
+_GROWTHS = (Growth(folds=3, trees=100, rate=0.12), Growth(folds=3, trees=60, rate=0.1))
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Scored:
 
 @dataclass(frozen=True)
 class Practice:
-    """A rehearsal's finalists, scored by trees that never saw their subjects."""
+    """A rehearsal's finalists, scored by models that never saw their subjects."""
 
     rehearsal: Rehearsal
     scored: Scored
@@ -37,62 +42,110 @@ class Practice:
 
 @dataclass(frozen=True)
 class Ranker:
+    prior: Forest | None  # None in the prior itself
     first: Forest
     second: Forest
+    line: Line
 
     def score(self, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()) -> Scored:
         """`numbers` are the places that the tasks had in training, if those differ."""
-        tables = track(tables_for(profiles, tasks, numbers), "ranking")
-        table = _second_table(profiles, tasks, [_finalists(table, self.first.logits(table)) for table in tables])
-        return Scored(table, _agreed(table, tasks, self.second.logits(table)))
+        tables = track(_first_tables(self.prior, profiles, tasks, numbers), "ranking")
+        table = _second_table(
+            profiles, tasks, [_finalists(table, self.first.logits(table)) for table in tables]
+        )
+        return self._final(table, tasks)
+
+    def _final(self, table: Table, tasks: Sequence[Task], folds: Ids | None = None) -> Scored:
+        logits = (self.second.logits(table, folds) + self.line.logits(table, folds)) / 2
+        for number, task in enumerate(tasks):
+            if task.symmetric:
+                rows = np.flatnonzero(table.tasks == number)
+                mirror = positions_in(table.pairs[rows, ::-1], table.pairs[rows])
+                logits[rows] = (logits[rows] + logits[np.where(mirror >= 0, rows[mirror], rows)]) / 2
+        return Scored(table, logits)
+
+    def to_json(self) -> dict[str, Any]:
+        forests = {"prior": self.prior, "first": self.first, "second": self.second}
+        return {name: forest and forest.to_text() for name, forest in forests.items()} | {
+            "line": asdict(self.line)
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Ranker":
+        prior, first, second = (
+            saved[name] and Forest.from_text(saved[name]) for name in ("prior", "first", "second")
+        )
+        return cls(prior, first, second, Line(**saved["line"]))
 
 
-def train_ranker(lessons: Sequence[tuple[Profiles, Rehearsal]], seed: int) -> tuple[Ranker, list[Practice]]:
-    rehearsals = [rehearsal for _, rehearsal in lessons]
-    tables = [joined(list(tables_for(profiles, r.tasks))) for profiles, r in track(lessons, "rehearsing")]
-    first = _fit(tables, rehearsals, seed, count=_FIRST_FOLDS, trees=int(P("T1", 100)), rate=P("R1", 0.12), thinned=True)
+def train_ranker(
+    lessons: Lessons, prior: Forest | None, seed: int, growths: tuple[Growth, Growth] = _GROWTHS
+) -> tuple[Ranker, list[Practice]]:
+    sheets = [
+        _Sheet(rehearsal, joined(list(_first_tables(prior, profiles, rehearsal.tasks))), growths[0].folds)
+        for profiles, rehearsal in track(lessons, "rehearsing")
+    ]
+    first = grow(*_sample(sheets, np.random.default_rng(seed)), growths[0], seed)
     for number, (profiles, rehearsal) in enumerate(lessons):
-        logits = first.logits(tables[number], _folds(tables[number], rehearsal.tasks, _FIRST_FOLDS))
-        tables[number] = _second_table(profiles, rehearsal.tasks, [_finalists(tables[number], logits)])
-    second = _fit(tables, rehearsals, seed, count=_SECOND_FOLDS, trees=int(P("T2", 100)), rate=P("R2", 0.06), thinned=False)
+        finalists = _finalists(sheets[number].table, first.logits(sheets[number].table, sheets[number].folds))
+        sheets[number] = _Sheet(
+            rehearsal, _second_table(profiles, rehearsal.tasks, [finalists]), growths[1].folds
+        )
+    table, correct, weights, folds = _sample(sheets, None)
+    second = grow(table, correct, weights, folds, growths[1], seed)
+    ranker = Ranker(prior, first, second, fit_line(table, correct, folds, growths[1].folds))
     practice = []
-    for table, rehearsal in zip(tables, rehearsals, strict=True):
-        logits = _agreed(table, rehearsal.tasks, second.logits(table, _folds(table, rehearsal.tasks, _SECOND_FOLDS)))
-        judged = ~np.isin(table.pairs[:, 0], rehearsal.unanswered)
-        practice.append(Practice(rehearsal, Scored(table[judged], logits[judged]), _correct(table, rehearsal)[judged]))
-    return Ranker(first, second), practice
+    for sheet in sheets:
+        logits, judged = (
+            ranker._final(sheet.table, sheet.rehearsal.tasks, sheet.folds).logits,
+            sheet.is_judged,
+        )
+        practice.append(
+            Practice(sheet.rehearsal, Scored(sheet.table[judged], logits[judged]), sheet.correct[judged])
+        )
+    return ranker, practice
 
 
-def _fit(
-    tables: list[Table], rehearsals: list[Rehearsal], seed: int, *, count: int, trees: int, rate: float, thinned: bool
-) -> Forest:
-    random = np.random.default_rng(seed)
+class _Sheet:
+    """A rehearsal's candidates, marked."""
+
+    def __init__(self, rehearsal: Rehearsal, table: Table, folds: int) -> None:
+        self.rehearsal, self.table = rehearsal, table
+        found = [
+            (table.tasks == task) & among(table.pairs, pairs) for task, pairs in enumerate(rehearsal.hidden)
+        ]
+        self.correct = np.any(found, axis=0)
+        self.is_judged = ~np.isin(table.pairs[:, 0], rehearsal.unanswered)
+        # By subject, so that no model is judged on a question that it was trained on.
+        symmetric = np.array([task.symmetric for task in rehearsal.tasks])[table.tasks]
+        self.folds = np.where(symmetric, table.pairs.min(axis=1), table.pairs[:, 0]) % folds
+        if rehearsal.fold is not None:
+            self.folds[:] = rehearsal.fold
+
+
+def _sample(
+    sheets: Sequence[_Sheet], thinning: np.random.Generator | None
+) -> tuple[Table, Flags, Floats, Ids]:
+    """Training rows with their answers, weights and folds. Thinning keeps the wrong answers that look right."""
     parts = []
-    for table, rehearsal in zip(tables, rehearsals, strict=True):
-        correct = _correct(table, rehearsal)
-        kept = np.where(correct | _is_hard(table), 1, _EASY_NEGATIVES_KEPT) if thinned else np.ones(len(correct))
-        rows = (random.random(len(kept)) < kept) & ~np.isin(table.pairs[:, 0], rehearsal.unanswered)
-        parts.append((table[rows], correct[rows], 1 / kept[rows], _folds(table, rehearsal.tasks, count)[rows]))
-    chosen, *columns = zip(*parts, strict=True)
-    return grow(joined(chosen), *map(np.concatenate, columns), count=count, trees=trees, rate=rate, seed=seed)
+    for sheet in sheets:
+        table, rows, share = sheet.table, sheet.is_judged, np.ones(len(sheet.correct))
+        if thinning:
+            looks = table.columns(["prior"] if "prior" in table.names else ["meaning", "votes"]).sum(axis=1)
+            share[~sheet.correct & (ranks_within(_questions(table), looks) >= _HARD_NEGATIVES)] = (
+                _EASY_NEGATIVES_KEPT
+            )
+            rows = rows & (thinning.random(len(share)) < share)
+        parts.append((table[rows], sheet.correct[rows], 1 / share[rows], sheet.folds[rows]))
+    tables, correct, weights, folds = zip(*parts, strict=True)
+    return joined(tables), np.concatenate(correct), np.concatenate(weights), np.concatenate(folds)
 
 
-def _is_hard(table: Table) -> Flags:
-    """Wrong answers that look right by some measure teach the most, so none is left out."""
-    questions = _questions(table)
-    tops = [ranks_within(questions, table.column(name)) < 2 for name in ("meaning", "ridge", "wording")]
-    return np.any(tops, axis=0)
-
-
-def _correct(table: Table, rehearsal: Rehearsal) -> Flags:
-    hidden = enumerate(rehearsal.hidden)
-    return np.any([(table.tasks == number) & among(table.pairs, pairs) for number, pairs in hidden], axis=0)
-
-
-def _folds(table: Table, tasks: Sequence[Task], count: int) -> Ids:
-    """By subject, so that no tree is judged on a question that it was trained on."""
-    symmetric = np.array([task.symmetric for task in tasks])[table.tasks]
-    return np.where(symmetric, table.pairs.min(axis=1), table.pairs[:, 0]) % count
+def _first_tables(
+    prior: Forest | None, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()
+) -> Iterator[Table]:
+    for table in tables_for(profiles, tasks, numbers):
+        yield table.with_columns({"prior": prior.logits(table)}) if prior else table
 
 
 def _questions(table: Table) -> Ids:
@@ -109,13 +162,3 @@ def _second_table(profiles: Profiles, tasks: Sequence[Task], parts: Sequence[Sco
     chance = chance_of(np.concatenate([part.logits for part in parts]))
     peers = peers_of(profiles, np.unique(np.concatenate([task.subjects for task in tasks])))
     return table.with_columns(competition_features(table.pairs, table.tasks, chance, peers))
-
-
-def _agreed(table: Table, tasks: Sequence[Task], logits: Floats) -> Floats:
-    """Both directions of a symmetric link get their mean."""
-    for number, task in enumerate(tasks):
-        if task.symmetric:
-            rows = np.flatnonzero(table.tasks == number)
-            mirror = positions_in(table.pairs[rows, ::-1], table.pairs[rows])
-            logits[rows] = (logits[rows] + logits[np.where(mirror >= 0, rows[mirror], rows)]) / 2
-    return logits

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from rdflib import OWL
 
 from ontokit.errors import ModelError
 from ontokit.graph.view import View
-from ontokit.learning.deberta_scorer import DebertaScorer
+from ontokit.learning.draft import Draft
+from ontokit.learning.evidence import Evidence
 from ontokit.learning.learner import Learner
-from ontokit.learning.llm_judge import LlmJudge
-from ontokit.learning.prior import rank_by_names
+from ontokit.learning.panel import Panel
+from ontokit.learning.prior import prior_drafts
 from ontokit.learning.profiles import Profiles
+from ontokit.learning.shortlists import with_statements, yielding_to
 from ontokit.learning.store import ModelStore, require_savable, saved_recipe
-from ontokit.learning.task import Ranking, Scorer, Task
+from ontokit.learning.task import Ranking, Task
 from ontokit.models.deberta.loading import require_checkpoint
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.models.embedder import Embedder
@@ -22,8 +25,7 @@ from ontokit.settings import Settings
 if TYPE_CHECKING:
     from ontokit.models.llm import LlmClient
 
-_FEWEST_EXAMPLES = 30
-_DEFINED_QUESTIONS = 0.2  # the share below which examples' definitions would only mislead the rehearsals
+_DEFINED_QUESTIONS = 0.2  # the share below which the examples' definitions would only mislead the rehearsals
 
 
 def require_models(settings: Settings) -> None:
@@ -37,74 +39,77 @@ def require_models(settings: Settings) -> None:
         require_checkpoint(settings.checkpoint)
 
 
-def rank(view: View, tasks: Sequence[Task], settings: Settings, llm: "LlmClient | None" = None) -> list[Ranking]:
-    """One ranking for each task that has questions and possible answers."""
-    tasks = [task for task in tasks if len(task.subjects) and len(task.objects)]
+def rank(
+    view: View,
+    tasks: Sequence[Task],
+    settings: Settings,
+    llm: "LlmClient | None" = None,
+) -> list[Ranking]:
+    """One ranking for each task that has possible answers, and questions or a model to train for later ones."""
+    tasks = [task for task in tasks if len(task.objects) and (len(task.subjects) or settings.save_model)]
     store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
     if store.recipe == "iris":
         from ontokit.learning.iris import rank_like_iris
 
         rankings = rank_like_iris(view, tasks, settings, store)
     else:
-        rankings = _Run(view, tasks, settings, store, llm).rankings() if tasks else []
+        _require_same_embedder(settings, store)
+        rankings = _rank_by_default(view, tasks, settings, store, llm) if tasks else []
     if settings.save_model and is_main_process():
         store.save(settings.save_model)
     return rankings
 
 
-class _Run:
-    def __init__(
-        self, view: View, tasks: Sequence[Task], settings: Settings, store: ModelStore, llm: "LlmClient | None"
-    ) -> None:
-        self.tasks, self.settings, self.store, self.llm = tasks, settings, store, llm
-        self.embed = Embedder(settings.embedder)
-        asked = np.unique(np.concatenate([task.subjects for task in tasks]))
-        defined = np.mean([bool(view.definitions[entity]) for entity in asked]) >= _DEFINED_QUESTIONS
-        if not settings.load_model:
-            store.put_json("inputs", {"embedder": settings.embedder})
-        elif (embedder := store.json("inputs")["embedder"]) != settings.embedder:
-            problem = f"the model was trained with the embedder {embedder}"
-            raise ModelError(problem, "Name that one with --embedder.", path=settings.load_model)
-        variants = {entity: names for task in tasks for entity, names in task.variants.items()}
-        self.profiles = Profiles(view, self.embed, with_definitions=bool(defined), variants=variants)
+def _rank_by_default(
+    view: View, tasks: Sequence[Task], settings: Settings, store: ModelStore, llm: "LlmClient | None"
+) -> list[Ranking]:
+    asked = np.unique(np.concatenate([task.subjects for task in tasks]))
+    defined = sum(bool(view.definitions[entity]) for entity in asked)
+    profiles = Profiles(
+        view,
+        Embedder(settings.embedder),
+        with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
+        variants={entity: names for task in tasks for entity, names in task.variants.items()},
+    )
+    drafts: list[Draft] = []
+    learners = {}
+    for kind in dict.fromkeys(task.kind for task in tasks):
+        group, part = [task for task in tasks if task.kind == kind], f"{kind}/ranker"
+        learner = Learner.loaded(store, part) if settings.load_model else None
+        learner = learner or Learner.trained(profiles, group, settings.seed)
+        if learner:
+            learners[part] = learner
+            taught = [task for task in group if task.name in learner.tunings]
+            drafts += learner.drafts(profiles, taught) if taught else []
+        untaught = [task for task in group if not learner or task.name not in learner.tunings]
+        drafts += prior_drafts(profiles, untaught) if untaught else []
+    Panel(profiles, settings, store, llm).hear(drafts)
+    _settle_contradictions(drafts)
+    for part, learner in learners.items() if settings.save_model else ():
+        learner.save(store, part)
+    return [_finished(profiles, draft) for draft in drafts]
 
-    def rankings(self) -> list[Ranking]:
-        found = []
-        for kind in dict.fromkeys(task.kind for task in self.tasks):
-            group = [task for task in self.tasks if task.kind == kind]
-            learner = self._learner(kind, group)
-            taught = [task for task in group if learner and task.name in learner.tunings]
-            if learner and taught:
-                found += learner.answer(self.profiles, taught, lambda task, learner=learner: self._scorers(learner, task))
-                learner.save(self.store, f"{kind}/ranker")
-            untaught = [task for task in group if not learner or task.name not in learner.tunings]
-            found += rank_by_names(self.profiles, untaught) if untaught else []
-        order = {id(task): number for number, task in enumerate(self.tasks)}
-        return sorted(found, key=lambda ranking: order[id(ranking.task)])
 
-    def _learner(self, kind: str, group: list[Task]) -> Learner | None:
-        if self.settings.load_model:
-            return Learner.loaded(self.store, f"{kind}/ranker") if f"{kind}/ranker" in self.store else None
-        examples = [task.known[task.known[:, 0] != task.known[:, 1]] for task in group]
-        if len(np.unique(np.concatenate(examples)[:, 0])) < _FEWEST_EXAMPLES:
-            return None
-        taught = [task for task, pairs in zip(group, examples, strict=True) if len(pairs)]
-        return Learner.trained(self.profiles, taught, self.settings.seed)
+def _settle_contradictions(drafts: Sequence[Draft]) -> None:
+    """Two classes cannot be both equivalent and disjoint."""
+    rivals = [draft for draft in drafts if draft.task.predicate in (OWL.equivalentClass, OWL.disjointWith)]
+    if len(rivals) == 2:
+        for draft, rival in zip(rivals, [draft.shortlist for draft in reversed(rivals)], strict=True):
+            draft.shortlist = yielding_to(draft.task, draft.shortlist, rival)
 
-    def _scorers(self, learner: Learner, task: Task) -> list[Scorer]:
-        part = f"{task.kind}/{task.name}/deberta"
-        examples = sum(len(other.known) for other in self.tasks if other.kind == task.kind)
-        deberta = DebertaScorer(self.settings, share=len(task.known) / max(examples, 1))
-        scorers: list[Scorer] = []
-        if self.settings.effort != "fast" and (not self.settings.load_model or deberta.name in learner.tunings[task.name].weights):
-            scorers.append(deberta)
-        if self.llm:
-            place = next(number for number, other in enumerate(self.tasks) if other is task)
-            scorers.append(LlmJudge(self.llm, self.embed, tasks_left=len(self.tasks) - place))
-        if not self.settings.load_model:
-            learner.examine(self.profiles, task, scorers)
-            if self.settings.save_model and deberta.name in learner.tunings[task.name].weights:
-                deberta.save(self.store, part)
-        elif deberta in scorers:
-            deberta.load(self.store, part)
-        return scorers
+
+def _finished(profiles: Profiles, draft: Draft) -> Ranking:
+    task, tuning = draft.task, draft.tuning
+    shortlist = with_statements(task, draft.shortlist)
+    evidence = Evidence(profiles, task, shortlist, draft.features)
+    return Ranking(
+        task, shortlist, tuning.cut, "+".join(draft.methods), evidence, tuning.held_out, tuple(draft.notes)
+    )
+
+
+def _require_same_embedder(settings: Settings, store: ModelStore) -> None:
+    if not settings.load_model:
+        store.put_json("inputs", {"embedder": settings.embedder})
+    elif (embedder := store.json("inputs")["embedder"]) != settings.embedder:
+        problem = f"the model was trained with the embedder {embedder}"
+        raise ModelError(problem, "Name that one with --embedder.", path=settings.load_model)

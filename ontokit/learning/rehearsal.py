@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontokit.arrays import Flags, Ids, Pairs, as_pairs, unique_pairs
+from ontokit.arrays import Flags, Ids, Pairs, unique_pairs
 from ontokit.learning.known import both_ways
-from ontokit.learning.profiles import P
 from ontokit.learning.task import Task
 
-_QUESTIONS_WANTED = int(P("QW", 3000))
-_MOST_REHEARSALS = int(P("MR", 16))
+_QUESTIONS_WANTED = 3000
+_MOST_REHEARSALS = 16
 _MOST_QUESTIONS_AT_ONCE = 6000
 
 
@@ -23,6 +22,7 @@ class Rehearsal:
     hidden: list[Pairs]  # per task
     unanswered: Ids  # subjects whose true answer nobody knows, which must not count as mistakes
     is_first_round: bool  # the first round's rehearsals hide each link at most once
+    fold: int | None = None  # set where whole ontologies are held out, not subjects
 
 
 def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
@@ -41,6 +41,10 @@ def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
     return found
 
 
+def _share(flags: Flags, of: Flags) -> float:
+    return float((flags & of).sum() / max(of.sum(), 1))
+
+
 class _Stage:
     """The shape of the real question, which every rehearsal copies."""
 
@@ -57,9 +61,9 @@ class _Stage:
         # Links are sought within a list of names, while the examples reach beyond it.
         self.is_scoped = self.kind != "types" and not self.objects[self.links[:, 1]].mean() > 0.98
         self.answered_share = self._answered_share(self.links, self.subjects, self.objects)
-        self.seen_share = self._flags(self.links.ravel())[self.subjects].mean()
+        self.seen_share = _share(self._flags(self.links.ravel()), self.subjects)
         self.hides_subjects = not self.is_scoped and self.answered_share < 0.02
-        self.folds = 4 if self.is_scoped else 8
+        self.folds = 4 if self.is_scoped or self.kind == "relations" else 8
 
     def deal(self, random: np.random.Generator) -> Ids:
         """The rehearsal of a round in which each link is hidden, or -1."""
@@ -71,7 +75,7 @@ class _Stage:
         examples = np.unique(child)
         fold_of[examples] = random.permutation(len(examples)) % folds
         is_inner = self._flags(parent)
-        if self.kind == "taxonomy" and is_inner[self.subjects].mean() < 0.1 and not is_inner[examples].all():
+        if self.kind == "taxonomy" and _share(is_inner, self.subjects) < 0.1 and not is_inner[examples].all():
             # New names are mostly leaves; now and then one is the parent of a few others.
             weight = np.bincount(parent, np.where(is_inner[child], 99, 1), self.size)
             is_twig = is_inner & (weight <= 4) & (random.random(self.size) < 0.3)
@@ -85,7 +89,7 @@ class _Stage:
         visible = ~hidden
         if self.is_scoped:
             # If the real names are mostly strangers to the examples, make these so too.
-            seen = self._flags(self.links[visible].ravel())[subjects].mean()
+            seen = _share(self._flags(self.links[visible].ravel()), subjects)
             if self.seen_share < seen - 0.2:
                 strangers = subjects & (random.random(self.size) > self.seen_share / seen)
                 visible &= ~strangers[ends].any(axis=0)
@@ -110,9 +114,13 @@ class _Stage:
         visible = random.permutation(self.links[~hidden])
         ends = slice(None) if self.is_scoped or any(task.symmetric for task in self.tasks) else slice(1)
         bystanders = np.zeros(0, np.int64)
-        if self.kind == "relations" and not self.is_scoped and self.subjects[self.links[:, 0]].mean() > 0.5:
+        if self.kind == "relations" and not self.is_scoped:
             # Most entities have no link of a given relation, and the ranker has to see that.
-            bystanders = random.permutation(np.flatnonzero(self.subjects))[:_MOST_QUESTIONS_AT_ONCE]
+            linkless = np.flatnonzero((self.subjects | self.objects) & ~self._flags(self.links[:, 0]))
+            count = min(
+                int(len(linkless) * (hidden.mean() if self.hides_subjects else 1)), _MOST_QUESTIONS_AT_ONCE
+            )
+            bystanders = random.permutation(linkless)[:count]
         options = []
         for share in (0, 0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1):
             padding = visible[: min(int(share * len(visible)), _MOST_QUESTIONS_AT_ONCE)]
@@ -123,7 +131,7 @@ class _Stage:
         return min(options, key=lambda option: option[:2])[2:]
 
     def _answered_share(self, links: Pairs, subjects: Flags, objects: Flags) -> float:
-        return float(self._flags(links[objects[links[:, 1]], 0])[subjects].mean())
+        return _share(self._flags(links[objects[links[:, 1]], 0]), subjects)
 
     def _flags(self, *ids: Ids) -> Flags:
         flags = np.zeros(self.size, bool)

@@ -30,7 +30,26 @@ class Senses:
         self.above = broader.maximum(scale_rows(self.own, ~self.is_entry))
         family = broader.maximum(self.own)
         self.family = unit_rows(scale_columns(family, rarity(family)))
-        self.derived, self.opposite, self.whole = (self._linked(link) for link in ("derived", "opposite", "whole"))
+        self.derived, self.opposite, self.whole = (
+            self._linked(link) for link in ("derived", "opposite", "whole")
+        )
+
+    def hints(self) -> list[str]:
+        """A stand-in for each definition: the synonyms and parents of the sense that best suits the other names."""
+        lexicon = wordnet()
+        popularity = np.bincount(self.family.indices, minlength=lexicon.size)
+
+        def near(sense: int) -> list[int]:
+            return [above for above, distance in lexicon.ancestors(sense).items() if distance <= 2]
+
+        @cache
+        def hint(lemma: str) -> str:
+            weights = _weights(lemma)
+            sense = max(weights, key=lambda s: weights[s] ** 0.5 * np.log1p(popularity[[s, *near(s)]].max()))
+            synonyms = [name for name in lexicon.names(sense)[:3] if name != lemma]
+            return ", ".join([*synonyms, *(lexicon.names(above)[0] for above in near(sense)[:3])])
+
+        return [hint(lemma) if whole else "" for lemma, whole in zip(self.lemmas, self.is_entry, strict=True)]
 
     def _linked(self, relation: Relation) -> csr_array:
         return matrix_from_rows([_related(lemma, relation) for lemma in self.lemmas], wordnet().size)

@@ -40,6 +40,13 @@ def widened(task: Task, shortlist: Shortlist, pairs: Pairs) -> Shortlist:
     return shortlist_of(task, np.concatenate([shortlist.pairs, pairs[new]]), confidence)
 
 
+def yielding_to(task: Task, shortlist: Shortlist, rival: Shortlist) -> Shortlist:
+    """With the links of which a contradicting relation is surer made doubtful."""
+    against = np.append(rival.confidence, 0)[rows_of(task, shortlist.pairs, rival.pairs)]
+    doubt = np.where(against > shortlist.confidence, (1 - against) / 2, 1)
+    return shortlist_of(task, shortlist.pairs, shortlist.confidence * doubt)
+
+
 def with_statements(task: Task, shortlist: Shortlist) -> Shortlist:
     """What a text states is at least as likely as the text is sure, and outweighs guesses that rival it."""
     if not task.stated:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array
 from ontokit.arrays import Floats, Ids, Pairs, ranks_within
 
 _ROWS_AT_ONCE = 4096
+_PRODUCT_PAYS = 24  # cells of a whole matrix product that cost as much as one cell picked out
 
 
 def matrix_of(pairs: Pairs, size: int, values: Floats | None = None) -> csr_array:
@@ -46,7 +47,9 @@ def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
 
 
 def scale_columns(matrix: csr_array, factors: Floats) -> csr_array:
-    return csr_array((matrix.data * factors[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
+    return csr_array(
+        (matrix.data * factors[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape
+    )
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
@@ -78,6 +81,10 @@ def cells(matrix: csr_array, rows: Ids, columns: Ids) -> Floats:
 
 def dots(left: csr_array | Floats, rows: Ids, right: csr_array | Floats, others: Ids) -> Floats:
     """`left[rows[i]] · right[others[i]]` for each i."""
+    if isinstance(left, np.ndarray) and len(rows):
+        (asked, row), (offered, column) = (np.unique(ids, return_inverse=True) for ids in (rows, others))
+        if len(asked) * len(offered) < _PRODUCT_PAYS * len(rows):
+            return (left[asked] @ right[offered].T)[row, column]
     result = np.empty(len(rows), np.float32)
     step = _ROWS_AT_ONCE // 8 if isinstance(left, np.ndarray) else _ROWS_AT_ONCE * 16
     for start in range(0, len(rows), step):

@@ -13,6 +13,7 @@ from ontokit.learning.features.names import name_features
 from ontokit.learning.known import Known
 from ontokit.learning.precedents import Precedents
 from ontokit.learning.profiles import Profiles
+from ontokit.learning.roles import role_of
 from ontokit.learning.task import Task
 
 _QUESTIONS_AT_ONCE = 8192
@@ -30,6 +31,10 @@ class Table:
 
     def column(self, name: str) -> Floats:
         return self.values[:, self.names.index(name)]
+
+    def columns(self, names: Sequence[str]) -> Floats:
+        is_all = tuple(names) == self.names
+        return self.values if is_all else self.values[:, [self.names.index(name) for name in names]]
 
     def with_columns(self, columns: Columns) -> "Table":
         extra = np.array(list(columns.values()), np.float32).T
@@ -52,6 +57,10 @@ def tables_for(profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int]
             pairs = candidates(known, subjects, precedents)
             rows = np.searchsorted(subjects, pairs[:, 0])
             label = np.full(len(pairs), numbers[number] if numbers else number)
-            yield Table(pairs, np.full(len(pairs), number), (), np.empty((len(pairs), 0), np.float32)).with_columns(
-                {"task": label} | name_features(profiles, pairs) | example_features(known, precedents, rows, pairs)
+            yield Table(
+                pairs, np.full(len(pairs), number), (), np.empty((len(pairs), 0), np.float32)
+            ).with_columns(
+                {"task": label, "role": np.full(len(pairs), role_of(task))}
+                | name_features(known, pairs)
+                | example_features(known, precedents, rows, pairs)
             )

@@ -14,7 +14,9 @@ _PEERS = 8
 
 def peers_of(profiles: Profiles, subjects: Ids) -> csr_array:
     """For each question, the other questions most like it, with weights that sum to one."""
-    similarity, peers = Neighbours(profiles.likeness, subjects, len(subjects)).nearest_others(subjects, _PEERS)
+    similarity, peers = Neighbours(profiles.likeness, subjects, len(subjects)).nearest_others(
+        subjects, _PEERS
+    )
     rows, places = np.nonzero(peers >= 0)
     pairs = np.column_stack([subjects[rows], peers[rows, places]])
     return shares(matrix_of(pairs, profiles.size, np.exp(8 * similarity[rows, places])))

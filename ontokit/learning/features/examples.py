@@ -3,18 +3,18 @@
 import numpy as np
 
 from ontokit.arrays import Ids, Pairs
-from ontokit.learning.features import Columns
+from ontokit.learning.features import Columns, with_gaps
 from ontokit.learning.known import Known
 from ontokit.learning.precedents import Precedents
-from ontokit.learning.sparse import cells, dots, group_max, shares
+from ontokit.learning.sparse import cells, dots, shares
+
+_WITH_GAPS = ("ridge", "centre", "analogy", "wording", "expected", "nearest_member", "word_surprise")
 
 
 def example_features(known: Known, precedents: Precedents, rows: Ids, pairs: Pairs) -> Columns:
     """`rows` are the pairs' subjects, as rows of `precedents`."""
     columns = _votes(known, precedents, rows, pairs) | _habits(known, pairs) | _structure(known, pairs)
-    for name in ("ridge", "centre", "analogy", "wording", "expected", "nearest_member", "word_surprise"):
-        columns[f"{name}_gap"] = group_max(rows, columns[name]) - columns[name]
-    return columns
+    return with_gaps(columns, rows, _WITH_GAPS)
 
 
 def _votes(known: Known, precedents: Precedents, rows: Ids, pairs: Pairs) -> Columns:
@@ -49,7 +49,12 @@ def _habits(known: Known, pairs: Pairs) -> Columns:
     covered = dots(profiles.words, known.pairs[:, 0], known.unit_words, known.pairs[:, 1])
     usual = np.bincount(known.pairs[:, 1], covered, profiles.size) / np.maximum(known.member_count, 1)
     unusual = dots(profiles.words, s, known.unit_words, o) - usual[o]
-    return columns | {"dropped": dropped, "brought": brought, "word_surprise": -dropped - brought, "unusual": unusual}
+    return columns | {
+        "dropped": dropped,
+        "brought": brought,
+        "word_surprise": -dropped - brought,
+        "unusual": unusual,
+    }
 
 
 def _structure(known: Known, pairs: Pairs) -> Columns:
@@ -61,6 +66,7 @@ def _structure(known: Known, pairs: Pairs) -> Columns:
     own = known.mean_links[asked]
     above_object = shares(known.hierarchy[offered]) @ profiles.meaning
     return {
+        "examples": np.full(len(s), np.round(np.log2(1 + len(known.pairs)) / 2)),
         "subject_answers": known.answer_count[s],
         "subject_answers_here": answers_here[s],
         "subject_members": known.member_count[s],

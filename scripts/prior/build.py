@@ -1,0 +1,98 @@
+"""Rebuild the prior in ontokit/data/. ontokit/data/README.md lists the ontologies to give it.
+
+python scripts/prior/build.py KEYS_FOLDER ONTOLOGY...
+"""
+
+import argparse
+import json
+import lzma
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import exercises
+import hypernymy
+import numpy as np
+import sources
+from rdflib import RDFS
+
+from ontokit.learning.calibration import best_cut
+from ontokit.learning.forest import Forest, Growth
+from ontokit.learning.phrases import Phrase
+from ontokit.learning.prior import prior_file
+from ontokit.learning.profiles import Profiles
+from ontokit.learning.ranker import Ranker, train_ranker
+from ontokit.learning.senses import Senses
+from ontokit.learning.shortlists import chance_of
+from ontokit.models.embedder import Embedder
+
+BRANCHES = 60
+# Sources are dealt into three folds, so that scores and cuts are those of unseen ontologies.
+# The fourth fold is empty: its models see everything, and are the ones that ship.
+GROWTHS = (Growth(folds=4, trees=150, rate=0.1), Growth(folds=4, trees=120, rate=0.06))
+KINDS = {"taxonomy": exercises.taxonomy, "types": exercises.types, "relations": exercises.relations}
+
+
+class MostlyUnlisted(Profiles):
+    """For WordNet's own branches. Were all their names looked up, the trees would learn nothing else."""
+
+    def senses_of(self, phrases: Sequence[Phrase], cores: Sequence[Phrase]) -> Senses:
+        listed = [zlib.crc32(repr(phrase).encode()) % 100 < 55 for phrase in phrases]
+        return Senses(
+            *(
+                [part if kept else () for part, kept in zip(parts, listed, strict=True)]
+                for parts in (phrases, cores)
+            )
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("keys", type=Path, help="answer keys, whose links are left out of training")
+    parser.add_argument("ontologies", type=Path, nargs="+")
+    parser.add_argument("--only", nargs="+", default=["hypernymy", *KINDS], help="the parts to rebuild")
+    arguments = parser.parse_args()
+    barred, random, embed = sources.barred_links(arguments.keys), np.random.default_rng(0), Embedder()
+    branches = list(sources.wordnet_branches(random, BRANCHES))
+    if "hypernymy" in arguments.only:
+        hypernymy.train({sense for branch in branches for sense in branch}, barred)
+
+    material = []
+    for number, branch in enumerate(branches):
+        view = sources.without(sources.wordnet_view(branch, random), barred)
+        material.append((MostlyUnlisted(view, embed), {}, 1, number))
+    for number in range(6):
+        material.append((Profiles(sources.without(sources.units_view(random), barred), embed), {}, 1, number))
+    for number, path in enumerate(arguments.ontologies):
+        view, labels = sources.ontology(path)
+        view = sources.without(view, barred)
+        rounds = int(np.clip(len(view.known(RDFS.subClassOf)) ** 0.5 / 4, 4, 10))
+        material.append((Profiles(view, embed, with_definitions=False), labels, rounds, number))
+        if any(view.definitions):
+            material.append((Profiles(view, embed), labels, rounds // 2, number))
+
+    for kind in (kind for kind in KINDS if kind in arguments.only):
+        random = np.random.default_rng(0)
+        lessons = [
+            (profiles, replace(exercise, fold=number % 3))
+            for profiles, labels, rounds, number in material
+            if kind == "types" or len(profiles.view.known(RDFS.subClassOf))
+            for _ in range(rounds)
+            for exercise in KINDS[kind](profiles.view, labels, random)
+        ]
+        ranker, practice = train_ranker(lessons, None, 0, GROWTHS)
+        unaided = [one for one in practice if not any(len(task.known) for task in one.rehearsal.tasks)]
+        confidence = chance_of(np.concatenate([one.scored.logits for one in unaided]))
+        correct = np.concatenate([one.correct for one in unaided])
+        expected = sum(len(pairs) for one in unaided for pairs in one.rehearsal.hidden)
+        cut = best_cut(confidence, correct, expected)
+        first, second = (Forest(forest.boosters[-1:]) for forest in (ranker.first, ranker.second))
+        line = replace(ranker.line, weights=ranker.line.weights[-1:])
+        saved = {"cut": cut, "ranker": Ranker(None, first, second, line).to_json()}
+        prior_file(kind).write_bytes(lzma.compress(json.dumps(saved).encode()))
+        print(f"{kind}: {len(lessons)} exercises, cut {cut}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from rdflib import OWL, RDF, URIRef
+
+from ontokit.errors import ModelError
+from ontokit.learning import propose_classes, rank
+from ontokit.settings import Settings
+
+FAST = Settings(effort="fast")
+
+
+@pytest.fixture(scope="module")
+def placing(world, links):
+    asked = links[::5]
+    return world.task([name for name, _ in asked], known=set(links) - set(asked)), set(asked)
+
+
+def test_new_leaves_go_under_the_right_parents(world, placing):
+    task, expected = placing
+    [ranking] = rank(world.view, [task], FAST)
+    assert ranking.method == "ranker"
+    assert len(world.chosen(ranking) & expected) >= len(expected) - 1
+    assert len(world.chosen(ranking) - expected) <= 1
+    assert ranking.held_out.expected == len(task.known)
+    assert "has this parent" in ranking.evidence(0)
+
+
+def test_examples_teach_what_names_cannot(world_of, links):
+    shelves = {
+        kind: f"shelf {letter}"
+        for letter, kind in zip("QWXJZK", dict.fromkeys(k for _, k in links), strict=True)
+    }
+    typed = [(name, shelves[kind]) for name, kind in links]
+    world, asked = world_of(name for link in typed for name in link), dict(typed[::5])
+    task = world.task(
+        asked, shelves.values(), set(typed) - set(asked.items()), kind="types", predicate=RDF.type
+    )
+    [ranking] = rank(world.view, [task], FAST)
+    assert len(world.best(ranking).items() & asked.items()) >= len(asked) - 1
+
+
+def test_a_rejected_link_never_returns(world, placing):
+    task, expected = placing
+    rejected = sorted(expected)[:3]
+    [ranking] = rank(world.view, [replace(task, rejected=world.pairs(rejected))], FAST)
+    assert not world.named(ranking.shortlist.pairs) & set(rejected)
+
+
+def test_answers_are_new_allowed_and_the_same_each_time(world, links):
+    inside = {name for link in links[::3] for name in link}
+    task = world.task(inside, inside, links[1::3] + links[2::3] + links[:12:3])
+    [first], [second] = (rank(world.view, [task], FAST) for _ in range(2))
+    found = world.named(first.shortlist.pairs)
+    assert found
+    assert {name for link in found for name in link} <= inside
+    assert not found & (world.named(task.known) | world.named(task.known[:, ::-1]))
+    assert np.array_equal(first.shortlist.confidence, second.shortlist.confidence)
+
+
+def test_a_bare_list_gets_broad_parents_that_share_no_word(world, links):
+    [ranking] = rank(world.view, [world.task(world.view.names)], FAST)
+    chosen = world.chosen(ranking)
+    assert ranking.method == "prior"
+    assert "no examples" in ranking.notes[0]
+    assert len(chosen & set(links)) >= 0.85 * max(len(links), len(chosen))
+
+
+def test_a_definition_names_the_parent(world_of):
+    definitions = {
+        "zorblat": "A zorblat is a pump for thick fluids.",
+        "quimble": "A quimble is a valve that shuts.",
+    }
+    world = world_of([*definitions, "pump", "valve", "pipe", "fluid"], definitions)
+    [ranking] = rank(world.view, [world.task(definitions, ["pump", "valve", "pipe", "fluid"])], FAST)
+    assert world.best(ranking) == {"zorblat": "pump", "quimble": "valve"}
+
+
+def test_units_are_typed_by_their_dimension(world_of):
+    units = {"kg·m-1·s-2": "pressure unit", "km/h": "velocity unit", "kilowatt hour": "energy unit"}
+    world = world_of([*units, *units.values(), "mass unit", "time unit", "power unit"])
+    world.view.is_individual[world.ids(units)] = True
+    types = set(world.view.names) - set(units)
+    [ranking] = rank(world.view, [world.task(units, types, kind="types", predicate=RDF.type)], FAST)
+    assert world.best(ranking) == units
+
+
+def test_relations_work_from_their_names(world_of):
+    names = ["car", "automobile", "doctor", "physician", "finger", "hand", "petal", "flower", "river"]
+    world = world_of(names)
+    same, part, whole = rank(
+        world.view,
+        [
+            world.task(
+                names, kind="relations", predicate=OWL.equivalentClass, name="equivalentClass", symmetric=True
+            ),
+            world.task(names, kind="relations", predicate=URIRef("urn:part"), name="part of"),
+            world.task(names, kind="relations", predicate=URIRef("urn:whole"), name="hasPart"),
+        ],
+        FAST,
+    )
+    assert {frozenset(link) for link in world.chosen(same)} == {frozenset(names[:2]), frozenset(names[2:4])}
+    assert ("finger", "hand") in world.chosen(part)
+    assert ("hand", "finger") in world.chosen(whole) - world.chosen(part)
+
+
+def test_what_a_text_states_beats_a_guess(world):
+    stated = {tuple(world.pairs([("pike", "tool")])[0].tolist()): 0.9}
+    [ranking] = rank(world.view, [world.task(["pike"], stated=stated)], FAST)
+    assert world.chosen(ranking) == {("pike", "tool")}
+    assert ranking.evidence(0).startswith("the text says so")
+
+
+@pytest.mark.parametrize("names", [["one"], ["", " "], ["?", "!", "\x00"], ["a" * 5000, "b " * 3000, "水"]])
+def test_odd_lists_give_no_error(world_of, names):
+    world = world_of(names)
+    [ranking] = rank(world.view, [world.task(names)], FAST)
+    assert ((ranking.shortlist.confidence > 0) & (ranking.shortlist.confidence < 1)).all()
+    assert (ranking.shortlist.pairs[:, 0] != ranking.shortlist.pairs[:, 1]).all()
+
+
+def test_a_model_saved_without_questions_answers_later_ones(world, placing, tmp_path):
+    task, _ = placing
+    rank(
+        world.view, [replace(task, subjects=task.subjects[:0])], replace(FAST, save_model=tmp_path / "model")
+    )
+    loading = replace(FAST, load_model=tmp_path / "model")
+    [later], [direct] = rank(world.view, [task], loading), rank(world.view, [task], FAST)
+    assert np.allclose(later.shortlist.confidence, direct.shortlist.confidence)
+    with pytest.raises(ModelError, match="trained with the embedder"):
+        rank(world.view, [task], replace(loading, embedder="another"))
+
+
+def test_classes_are_proposed_for_terms_with_none():
+    terms = ["sparrow", "robin", "finch", "Amazon River", "Congo River", "hammer", "chisel", "wrench"]
+    classes = propose_classes(terms)
+    assert "river" in classes
+    assert any("tool" in name for name in classes)
+    assert len(classes) <= 4
+    assert propose_classes(["zzq", "xxj"]) == ["thing"]

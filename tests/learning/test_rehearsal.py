@@ -1,0 +1,41 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from rdflib import OWL
+
+from ontokit.arrays import among, as_pairs, unique_pairs
+from ontokit.learning.known import both_ways
+from ontokit.learning.rehearsal import rehearsals
+from ontokit.learning.task import Task
+
+entities = st.integers(0, 24)
+some = st.sets(entities, min_size=1).map(lambda chosen: np.array(sorted(chosen)))
+links = st.lists(
+    st.tuples(entities, entities).filter(lambda link: link[0] != link[1]), min_size=4, max_size=60
+)
+
+
+@given(st.sampled_from(["types", "taxonomy", "relations"]), st.booleans(), some, some, links)
+def test_a_hidden_link_is_never_among_the_examples(kind, symmetric, subjects, objects, known):
+    known = unique_pairs(as_pairs(known))
+    task = Task(kind, OWL.sameAs, "link", subjects, objects, known, symmetric and kind == "relations")
+    for rehearsal in rehearsals([task], 25, seed=0):
+        [posed], [hidden] = rehearsal.tasks, rehearsal.hidden
+        assert not among(hidden, both_ways(posed, posed.known)).any()
+        assert among(np.concatenate([hidden, posed.known]), both_ways(task, known)).all()
+
+
+def test_new_names_are_rehearsed_as_strangers(world, links):
+    task = world.task(["sparrow"], known=links[1:])
+    for rehearsal in rehearsals([task], len(world.view.names), seed=0):
+        [posed] = rehearsal.tasks
+        assert len(posed.subjects)
+        assert not np.isin(posed.known, posed.subjects).any()
+
+
+def test_a_list_is_rehearsed_as_a_list(world, links):
+    inside = {name for link in links[:20] for name in link}
+    for rehearsal in rehearsals([world.task(inside, inside, links[20:])], len(world.view.names), seed=0):
+        [posed], [hidden] = rehearsal.tasks, rehearsal.hidden
+        assert np.array_equal(posed.subjects, posed.objects)
+        assert np.isin(hidden, posed.subjects).all()
