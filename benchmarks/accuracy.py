@@ -48,8 +48,8 @@ def run(name: str, case: BenchmarkSet, command: tuple, options: list[str], folde
 
 
 def calibration(suggestions: Path, key: Path) -> tuple:
-    """Of the axioms added or proposed: their number, their expected calibration error over ten bins, those marked
-    0.9 or more, and how many of the most confident can be taken before precision falls below 90%."""
+    """Of the axioms added or proposed: their number, their expected calibration error over ten bins, those
+    marked 0.9 or more, and how many of the most confident can be taken before precision falls below 90%."""
     rows = json.loads(key.read_bytes())
     with suggestions.open(encoding="utf-8-sig", newline="") as table:
         added = [

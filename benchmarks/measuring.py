@@ -18,7 +18,7 @@ class Cost(NamedTuple):
 
 
 def measure(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
-    """With an empty ontokit cache, unless `environment` names one. A failed check is a result, not an error."""
+    """With an empty ontokit cache, unless `environment` names one. A failed check is no error."""
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as log:
         variables = {**os.environ, "ONTOKIT_CACHE": cache, **(environment or {})}
         start = time.perf_counter()

@@ -61,19 +61,20 @@ class Known:
 
     @cached_property
     def standing(self) -> tuple[Floats, Floats, Floats]:
-        """How near each name is to the middle of all names, how far above it, and how near the relation's name."""
+        """How near each name is to the questions' middle, how far above it, and how near the relation."""
         profiles = self.profiles
-        middle = unit(profiles.meaning.mean(axis=0, keepdims=True))[0]
+        asked = self.is_subject / max(len(self.task.subjects), 1)
+        middle = unit(asked[None] @ profiles.meaning)[0]
         relation = profiles.embed([spaced(self.task.name)])[0] * (self.task.kind == "relations")
         return (
             profiles.meaning @ middle,
-            profiles.above @ profiles.below.mean(axis=0),
+            profiles.above @ (asked @ profiles.below),
             profiles.meaning @ relation,
         )
 
     @cached_property
     def member_centres(self) -> Floats:
-        """The middle of each used object's known subjects; a last row of zeros stands for the other objects."""
+        """The middle of each used object's known subjects; a last row of zeros is for the other objects."""
         centres = unit(self.reverse[self.used_objects] @ self.profiles.likeness)
         return np.vstack([centres, np.zeros((1, centres.shape[1]), np.float32)])
 

@@ -11,8 +11,8 @@ from ontokit.learning.sparse import matrix_from_rows
 
 Phrase = tuple[str, ...]
 
-_ENDS_THE_CORE = frozenset(
-    ["of", "in", "for", "with", "by", "from", "to", "on", "at", "per", "using", "measuring", "via", "without", "due", "according", "that", "which", "during"]
+_ENDS_THE_CORE = re.compile(
+    "of|in|for|with|by|from|to|on|at|per|using|measuring|via|without|due|according|that|which|during"
 )
 _NUMBERING = re.compile(r"\d+[a-z]?|[a-z]\d*|[ivx]{2,4}|type")
 _LONGEST_PHRASE = 24  # words
@@ -38,7 +38,9 @@ def core_of(name: str) -> Phrase:
     (('blue', 'whale'), ('spinal', 'atrophy'))
     """
     phrase = phrase_of(re.split(r"(?<=\S) \(|, ", name)[0]) or phrase_of(name)
-    end = next((place for place, word in enumerate(phrase) if place and word in _ENDS_THE_CORE), len(phrase))
+    end = next(
+        (place for place, word in enumerate(phrase) if place and _ENDS_THE_CORE.fullmatch(word)), len(phrase)
+    )
     while (
         end > 1 and _NUMBERING.fullmatch(phrase[end - 1]) and (end < len(phrase) or phrase[end - 1] != "type")
     ):

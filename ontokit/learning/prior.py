@@ -1,4 +1,4 @@
-"""The ranker that ships with ontokit, trained on other ontologies: the start for every task, and all there is without examples."""
+"""The ranker that ships with ontokit, trained on other ontologies: all there is without examples."""
 
 import json
 import lzma
@@ -8,12 +8,20 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from ontokit.arrays import positions_in, ranks_within, unique_pairs
 from ontokit.learning.draft import Draft, Tuning
 from ontokit.learning.profiles import Profiles
-from ontokit.learning.ranker import Ranker
+from ontokit.learning.ranker import Ranker, Scored
 from ontokit.learning.roles import runs_from_the_whole
 from ontokit.learning.shortlists import chance_of, shortlist_of
+from ontokit.learning.table import tables_for
 from ontokit.learning.task import Task
+
+_SURE = 0.6
+_FOLDS = 3
+_UNLISTED_LOG_ODDS = -6
 
 
 class Prior(NamedTuple):
@@ -34,9 +42,8 @@ def prior_for(kind: str) -> Prior:
 def prior_drafts(profiles: Profiles, tasks: Sequence[Task]) -> list[Draft]:
     """For tasks of one kind. A few examples still help, as features."""
     prior = prior_for(tasks[0].kind)
-    scored = prior.ranker.score(
-        profiles, [_turned(task) if runs_from_the_whole(task) else task for task in tasks]
-    )
+    posed = [_turned(task) if runs_from_the_whole(task) else task for task in tasks]
+    scored = _self_taught(prior.ranker, profiles, posed, prior.ranker.score(profiles, posed))
     drafts = []
     for number, task in enumerate(tasks):
         rows = scored.table.tasks == number
@@ -51,6 +58,31 @@ def prior_drafts(profiles: Profiles, tasks: Sequence[Task]) -> list[Draft]:
         note = f"{task.name}: {count}, so the answers come from names alone, and their confidences are rough"
         drafts.append(Draft(task, shortlist, table, Tuning(prior.cut), ["prior"], notes=[note]))
     return drafts
+
+
+def _self_taught(ranker: Ranker, profiles: Profiles, tasks: Sequence[Task], scored: Scored) -> Scored:
+    """Ask again, with the other questions' surest answers as examples, and average the two opinions."""
+    table = scored.table
+    sure = table[(ranks_within(table.questions, scored.logits) == 0) & (chance_of(scored.logits) >= _SURE)]
+    if not len(sure.pairs):
+        return scored
+    finalists = []
+    for fold in range(_FOLDS):
+        is_asked = np.arange(profiles.size) % _FOLDS == fold
+        taught = []
+        for number, task in enumerate(tasks):
+            own = sure.pairs[sure.tasks == number]
+            others = own[~is_asked[own[:, : 1 + task.symmetric]].any(axis=1)]
+            taught.append(replace(task, known=unique_pairs(task.known, others)))
+        finalists += ranker.finalists(tables_for(profiles, taught, only=is_asked))
+    again = ranker.compare(profiles, tasks, finalists)
+    earlier = positions_in(
+        *(
+            np.column_stack([t.tasks * profiles.size + t.pairs[:, 0], t.pairs[:, 1]])
+            for t in (again.table, table)
+        )
+    )
+    return Scored(again.table, (again.logits + np.append(scored.logits, _UNLISTED_LOG_ODDS)[earlier]) / 2)
 
 
 def _turned(task: Task) -> Task:

@@ -1,6 +1,6 @@
-"""Three passes: the shipped prior, trees for this ontology, then each question's best few against their rivals."""
+"""Three passes: the shipped prior, this ontology's trees, then each question's best few as rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -48,12 +48,14 @@ class Ranker:
     line: Line
 
     def score(self, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()) -> Scored:
-        """`numbers` are the places that the tasks had in training, if those differ."""
-        tables = track(_first_tables(self.prior, profiles, tasks, numbers), "ranking")
-        table = _second_table(
-            profiles, tasks, [_finalists(table, self.first.logits(table)) for table in tables]
-        )
-        return self._final(table, tasks)
+        return self.compare(profiles, tasks, self.finalists(tables_for(profiles, tasks, numbers)))
+
+    def finalists(self, tables: Iterable[Table]) -> list[Scored]:
+        tables = (_with_prior(table, self.prior) for table in track(tables, "ranking"))
+        return [_finalists(table, self.first.logits(table)) for table in tables]
+
+    def compare(self, profiles: Profiles, tasks: Sequence[Task], finalists: Sequence[Scored]) -> Scored:
+        return self._final(_second_table(profiles, tasks, finalists), tasks)
 
     def _final(self, table: Table, tasks: Sequence[Task], folds: Ids | None = None) -> Scored:
         logits = (self.second.logits(table, folds) + self.line.logits(table, folds)) / 2
@@ -82,7 +84,11 @@ def train_ranker(
     lessons: Lessons, prior: Forest | None, seed: int, growths: tuple[Growth, Growth] = _GROWTHS
 ) -> tuple[Ranker, list[Practice]]:
     sheets = [
-        _Sheet(rehearsal, joined(list(_first_tables(prior, profiles, rehearsal.tasks))), growths[0].folds)
+        _Sheet(
+            rehearsal,
+            _with_prior(joined(list(tables_for(profiles, rehearsal.tasks))), prior),
+            growths[0].folds,
+        )
         for profiles, rehearsal in track(lessons, "rehearsing")
     ]
     first = grow(*_sample(sheets, np.random.default_rng(seed)), growths[0], seed)
@@ -126,13 +132,13 @@ class _Sheet:
 def _sample(
     sheets: Sequence[_Sheet], thinning: np.random.Generator | None
 ) -> tuple[Table, Flags, Floats, Ids]:
-    """Training rows with their answers, weights and folds. Thinning keeps the wrong answers that look right."""
+    """Training rows with their answers, weights and folds. Thinning keeps mistakes that look right."""
     parts = []
     for sheet in sheets:
         table, rows, share = sheet.table, sheet.is_judged, np.ones(len(sheet.correct))
         if thinning:
             looks = table.columns(["prior"] if "prior" in table.names else ["meaning", "votes"]).sum(axis=1)
-            share[~sheet.correct & (ranks_within(_questions(table), looks) >= _HARD_NEGATIVES)] = (
+            share[~sheet.correct & (ranks_within(table.questions, looks) >= _HARD_NEGATIVES)] = (
                 _EASY_NEGATIVES_KEPT
             )
             rows = rows & (thinning.random(len(share)) < share)
@@ -141,19 +147,12 @@ def _sample(
     return joined(tables), np.concatenate(correct), np.concatenate(weights), np.concatenate(folds)
 
 
-def _first_tables(
-    prior: Forest | None, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()
-) -> Iterator[Table]:
-    for table in tables_for(profiles, tasks, numbers):
-        yield table.with_columns({"prior": prior.logits(table)}) if prior else table
-
-
-def _questions(table: Table) -> Ids:
-    return table.tasks << 32 | table.pairs[:, 0]
+def _with_prior(table: Table, prior: Forest | None) -> Table:
+    return table.with_columns({"prior": prior.logits(table)}) if prior else table
 
 
 def _finalists(table: Table, logits: Floats) -> Scored:
-    kept = ranks_within(_questions(table), logits) < _FINALISTS
+    kept = ranks_within(table.questions, logits) < _FINALISTS
     return Scored(table[kept], logits[kept])
 
 

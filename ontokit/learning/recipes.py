@@ -45,7 +45,7 @@ def rank(
     settings: Settings,
     llm: "LlmClient | None" = None,
 ) -> list[Ranking]:
-    """One ranking for each task that has possible answers, and questions or a model to train for later ones."""
+    """A ranking for each task with possible answers, and questions or a model to save for later ones."""
     tasks = [task for task in tasks if len(task.objects) and (len(task.subjects) or settings.save_model)]
     store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
     if store.recipe == "iris":

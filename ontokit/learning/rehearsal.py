@@ -9,7 +9,8 @@ from ontokit.arrays import Flags, Ids, Pairs, unique_pairs
 from ontokit.learning.known import both_ways
 from ontokit.learning.task import Task
 
-_QUESTIONS_WANTED = 3000
+_LINKS_WANTED = 3000
+_QUESTIONS_WANTED = 2000  # past these, a further round of the same links adds nothing
 _MOST_REHEARSALS = 16
 _MOST_QUESTIONS_AT_ONCE = 6000
 
@@ -36,8 +37,10 @@ def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
             if (folds == fold).any():
                 found.append(stage.rehearse(folds == fold, random, is_first_round=not round_))
                 asked += (folds == fold).sum()
-            if asked >= _QUESTIONS_WANTED and len(found) >= 2:
+            if asked >= _LINKS_WANTED and len(found) >= 2:
                 return found
+        if sum(len(rehearsal.tasks[0].subjects) for rehearsal in found) >= _QUESTIONS_WANTED:
+            break
     return found
 
 

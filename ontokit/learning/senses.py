@@ -35,7 +35,7 @@ class Senses:
         )
 
     def hints(self) -> list[str]:
-        """A stand-in for each definition: the synonyms and parents of the sense that best suits the other names."""
+        """Stand-ins for definitions: the synonyms and parents of the sense that suits the other names best."""
         lexicon = wordnet()
         popularity = np.bincount(self.family.indices, minlength=lexicon.size)
 

@@ -29,15 +29,20 @@ class Table:
     def __getitem__(self, rows: Flags | Ids) -> "Table":
         return Table(self.pairs[rows], self.tasks[rows], self.names, self.values[rows])
 
+    @property
+    def questions(self) -> Ids:
+        return self.tasks << 32 | self.pairs[:, 0]
+
     def column(self, name: str) -> Floats:
         return self.values[:, self.names.index(name)]
 
     def columns(self, names: Sequence[str]) -> Floats:
-        is_all = tuple(names) == self.names
-        return self.values if is_all else self.values[:, [self.names.index(name) for name in names]]
+        if tuple(names) == self.names:
+            return self.values
+        return self.values.take([self.names.index(name) for name in names], axis=1)
 
     def with_columns(self, columns: Columns) -> "Table":
-        extra = np.array(list(columns.values()), np.float32).T
+        extra = _side_by_side(columns)
         return Table(self.pairs, self.tasks, (*self.names, *columns), np.hstack([self.values, extra]))
 
 
@@ -48,19 +53,28 @@ def joined(tables: Sequence[Table]) -> Table:
     return Table(pairs, tasks, tables[0].names, values)
 
 
-def tables_for(profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()) -> Iterator[Table]:
-    """A few thousand questions at a time, to bound memory."""
+def tables_for(
+    profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = (), only: Flags | None = None
+) -> Iterator[Table]:
+    """A few thousand questions at a time, to bound memory.
+
+    `numbers` are the places that the tasks had in training, if those differ. `only` flags the subjects wanted.
+    """
     for number, task in enumerate(tasks):
         known = Known(profiles, task)
-        for subjects in np.array_split(task.subjects, 1 + len(task.subjects) // _QUESTIONS_AT_ONCE):
+        asked = task.subjects if only is None else task.subjects[only[task.subjects]]
+        for subjects in np.array_split(asked, 1 + len(asked) // _QUESTIONS_AT_ONCE):
             precedents = Precedents(profiles, known, subjects)
             pairs = candidates(known, subjects, precedents)
-            rows = np.searchsorted(subjects, pairs[:, 0])
-            label = np.full(len(pairs), numbers[number] if numbers else number)
-            yield Table(
-                pairs, np.full(len(pairs), number), (), np.empty((len(pairs), 0), np.float32)
-            ).with_columns(
-                {"task": label, "role": np.full(len(pairs), role_of(task))}
-                | name_features(known, pairs)
-                | example_features(known, precedents, rows, pairs)
-            )
+            ones = np.ones(len(pairs), np.int64)
+            columns: Columns = {
+                "task": ones * (numbers[number] if numbers else number),
+                "role": ones * role_of(task),
+            }
+            columns |= name_features(known, pairs)
+            columns |= example_features(known, precedents, np.searchsorted(subjects, pairs[:, 0]), pairs)
+            yield Table(pairs, ones * number, tuple(columns), _side_by_side(columns))
+
+
+def _side_by_side(columns: Columns) -> Floats:
+    return np.ascontiguousarray(np.array(list(columns.values()), np.float32).T)

@@ -1,4 +1,4 @@
-"""A small network, shipped with ontokit, that reads from two embeddings whether one name is a kind of the other."""
+"""A small shipped network that reads from two embeddings whether one name is a kind of the other."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ PROBE = "a kind of animal"
 
 
 def hypernymy_vectors(meaning: Floats, embed: Callable[[Sequence[str]], Floats]) -> tuple[Floats, Floats]:
-    """`below[i] @ above[j]` is high where i is a kind of j. Zeros for an embedder that it was not trained on."""
+    """`below[i] @ above[j]` is high where i is a kind of j. Zeros for an embedder that it does not know."""
     with np.load(WEIGHTS) as stored:
         weights = {name: array.astype(np.float32) for name, array in stored.items()}
     probe = embed([PROBE])[0]

@@ -31,6 +31,8 @@ BRANCHES = 60
 # Sources are dealt into three folds, so that scores and cuts are those of unseen ontologies.
 # The fourth fold is empty: its models see everything, and are the ones that ship.
 GROWTHS = (Growth(folds=4, trees=150, rate=0.1), Growth(folds=4, trees=120, rate=0.06))
+# Large real taxonomies are harder than the exercises, and did best with a higher cut.
+LOWEST_CUTS = {"taxonomy": 0.3}
 KINDS = {"taxonomy": exercises.taxonomy, "types": exercises.types, "relations": exercises.relations}
 
 
@@ -86,7 +88,7 @@ def main() -> None:
         confidence = chance_of(np.concatenate([one.scored.logits for one in unaided]))
         correct = np.concatenate([one.correct for one in unaided])
         expected = sum(len(pairs) for one in unaided for pairs in one.rehearsal.hidden)
-        cut = best_cut(confidence, correct, expected)
+        cut = max(best_cut(confidence, correct, expected), LOWEST_CUTS.get(kind, 0))
         first, second = (Forest(forest.boosters[-1:]) for forest in (ranker.first, ranker.second))
         line = replace(ranker.line, weights=ranker.line.weights[-1:])
         saved = {"cut": cut, "ranker": Ranker(None, first, second, line).to_json()}

@@ -81,11 +81,17 @@ def relations(view: View, names: dict[URIRef, str], random: Random) -> Iterator[
     for examples in (0, random.choice([0.2, 0.7])) if usable else ():
         chosen = [usable[n] for n in random.permutation(len(usable))[: random.integers(1, 4)]]
         links = [random.permutation(view.known(p))[: random.integers(10, 90)] for p in chosen]
+        # Equivalent names are rare in real ontologies, and disjoint ones common.
+        links = [
+            pairs[: 1 + len(pairs) // random.integers(1, 6)] if p == OWL.equivalentClass else pairs
+            for p, pairs in zip(chosen, links, strict=True)
+        ]
         asked = np.unique(np.concatenate(links))
         if random.random() < 0.4:
             asked = np.union1d(
                 asked, random.permutation(np.unique(view.known(RDFS.subClassOf)))[: len(asked)]
             )
+        links = [view.known(p)[np.isin(view.known(p), asked).all(axis=1)] for p in chosen]
         tasks = [
             Task(
                 "relations",
@@ -110,7 +116,9 @@ def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Ra
         subjects = task.subjects if len(task.subjects) else np.unique(pairs[~shown, 0])
         posed.append(replace(task, subjects=subjects, known=unique_pairs(pairs[shown])))
         hidden.append(both_ways(task, pairs[~shown]))
-    return Rehearsal(posed, hidden, NOBODY, True)
+    # A name with no parent may be a root, or may have lost its link to an answer key's.
+    unanswered = np.setdiff1d(posed[0].subjects, links[0][:, 0]) if tasks[0].kind == "taxonomy" else NOBODY
+    return Rehearsal(posed, hidden, unanswered[random.random(len(unanswered)) < 0.7], True)
 
 
 def _branch(view: View, random: Random, size: int) -> Pairs:

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,8 @@ from ontokit.models.units import Factor, dimension_of, in_symbols, in_words
 from ontokit.models.wordnet import wordnet
 
 PART_OF = URIRef("urn:relation:part_of")
-UNITS = ["meter", "kilometer", "centimeter", "second", "hour", "kilogram", "gram", "ampere", "kelvin", "mole", "newton", "joule", "watt", "kilowatt", "volt", "pascal", "coulomb", "ohm", "liter", "hertz", "farad", "tesla"]
+UNITS = """meter kilometer centimeter second hour kilogram gram ampere kelvin mole newton joule watt kilowatt
+    volt pascal coulomb ohm liter hertz farad tesla"""
 Barred = set[frozenset[str]]
 
 
@@ -124,7 +126,7 @@ def units_view(random: np.random.Generator) -> View:
     quantities.pop(None, None)
     typed: dict[str, str] = {}
     for _ in range(900):
-        factors = random.choice(UNITS, random.choice([1, 2, 2, 3]), replace=False)
+        factors = random.choice(UNITS.split(), random.choice([1, 2, 2, 3]), replace=False)
         powers = [1, *random.choice([1, -1, -1, -2, -3], len(factors) - 1)]
         unit = tuple(Factor(str(name), int(power)) for name, power in zip(factors, powers, strict=True))
         if name := (in_words if random.random() < 0.6 else in_symbols)(unit):
@@ -145,5 +147,11 @@ def _view(names: list[str], links: dict, definitions: list[str]) -> View:
     everything = np.ones(size, bool)
     links = {predicate: unique_pairs(as_pairs(pairs)) for predicate, pairs in links.items()}
     links.setdefault(RDF.type, as_pairs())
+    # Ontologists mostly declare the few children of one class disjoint.
+    families = defaultdict(list)
+    for child, parent in links.get(RDFS.subClassOf, as_pairs()).tolist():
+        families[parent].append(child)
+    siblings = [pair for family in families.values() if len(family) <= 6 for pair in combinations(family, 2)]
+    links[OWL.disjointWith] = unique_pairs(links.get(OWL.disjointWith, as_pairs()), as_pairs(siblings))
     iris = [URIRef(f"urn:entity:{number}") for number in range(size)]
     return View(iris, names, definitions, [()] * size, everything, ~everything, ~everything, links)

@@ -25,7 +25,7 @@ def peers_of(profiles: Profiles, subjects: Ids) -> csr_array:
 def competition_features(pairs: Pairs, tasks: Ids, chance: Floats, peers: csr_array) -> Columns:
     """`tasks` numbers the task of each pair; a run's relations compete with each other."""
     columns: Columns = {}
-    for task in np.unique(tasks):
+    for task in np.union1d(tasks, [0]):
         mine = tasks == task
         for name, values in _within_task(pairs[mine], chance[mine], peers).items():
             columns.setdefault(name, np.zeros(len(pairs), np.float32))[mine] = values

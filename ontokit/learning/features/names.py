@@ -17,13 +17,17 @@ _WITH_GAPS = (
     "wordnet_above",
     "ends_with",
     "kind_of",
+    "kind_of_specifically",
+    "described_specifically",
 )
 
 
 def name_features(known: Known, pairs: Pairs) -> Columns:
     profiles = known.profiles
     columns = _likeness(profiles, pairs) | _wording(profiles, pairs) | _wordnet(profiles, pairs)
-    return with_gaps(columns | _breadth(known, pairs), pairs[:, 0], _WITH_GAPS)
+    return with_gaps(
+        columns | _breadth(known, pairs, columns["meaning"], columns["described"]), pairs[:, 0], _WITH_GAPS
+    )
 
 
 def _likeness(profiles: Profiles, pairs: Pairs) -> Columns:
@@ -88,7 +92,7 @@ def _wordnet(profiles: Profiles, pairs: Pairs) -> Columns:
     }
 
 
-def _breadth(known: Known, pairs: Pairs) -> Columns:
+def _breadth(known: Known, pairs: Pairs, meaning: np.ndarray, described: np.ndarray) -> Columns:
     """How general each name looks, in itself and within this list."""
     profiles, (s, o) = known.profiles, pairs.T
     containers = np.bincount(profiles.contains.indices, minlength=profiles.size)
@@ -101,6 +105,8 @@ def _breadth(known: Known, pairs: Pairs) -> Columns:
         "kind_of_specifically": kind_of - breadth[o],
         "object_breadth": breadth[o],
         "subject_breadth": breadth[s],
+        "meaning_specifically": meaning - centrality[o],
+        "described_specifically": described - centrality[o],
         "object_centrality": centrality[o],
         "centrality_lead": centrality[o] - centrality[s],
         "object_like_relation": like_relation[o],
