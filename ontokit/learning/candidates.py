@@ -37,14 +37,11 @@ def _by_name(known: Known, subjects: Ids) -> list[Pairs]:
     profiles, senses = known.profiles, known.profiles.senses
     entries = known.allowed(senses.exact.T)
     found = [
-        _each(known.meaning_index.search(profiles.meaning[subjects], 12)[1]),
-        _each(known.spelling_index.search(profiles.spelling[subjects], 7)[1]),
+        _each(known.shelf.near(subjects, is_brief=len(known.pairs) > 0)),
         best_cells(known.allowed(profiles.contains[subjects]), 8),
         best_cells(known.allowed(profiles.compounds[subjects]), 2),
         best_cells(known.allowed(profiles.mentions[subjects]), 4),
         best_cells(senses.above[subjects] @ entries, 5),
-        _each(known.described_index.search(profiles.described[subjects], 7)[1]),
-        _each(known.broader_index.search(profiles.below[subjects], 8 if len(known.pairs) else 16)[1]),
     ]
     if known.task.kind == "relations":
         found += [
@@ -70,8 +67,8 @@ def _by_example(known: Known, subjects: Ids, precedents: Precedents) -> list[Pai
         best_cells(known.allowed(own @ known.companions), 4),
         best_cells(known.allowed(own @ known.links), 3),
         _each(np.append(used, -1)[centres]),
-        _each(known.meaning_index.search(precedents.analogy, 6)[1]),
-        _each(known.meaning_index.search(precedents.expected, 4)[1]),
+        _each(known.shelf.meaning.search(precedents.analogy, 6)[1]),
+        _each(known.shelf.meaning.search(precedents.expected, 4)[1]),
         _each(np.tile(commonest, (len(subjects), 1))),
     ]
 

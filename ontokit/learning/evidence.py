@@ -15,7 +15,7 @@ from ontokit.learning.task import Shortlist, Task
 
 _MEMBERS_COMPARED = 200
 _REASONS_GIVEN = 3
-_SIGNS = {
+SIGNS = {
     "ends_with": "its name ends with “{object}”",
     "contains": "its name contains “{object}”",
     "mentions": "its definition mentions “{object}”",
@@ -29,8 +29,7 @@ class Evidence:
     def __init__(self, profiles: Profiles, task: Task, shortlist: Shortlist, table: Table) -> None:
         self._profiles, self._task, self._pairs = profiles, task, shortlist.pairs
         rows = rows_of(task, shortlist.pairs, table.pairs)
-        signs = [name for name in _SIGNS if name in table.names]
-        self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in signs}
+        self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in SIGNS}
 
     def __call__(self, row: int) -> str:
         return "; ".join(list(self._reasons(row))[:_REASONS_GIVEN])
@@ -43,7 +42,7 @@ class Evidence:
         signs = [name for name, flags in self._signs.items() if flags[row]]
         if "ends_with" in signs and "contains" in signs:
             signs.remove("contains")
-        yield from (_SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
+        yield from (SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
         starts, members = self._members
         if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):
             likest = known[np.argmax(profiles.likeness[known] @ profiles.likeness[subject])]

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from ontokit.arrays import Floats, Pairs, unique_pairs
 from ontokit.graph.names import spaced
 from ontokit.learning.profiles import Profiles
+from ontokit.learning.shelf import Shelf
 from ontokit.learning.sparse import closure, matrix_of, scale_columns, shares, unit, unit_rows
 from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
@@ -44,20 +45,11 @@ class Known:
         return Neighbours(self.profiles.likeness, self.examples, len(self.task.subjects))
 
     @cached_property
-    def meaning_index(self) -> Neighbours:
-        return Neighbours(self.profiles.meaning, self.task.objects, len(self.task.subjects))
-
-    @cached_property
-    def described_index(self) -> Neighbours:
-        return Neighbours(self.profiles.described, self.task.objects, len(self.task.subjects))
-
-    @cached_property
-    def spelling_index(self) -> Neighbours:
-        return Neighbours(self.profiles.spelling, self.task.objects, len(self.task.subjects))
-
-    @cached_property
-    def broader_index(self) -> Neighbours:
-        return Neighbours(self.profiles.above, self.task.objects, len(self.task.subjects))
+    def shelf(self) -> Shelf:
+        key = self.task.objects.tobytes()
+        if key not in self.profiles.shelves:
+            self.profiles.shelves[key] = Shelf(self.profiles, self.task.objects, len(self.task.subjects))
+        return self.profiles.shelves[key]
 
     @cached_property
     def standing(self) -> tuple[Floats, Floats, Floats]:

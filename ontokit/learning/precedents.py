@@ -29,7 +29,6 @@ class Precedents:
             1 / 16
         )
         self.broader_votes = self.ridge @ known.ancestors
-        self.narrower_votes = self.votes @ known.hierarchy.T
 
         # The answer expected outright, and by analogy: as the example is to its answer, so is the question.
         answers = soft @ known.mean_links

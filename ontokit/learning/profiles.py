@@ -11,6 +11,7 @@ from ontokit.graph.names import spaced
 from ontokit.graph.view import View
 from ontokit.learning.phrases import Phrase, PhraseIndex, core_of, phrase_of, shape_of
 from ontokit.learning.senses import Senses
+from ontokit.learning.shelf import Shelf
 from ontokit.learning.sparse import bags, rarity, scale_columns, sketch, unit, unit_rows
 from ontokit.models.hypernymy import hypernymy_vectors
 from ontokit.models.units import dimension_of
@@ -45,6 +46,7 @@ class Profiles:
             " ".join(text.split()[: _DEFINITION_WORDS * with_definitions]) for text in view.definitions
         ]
         descriptions = [text or hint for text, hint in zip(definitions, self.senses.hints(), strict=True)]
+        self.shelves: dict[bytes, Shelf] = {}  # by the objects that they hold
         self._read_words(descriptions)
         self._find_names_in_names(definitions)
         self._tell_traits()

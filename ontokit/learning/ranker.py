@@ -1,12 +1,14 @@
 """Three passes: the shipped prior, this ontology's trees, then each question's best few as rivals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, among, positions_in, ranks_within
+from ontokit.learning.evidence import SIGNS
 from ontokit.learning.features.competition import competition_features, peers_of
 from ontokit.learning.forest import Forest, Growth, grow
 from ontokit.learning.linear import Line, fit_line
@@ -55,16 +57,16 @@ class Ranker:
         return [_finalists(table, self.first.logits(table)) for table in tables]
 
     def compare(self, profiles: Profiles, tasks: Sequence[Task], finalists: Sequence[Scored]) -> Scored:
-        return self._final(_second_table(profiles, tasks, finalists), tasks)
+        """Keeps only the features that explain an answer to a person, since there may be millions of rows."""
+        parts = [
+            Scored(table.only(SIGNS), self._final(table))
+            for table in _second_tables(profiles, tasks, finalists)
+        ]
+        table = joined([part.table for part in parts])
+        return Scored(table, _agreed(table, tasks, np.concatenate([part.logits for part in parts])))
 
-    def _final(self, table: Table, tasks: Sequence[Task], folds: Ids | None = None) -> Scored:
-        logits = (self.second.logits(table, folds) + self.line.logits(table, folds)) / 2
-        for number, task in enumerate(tasks):
-            if task.symmetric:
-                rows = np.flatnonzero(table.tasks == number)
-                mirror = positions_in(table.pairs[rows, ::-1], table.pairs[rows])
-                logits[rows] = (logits[rows] + logits[np.where(mirror >= 0, rows[mirror], rows)]) / 2
-        return Scored(table, logits)
+    def _final(self, table: Table, folds: Ids | None = None) -> Floats:
+        return (self.second.logits(table, folds) + self.line.logits(table, folds)) / 2
 
     def to_json(self) -> dict[str, Any]:
         forests = {"prior": self.prior, "first": self.first, "second": self.second}
@@ -94,18 +96,15 @@ def train_ranker(
     first = grow(*_sample(sheets, np.random.default_rng(seed)), growths[0], seed)
     for number, (profiles, rehearsal) in enumerate(lessons):
         finalists = _finalists(sheets[number].table, first.logits(sheets[number].table, sheets[number].folds))
-        sheets[number] = _Sheet(
-            rehearsal, _second_table(profiles, rehearsal.tasks, [finalists]), growths[1].folds
-        )
+        [table] = _second_tables(profiles, rehearsal.tasks, [finalists])
+        sheets[number] = _Sheet(rehearsal, table, growths[1].folds)
     table, correct, weights, folds = _sample(sheets, None)
     second = grow(table, correct, weights, folds, growths[1], seed)
     ranker = Ranker(prior, first, second, fit_line(table, correct, folds, growths[1].folds))
     practice = []
     for sheet in sheets:
-        logits, judged = (
-            ranker._final(sheet.table, sheet.rehearsal.tasks, sheet.folds).logits,
-            sheet.is_judged,
-        )
+        logits = _agreed(sheet.table, sheet.rehearsal.tasks, ranker._final(sheet.table, sheet.folds))
+        judged = sheet.is_judged
         practice.append(
             Practice(sheet.rehearsal, Scored(sheet.table[judged], logits[judged]), sheet.correct[judged])
         )
@@ -156,8 +155,21 @@ def _finalists(table: Table, logits: Floats) -> Scored:
     return Scored(table[kept], logits[kept])
 
 
-def _second_table(profiles: Profiles, tasks: Sequence[Task], parts: Sequence[Scored]) -> Table:
-    table = joined([part.table for part in parts])
+def _second_tables(profiles: Profiles, tasks: Sequence[Task], parts: Sequence[Scored]) -> Iterator[Table]:
+    every = joined([part.table.only(()) for part in parts])
     chance = chance_of(np.concatenate([part.logits for part in parts]))
     peers = peers_of(profiles, np.unique(np.concatenate([task.subjects for task in tasks])))
-    return table.with_columns(competition_features(table.pairs, table.tasks, chance, peers))
+    columns = competition_features(every.pairs, every.tasks, chance, peers)
+    ends = np.cumsum([0, *(len(part.logits) for part in parts)])
+    for part, (start, end) in zip(parts, pairwise(ends), strict=True):
+        yield part.table.with_columns({name: values[start:end] for name, values in columns.items()})
+
+
+def _agreed(table: Table, tasks: Sequence[Task], logits: Floats) -> Floats:
+    """Both directions of a symmetric link get their mean."""
+    for number, task in enumerate(tasks):
+        if task.symmetric:
+            rows = np.flatnonzero(table.tasks == number)
+            mirror = positions_in(table.pairs[rows, ::-1], table.pairs[rows])
+            logits[rows] = (logits[rows] + logits[np.where(mirror >= 0, rows[mirror], rows)]) / 2
+    return logits

@@ -84,6 +84,7 @@ def _rank_by_default(
         untaught = [task for task in group if not learner or task.name not in learner.tunings]
         drafts += prior_drafts(profiles, untaught) if untaught else []
     Panel(profiles, settings, store, llm).hear(drafts)
+    profiles.shelves.clear()
     _settle_contradictions(drafts)
     for part, learner in learners.items() if settings.save_model else ():
         learner.save(store, part)

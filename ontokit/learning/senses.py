@@ -35,7 +35,7 @@ class Senses:
         )
 
     def hints(self) -> list[str]:
-        """Stand-ins for definitions: the synonyms and parents of the sense that suits the other names best."""
+        """Stand-ins for definitions: synonyms and parents of the sense that suits the other names best."""
         lexicon = wordnet()
         popularity = np.bincount(self.family.indices, minlength=lexicon.size)
 

@@ -1,6 +1,6 @@
 """Candidate links with their features, for a group of tasks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +41,9 @@ class Table:
             return self.values
         return self.values.take([self.names.index(name) for name in names], axis=1)
 
+    def only(self, names: Iterable[str]) -> "Table":
+        return Table(self.pairs, self.tasks, tuple(names), self.columns(tuple(names)))
+
     def with_columns(self, columns: Columns) -> "Table":
         extra = _side_by_side(columns)
         return Table(self.pairs, self.tasks, (*self.names, *columns), np.hstack([self.values, extra]))
@@ -58,7 +61,7 @@ def tables_for(
 ) -> Iterator[Table]:
     """A few thousand questions at a time, to bound memory.
 
-    `numbers` are the places that the tasks had in training, if those differ. `only` flags the subjects wanted.
+    `numbers` are the places that the tasks had in training, if those differ. `only` flags whom to ask.
     """
     for number, task in enumerate(tasks):
         known = Known(profiles, task)

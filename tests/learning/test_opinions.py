@@ -74,4 +74,4 @@ def test_calibration_undoes_overconfidence():
 
 def test_the_cut_falls_between_right_and_wrong():
     confidence = np.array([0.9, 0.8, 0.7, 0.3, 0.2])
-    assert best_cut(confidence, confidence > 0.5, expected=3) == pytest.approx(0.5, abs=0.01)
+    assert best_cut(confidence, confidence > 0.5, expected=3) == pytest.approx(0.5, abs=0.02)

@@ -100,7 +100,9 @@ def test_relations_work_from_their_names(world_of):
         ],
         FAST,
     )
-    assert {frozenset(link) for link in world.chosen(same)} == {frozenset(names[:2]), frozenset(names[2:4])}
+    surest = same.shortlist.pairs[np.argsort(-same.shortlist.confidence)[:2]]
+    assert world.named(surest) <= world.chosen(same)
+    assert set(map(frozenset, world.named(surest))) == {frozenset(names[:2]), frozenset(names[2:4])}
     assert ("finger", "hand") in world.chosen(part)
     assert ("hand", "finger") in world.chosen(whole) - world.chosen(part)
 

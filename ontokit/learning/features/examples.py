@@ -23,7 +23,7 @@ def _votes(known: Known, precedents: Precedents, rows: Ids, pairs: Pairs) -> Col
         "ridge": cells(precedents.ridge, rows, o),
         "votes": cells(precedents.votes, rows, o),
         "broader_votes": cells(precedents.broader_votes, rows, o),
-        "narrower_votes": cells(precedents.narrower_votes, rows, o),
+        "narrower_votes": dots(precedents.votes, rows, known.hierarchy, o),
         "nearest_member": cells(precedents.nearest_member, rows, o),
         "nearest_example": precedents.similarity.max(axis=1, initial=0)[rows],
         "centre": dots(profiles.likeness, s, known.member_centres, known.centre_rows[o]),
