@@ -10,7 +10,8 @@ import queue
 import re
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote, unquote
@@ -21,7 +22,10 @@ _BUILT_IN = re.compile(_W3C + r"#[A-Za-z0-9]+")
 _XML_LITERAL = "http://www.w3.org/1999/02/22-rdf-syntax-ns#XMLLiteral"
 # The OWL API's old Turtle parser reads "\n" as "n", so line ends stand in the private use area.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\ue00a", "\r": "\ue00d"})
+_NOTHING = "http://www.w3.org/2002/07/owl#Nothing"
 _LARGEST_BATCH = 500
+_SLOW_SECONDS = 1.0  # for the test of consistency
+_PATIENCE = 10  # with a test that reuses individuals, in multiples of that time
 _STACK_BYTES = 200 * 2**20
 
 
@@ -45,6 +49,19 @@ def _turtle(term: Any) -> str:
     text, datatype, language = term
     suffix = f"@{language}" if language else f"^^<{_iri(datatype)}>" if datatype else ""
     return f'"{text.translate(_ESCAPES).encode(errors="backslashreplace").decode()}"{suffix}'
+
+
+def _failing(names: list[str], passes: Callable[[list[str]], bool], size: int) -> list[str]:
+    """Test `size` names at a time, and halve a batch that fails. owl:Nothing would fail any."""
+    found, tested = [name for name in names if name == _NOTHING], [name for name in names if name != _NOTHING]
+    batches = [tested[start : start + size] for start in range(0, len(tested), size)]
+    for batch in batches:
+        if not passes(batch):
+            if len(batch) == 1:
+                found += batch
+            else:
+                batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+    return found
 
 
 class Session:
@@ -113,17 +130,34 @@ class Session:
     def unsatisfiable(self, axioms: Sequence[Any], parents: dict[str, list[str]]) -> list[str] | None:
         """Which keys of `parents`, children first, can have no member; None if inconsistent."""
         reasoner = self._reasoner(axioms)
+        started = time.monotonic()
         if not reasoner.isConsistent():
             return None
+        seconds = time.monotonic() - started
+        # With nominals, each later test takes at least that long again.
+        is_slow = seconds > _SLOW_SECONDS and reasoner.getDLOntology().hasNominals()
+        reusing = self._reasoner(axioms, reusing_for=_PATIENCE * seconds) if is_slow and parents else None
+
+        def have_members(names: list[str]) -> bool:
+            nonlocal reusing
+            try:
+                if reusing is not None and self._have_members(reusing, names):
+                    return True
+            except self._java("org.semanticweb.owlapi.reasoner.TimeOutException"):
+                reusing = None
+            return self._have_members(reasoner, names)
+
+        # For the same reason, one test then gives many classes a member.
+        ontology = reasoner.getDLOntology()
+        size = min(1 + ontology.getAllIndividuals().size(), _LARGEST_BATCH) if ontology.hasNominals() else 1
         inner = {parent for above in parents.values() for parent in above}
-        found = self._empty(reasoner, [name for name in parents if name not in inner])
+        found = _failing([name for name in parents if name not in inner], have_members, size)
         satisfiable = parents.keys() - inner - set(found)
         for name, above in parents.items():
             if name in satisfiable:
                 satisfiable.update(above)
-        return found + self._empty(
-            reasoner, [name for name in parents if name in inner and name not in satisfiable]
-        )
+        doubtful = [name for name in parents if name in inner and name not in satisfiable]
+        return found + _failing(doubtful, have_members, size)
 
     def entailed(self, axioms: Sequence[Any], questions: Sequence[tuple]) -> list[bool]:
         reasoner = self._reasoner(axioms)
@@ -132,27 +166,16 @@ class Session:
             reasoner.classifyClasses()
         return [bool(reasoner.isEntailed(self._as_subsumption(*question))) for question in questions]
 
-    def _empty(self, reasoner: Any, names: list[str]) -> list[str]:
-        """With nominals each test rebuilds all individuals, so one test gives many classes a member."""
+    def _have_members(self, reasoner: Any, names: list[str]) -> bool:
         model = "org.semanticweb.HermiT.model."
         atom, concept, individual = (
             self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual")
         )
+        members = self._java("java.util.LinkedHashSet")()
+        for number, name in enumerate(names):
+            members.add(atom.create(concept.create(_iri(name)), individual.createAnonymous(f"m{number}")))
         task = self._java("org.semanticweb.HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
-        ontology, tableau = reasoner.getDLOntology(), reasoner.getTableau()
-        size = min(1 + ontology.getAllIndividuals().size(), _LARGEST_BATCH) if ontology.hasNominals() else 1
-        batches = [names[start : start + size] for start in range(0, len(names), size)]
-        found = []
-        for batch in batches:
-            members = self._java("java.util.LinkedHashSet")()
-            for number, name in enumerate(batch):
-                members.add(atom.create(concept.create(_iri(name)), individual.createAnonymous(f"m{number}")))
-            if not tableau.isSatisfiable(True, members, None, None, None, None, task):
-                if len(batch) == 1:
-                    found += batch
-                else:
-                    batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-        return found
+        return bool(reasoner.getTableau().isSatisfiable(True, members, None, None, None, None, task))
 
     def _summary(self, axiom: Any) -> tuple[list[str], list[str], str, str]:
         kind = str(axiom.getAxiomType().getName())
@@ -190,13 +213,17 @@ class Session:
         as_set = self._java("java.util.HashSet")(self._java("java.util.Arrays").asList(members))
         return manager.createOntology(as_set, self._create_iri("o:ontology"))
 
-    def _reasoner(self, axioms: Sequence[Any]) -> Any:
+    def _reasoner(self, axioms: Sequence[Any], reusing_for: float = 0) -> Any:
+        """Reusing individuals finds small models fast but may thrash, so each test is given a time."""
         for key in axioms:
             if key not in self._axioms:
                 self._axioms[key] = self._build(*key)
         ontology = self._ontology(self._axioms[key] for key in axioms)
         settings = self._java("org.semanticweb.HermiT.Configuration")()
         settings.ignoreUnsupportedDatatypes = True
+        if reusing_for:
+            settings.existentialStrategyType = settings.ExistentialStrategyType.INDIVIDUAL_REUSE
+            settings.individualTaskTimeout = int(1000 * reusing_for)
         return self._java("org.semanticweb.HermiT.Reasoner")(settings, ontology)
 
     def _class(self, name: str) -> Any:

@@ -1,8 +1,10 @@
 import socket
+import subprocess
+import sys
 
 import pytest
 
-from ontokit.validation import check
+from ontokit.validation import check, hermit_worker
 
 pytestmark = pytest.mark.usefixtures("hermit")
 
@@ -176,3 +178,17 @@ def test_nothing_is_fetched(turtle):
         with pytest.raises(BlockingIOError):
             server.accept()
     assert (validation.consistent, validation.unresolved_imports) == (True, [url])
+
+
+def test_reusing_individuals_changes_no_answer():
+    """The worker turns to that only where HermiT is slow, so this one is told that it always is."""
+    facts = [("value", "A", "@z", "r"), ("some", "B", "A", "r"), ("disjoint", "A", "B", "")]
+    facts += [("sub", "C", "A", ""), ("sub", "C", "B", ""), ("some", "D", "C", "r")]
+    script = f"""
+import runpy
+session = runpy.run_path({hermit_worker.__file__!r})["Session"]()
+session.unsatisfiable.__globals__.update(_SLOW_SECONDS=-1, _PATIENCE=10_000)
+print(sorted(session.unsatisfiable({facts}, dict.fromkeys("ABCD", []))))
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=100)
+    assert printed.stdout == "['C', 'D']\n", printed.stderr
