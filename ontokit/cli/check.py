@@ -79,7 +79,8 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
     outcome = "could not finish" if validation.verdict == "unchecked" else validation.verdict
     click.echo(f"Checks {outcome}: {', '.join(parts)}.")
     if missing := len(validation.unresolved_imports):
-        click.echo(f"This verdict excludes {_count(missing, 'unresolved import')}.")
+        remedy = "Imports are sought beside the ontology and in its catalog-v001.xml, never fetched."
+        click.echo(f"This verdict excludes {_count(missing, 'unresolved import')}. {remedy}")
 
 
 def _heading(finding: "Finding") -> tuple[int, str]:

@@ -82,7 +82,7 @@ def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
 def read_ranked(path: PathLike, *predicates: str) -> list[tuple[str, str, float]]:
     """Subject, object and confidence of a suggestions table's rows with one of `predicates`."""
     ranked = []
-    for place, row in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS):
+    for place, row, *_ in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS):
         if row["predicate"] in predicates:
             confidence = _number(row["confidence"], place)
             ranked.append((_folded(row["subject_label"]), _folded(row["object_label"]), confidence))

@@ -14,7 +14,7 @@ from ontokit.formats.folders import HALVES, read_folder
 from ontokit.formats.json_rows import read_json_rows
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
 from ontokit.formats.relations import read_relations
-from ontokit.formats.rows import PLAIN_LIST, ClassRow, Lists, TermRow
+from ontokit.formats.rows import PLAIN_LIST, ClassRow, Lists
 from ontokit.formats.source import empty, is_json, read_bytes
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import is_table
@@ -23,9 +23,8 @@ from ontokit.graph.lists import base_of
 from ontokit.graph.names import Kind, words
 from ontokit.graph.vocabulary import new_graph
 
-Role = Literal["input", "terms", "types", "relations"]
+Role = Literal["input", "types", "relations"]
 
-_ONTOLOGY_EXTENSIONS = {*rdf.EXTENSIONS, ".owx", ".ofn", ".omn", ".obo", ".xml", ".n3"}
 _BASE_IRI = re.compile(r"""[A-Za-z][A-Za-z0-9+.-]*:(?:[^\x00-\x20\x7f<>"{}|\\^`#%]|%[0-9A-Fa-f]{2})+#?""")
 _FORMATS = "ontokit reads .json, .jsonl, .txt, .md, .csv, .tsv, .xlsx and ontology files; see docs/inputs.md."
 
@@ -39,8 +38,8 @@ def read(
 ) -> Graph:
     """Read ontologies, lists, rows and documents into one graph.
 
-    `as_documents` takes a .txt file for prose. `role` says what bare names are: "terms" to type,
-    candidate "types", or "relations". `relations` is a file that says how relations are modelled.
+    `as_documents` takes a .txt file for prose. `role` says what the names are: candidate
+    "types", or "relations". `relations` is a file that says how relations are modelled.
     """
     if not paths:
         raise InputError("no input was given", "Name at least one file or folder.")
@@ -65,7 +64,7 @@ def read(
 
 def read_lists(path: Path, lists: Lists, as_documents: bool = False, role: Role = "input") -> None:
     """Add the rows of a file or folder that is not an ontology."""
-    before, first_class, suffix = lists.size(), len(lists.classes), path.suffix.lower()
+    before, suffix = lists.size(), path.suffix.lower()
     if role == "relations":
         read_relations(path, lists)
     elif path.is_dir():
@@ -84,9 +83,7 @@ def read_lists(path: Path, lists: Lists, as_documents: bool = False, role: Role 
         raise InputError(f"has {kind}, and its content is in no known format", _FORMATS, path=path)
     if lists.size() == before:
         raise empty(path)
-    if role == "terms" and not path.is_dir() and "types" not in lists.layout:
-        _names_as_terms(lists, first_class)
-    elif role == "types":
+    if role == "types":
         _all_as_classes(lists)
 
 
@@ -116,7 +113,7 @@ def _is_ontology(path: Path, as_documents: bool) -> bool:
     if path.is_dir() or (as_documents and suffix in DOCUMENT_EXTENSIONS):
         return False
     # The ontology reader has the better message for a broken .owl file.
-    return bool(rdf.sniff(path)) or (suffix in _ONTOLOGY_EXTENSIONS and not is_json(path))
+    return bool(rdf.sniff(path)) or (suffix in rdf.READ_EXTENSIONS and not is_json(path))
 
 
 def _union(graphs: Sequence[Graph]) -> Graph:
@@ -138,14 +135,6 @@ def _add_by_label(graph: Graph, lists: Lists, base: str) -> None:
         for iri, name, is_class in zip(view.iris, view.names, view.is_class, strict=True)
     }
     add_lists(graph, lists, base, known)
-
-
-def _names_as_terms(lists: Lists, first: int) -> None:
-    for name, row_id in lists.classes[first:]:
-        lists.terms.append(TermRow(name, None, row_id))
-        _move_texts(lists, name, Kind.CLASS, Kind.INDIVIDUAL)
-    del lists.classes[first:]
-    lists.layout.discard(PLAIN_LIST)
 
 
 def _all_as_classes(lists: Lists) -> None:

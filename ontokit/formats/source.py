@@ -56,8 +56,9 @@ def read_text(path: PathLike, errors: str = "strict") -> str:
         text = data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
+        problem = "is not UTF-8 text, but in an older encoding such as the Windows-1252 of Excel's plain CSV"
         remedy = 'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8" or .xlsx).'
-        raise InputError("is not UTF-8 text", remedy, path=path, place=f"line {line}") from error
+        raise InputError(problem, remedy, path=path, place=f"line {line}") from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -6,16 +6,15 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, atomic
 from ontokit.formats.source import LARGEST_FILE, Place, empty, read_bytes, read_data, require_size, trimmed
-from ontokit.graph.lists import squeezed, writable
+from ontokit.graph.lists import writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -47,36 +46,48 @@ class Sheet(NamedTuple):
 class Record(NamedTuple):
     place: Place  # `.spot` is "row 7"; `.error(problem, remedy)` makes an InputError
     values: dict[str, str]  # every column asked for; "" where the table has nothing
+    beyond: list[str]  # the cells past the header's last
+    is_above_header: bool
 
 
 def is_table(path: PathLike) -> bool:
     return Path(path).suffix.lower() in EXTENSIONS
 
 
-def read_records(path: PathLike, columns: Collection[str], required: Collection[str]) -> list[Record]:
-    """The rows under a header that has the `required` columns, in any order, spacing and letter case."""
-    spellings = {squeezed(column): column for column in columns}
+def read_records(
+    path: PathLike, columns: Sequence[str], required: Collection[str], errors: str = "strict"
+) -> Iterator[Record]:
+    """The rows of a table that has the `required` columns, in any order, spacing and letter case.
+
+    A careless sort moves the header in among the rows, so those above it come too, titles included.
+    """
+    spellings = {_letters(column): column for column in columns}
 
     def column_of(cell: str) -> str | None:
-        return spellings.get(squeezed(cell))
+        return spellings.get(_letters(cell))
 
-    records, missing = [], set(required)
-    for sheet in read_sheets(path, column_of):
-        start = header_index(sheet.rows, column_of)
-        found = [] if start is None else [column_of(cell) for cell in sheet.rows[start].cells]
-        missing = min(missing, set(required).difference(found), key=len)
-        if start is None or not set(required).issubset(found):
-            continue
-        for column, count in Counter(filter(None, found)).items():
-            if count > 1:
-                raise sheet.at(sheet.rows[start]).error(f"has two columns named {column!r}", "Remove one.")
-        for row in rows_under(sheet, start):
-            values = {column: cell for column, cell in zip(found, row.cells, strict=False) if column}
-            records.append(Record(sheet.at(row), dict.fromkeys(columns, "") | values))
-    if missing:
-        names = ", ".join(repr(column) for column in required if column in missing)
-        raise InputError(f"has no column {names}", "Restore the table's header row.", path=path)
-    return records
+    def is_header(row: Row) -> bool:
+        return all(column in map(column_of, row.cells) for column in required)
+
+    sheets = read_sheets(path, column_of, errors)
+    headed = [(sheet, row) for sheet in sheets for row in islice(filter(is_header, sheet.rows), 1)]
+    if not headed:
+        seen = {column_of(cell) for row in sheets[0].rows[:HEADER_WITHIN] for cell in row.cells}
+        missing = " or ".join(repr(column) for column in required if column not in seen)
+        remedy = f"Give the table with its header row: {', '.join(columns)}."
+        raise InputError(f"has no column {missing}" if missing else "has no header row", remedy, path=path)
+    for sheet, header in headed:
+        found = [column_of(cell) for cell in header.cells]
+        if twice := [column for column in columns if found.count(column) > 1]:
+            raise sheet.at(header).error(f"has two columns named {twice[0]!r}", "Rename or remove one.")
+        for row in filterfalse(is_header, sheet.rows):
+            values = dict.fromkeys(columns, "")
+            values.update((column, cell) for column, cell in zip(found, row.cells, strict=False) if column)
+            yield Record(sheet.at(row), values, row.cells[len(found) :], row.number < header.number)
+
+
+def _letters(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell[:100].lower())
 
 
 def read_sheets(path: PathLike, column_of: ColumnOf, errors: str = "strict") -> list[Sheet]:

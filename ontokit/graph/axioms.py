@@ -14,6 +14,9 @@ from ontokit.graph.vocabulary import OK, declare_annotation_property
 Triple = tuple[Node, Node, Node]
 Annotations = Iterable[tuple[URIRef, Node]]
 
+# By these an `owl:Axiom` node names the triple that it annotates.
+ROLES = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+
 
 class Link(NamedTuple):
     """`subject predicate object`, however OWL spells it."""
@@ -72,9 +75,7 @@ def annotate(graph: Graph, triple: Triple, annotations: Annotations, *, tag: str
     """Annotate an asserted triple, declaring the properties used. `tag` keeps two such records apart."""
     node = stable_node("axiom", *(part.n3() if isinstance(part, Literal) else part for part in triple), tag)
     graph.add((node, RDF.type, OWL.Axiom))
-    for role, part in zip(
-        (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget), triple, strict=True
-    ):
+    for role, part in zip(ROLES, triple, strict=True):
         graph.add((node, role, part))
     for annotation, value in annotations:
         graph.add((node, annotation, value))
@@ -114,11 +115,15 @@ def axiom_of(graph: Graph, subject: Node | None, predicate: Node | None, target:
     return None
 
 
+def annotated_by(graph: Graph, node: Node) -> Axiom | None:
+    """The link that an `owl:Axiom` node is about."""
+    return axiom_of(graph, *(graph.value(node, role) for role in ROLES))
+
+
 def annotated_axioms(graph: Graph, annotation: URIRef) -> Iterator[tuple[Axiom, Node]]:
     """Links that carry `annotation`, each with its `owl:Axiom` node."""
     for node in set(graph.subjects(annotation)):
-        roles = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
-        if axiom := axiom_of(graph, *(graph.value(node, role) for role in roles)):
+        if axiom := annotated_by(graph, node):
             yield axiom, node
 
 

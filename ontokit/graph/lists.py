@@ -163,12 +163,6 @@ def listed_terms(graph: Graph) -> list[URIRef]:
     return _of_kind(graph, graph.subjects(OK.listed), Kind.INDIVIDUAL)
 
 
-def question_ids(graph: Graph) -> dict[URIRef, list[RowId]]:
-    """For each listed term, the ids to answer it under; none if its rows had none."""
-    exact = ExactTexts(graph)
-    return {term: exact.ids(term) for term in listed_terms(graph)}
-
-
 def example_only(graph: Graph) -> set[URIRef]:
     """What occurs only in a challenge folder's train/."""
     return {node for node in graph.subjects(OK.exampleOnly) if isinstance(node, URIRef)}

@@ -42,6 +42,10 @@ def local_name(iri: str) -> str:
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
 
 
+def namespace_of(iri: str) -> str:
+    return re.sub(r"[^#/:]*$", "", str(iri))
+
+
 def mint(base: str, name: str, kind: Kind) -> URIRef:
     """A readable IRI that depends on nothing but its arguments, and that no other name gets.
 

@@ -12,7 +12,7 @@ from rdflib.term import Node
 from ontokit.arrays import Flags, Pairs, as_pairs, unique_pairs
 from ontokit.graph.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
 from ontokit.graph.labels import Labels, texts
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, OK, is_reserved
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, OK, deprecated_in, is_reserved
 
 
 @dataclass
@@ -53,7 +53,7 @@ def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
     )
     definitions = texts(graphs, DEFINITIONS, language)
     synonyms = texts(graphs, EXACT_SYNONYMS, language)
-    deprecated = {node for graph in graphs for node in _deprecated(graph)}
+    deprecated = deprecated_in(graphs)
     view = View(
         iris=iris,
         names=[labels[iri] for iri in iris],
@@ -124,10 +124,3 @@ def _individuals(graph: Graph, classes: set[Node]) -> Iterator[Node]:
             and (node, OK.documentText, None) not in graph
         ):
             yield node
-
-
-def _deprecated(graph: Graph) -> Iterator[Node]:
-    yield from (
-        node for node, flag in graph.subject_objects(OWL.deprecated) if str(flag).lower() in ("true", "1")
-    )
-    yield from graph.subjects(RDF.type, OWL.DeprecatedClass)

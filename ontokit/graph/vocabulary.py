@@ -1,6 +1,9 @@
 """The IRIs that ontokit reads and writes. Its own are defined in ontologies/ontokit.ttl."""
 
+from collections.abc import Iterable
+
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Namespace, URIRef
+from rdflib.term import Node
 
 OK = Namespace("https://w3id.org/ontokit#")
 OBO = Namespace("http://purl.obolibrary.org/obo/")
@@ -46,3 +49,12 @@ def new_graph() -> Graph:
 def declare_annotation_property(graph: Graph, iri: URIRef) -> None:
     if not is_reserved(iri):
         graph.add((iri, RDF.type, OWL.AnnotationProperty))
+
+
+def deprecated_in(graphs: Iterable[Graph]) -> set[Node]:
+    found: set[Node] = set()
+    for graph in graphs:
+        flags = graph.subject_objects(OWL.deprecated)
+        found.update(node for node, flag in flags if str(flag).lower() in ("true", "1"))
+        found.update(graph.subjects(RDF.type, OWL.DeprecatedClass))
+    return found

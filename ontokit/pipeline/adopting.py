@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Link, Triple, annotate, axiom_of
+from ontokit.errors import InputError
+from ontokit.graph.axioms import ROLES, Link, Triple, annotate, axiom_of
 from ontokit.graph.forms import Forms, kind_of
 from ontokit.graph.lists import (
     INPUT_MARKS,
@@ -19,12 +20,12 @@ from ontokit.graph.lists import (
 )
 from ontokit.graph.names import Kind
 from ontokit.graph.vocabulary import LOGICAL_RELATIONS, OK, declare_annotation_property, is_reserved
-from ontokit.pipeline.habits import LabelHabit, Minter, is_skos
+from ontokit.pipeline.habits import LabelHabit, Minter, NumberingMinter, is_skos
 from ontokit.pipeline.matching import Match, Matcher
+from ontokit.pipeline.numbering import reserve_for_rows
 
 # Looked up once: a namespace builds a new IRI on every access.
 _TYPE, _LABEL, _SUBCLASS, _AXIOM = RDF.type, RDFS.label, RDFS.subClassOf, OWL.Axiom
-_ROLES = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
 _DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
 _KINDS = {
     OWL.NamedIndividual: Kind.INDIVIDUAL,
@@ -97,10 +98,13 @@ class Adopter:
 
     def _resolve(self, lists: Graph, as_terms: bool) -> dict[URIRef, URIRef]:
         kinds = {node: kind for type_, kind in _KINDS.items() for node in lists.subjects(_TYPE, type_)}
-        base = base_of(lists) or ""
+        base, names = base_of(lists) or "", names_of(lists)
+        spelled = set(names.values())
+        if isinstance(self.minter, NumberingMinter):
+            reserve_for_rows(self.minter, lists, self.matcher)
         iris = {iri: self.relation(name) for iri, name in USUAL_NAMES.items() if (None, iri, None) in lists}
         # In the order of the list, so that a name added at its end leaves the others' numbers alone.
-        for node, name in names_of(lists).items():
+        for node, name in names.items():
             kind = kinds.get(node)
             if kind is Kind.RELATION and (node in USUAL_NAMES or str.startswith(node, base)):
                 iris[node] = self.relation(name)
@@ -114,9 +118,21 @@ class Adopter:
                     match = self.matcher.find(name, Kind.INDIVIDUAL)
                 if match:
                     self.matches[id(lists), node] = match
+                elif (None, _SUBCLASS, node) in lists or (None, _TYPE, node) in lists:
+                    name = self._name_behind(name, spelled)
                 iris[node] = match.entity if match else self._entity(name, kind)
         iris.update((relation.iri, self.relation(relation.name)) for relation in listed_relations(lists))
         return iris
+
+    def _name_behind(self, text: str, names: set[str]) -> str:
+        """A parent or a type may be written as the id of another row. No new class is called by an id."""
+        if not isinstance(self.minter, NumberingMinter) or (iri := self.minter.iri_of(text)) is None:
+            return text
+        name = self.minter.holder(iri)
+        if name is None or name not in names:
+            problem = f"names {text} as a parent or a type, but no class has that id"
+            raise InputError(problem, "Correct it, or write the class's name.")
+        return name
 
     def _entity(self, name: str, kind: Kind) -> URIRef:
         if (kind, name) not in self.new:
@@ -167,8 +183,8 @@ class Adopter:
     def _add_blank(self, lists: Graph, node: BNode, iris: dict) -> None:
         pairs = list(lists.predicate_objects(node))
         if (_TYPE, _AXIOM) in pairs:
-            annotated: Triple = tuple(lists.value(node, role) for role in _ROLES)  # type: ignore[assignment]
-            notes = [(name, value) for name, value in pairs if name != _TYPE and name not in _ROLES]
+            annotated: Triple = tuple(lists.value(node, role) for role in ROLES)  # type: ignore[assignment]
+            notes = [(name, value) for name, value in pairs if name != _TYPE and name not in ROLES]
             for triple in self._restated(lists, annotated, iris)[:1]:
                 annotate(self.graph, triple, notes)  # type: ignore[arg-type]
         elif not any(axiom_of(lists, owner, link, node) for owner, link in lists.subject_predicates(node)):

@@ -10,7 +10,7 @@ from ontokit.graph.citations import cite
 from ontokit.graph.records import Citation, Status
 from ontokit.graph.vocabulary import OK
 from ontokit.pipeline.declaring import may_annotate
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers
 
 

@@ -3,7 +3,7 @@
 from ontokit.graph.axioms import Axiom
 from ontokit.graph.records import Suggestion
 from ontokit.pipeline.inputs import Inputs
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import require_separable
 from ontokit.review import Review, apply_decisions, read_suggestions, rejected_links, suggestions_in
 from ontokit.settings import Settings

@@ -17,7 +17,7 @@ from ontokit.learning.task import Task
 from ontokit.models.llm import LlmClient
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.matching import is_bookkeeping
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.settings import Settings
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.graph.names import Kind, mint, words
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS
+from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OBO_IN_OWL
 
 _NUMBERED = re.compile(r"(.*[A-Za-z]_|.*[^\d.](?=\d{3}))([0-9]+)")
 _NAMESPACE = re.compile(r"(.*[#/:])(.*)", re.DOTALL)
@@ -72,7 +72,7 @@ class _SpellingMinter(Minter):
         return self.base + joint.join([first, *(rest if joint else map(_capital, rest))])
 
 
-class _NumberingMinter(Minter):
+class NumberingMinter(Minter):
     """Carries on an OBO-style numbering."""
 
     def __init__(self, base: str, taken: set[str], digits: list[str]) -> None:
@@ -89,6 +89,28 @@ class _NumberingMinter(Minter):
         end = 10 ** max(width, len(str(following - 1)))
         numbers = chain(range(following, end), range(min(used), following), count(end))
         self._free = (f"{base}{number:0{width}d}" for number in numbers if number not in used)
+        starts = [base, curie, curie[:-1] + "_"] if base.endswith("_") else [base]
+        self._id = re.compile(f"(?:{'|'.join(map(re.escape, starts))})([0-9]+)")
+        self._reserved: dict[str, str] = {}  # by name
+        self._holders: dict[str, str] = {}  # by IRI
+
+    def __call__(self, name: str, kind: Kind) -> URIRef:
+        return URIRef(self._reserved.pop(name)) if name in self._reserved else super().__call__(name, kind)
+
+    def iri_of(self, text: str) -> str | None:
+        """What an id of this numbering stands for, such as DOID:162."""
+        return self.base + found[1] if (found := self._id.fullmatch(text)) else None
+
+    def reserve(self, name: str, iri: str) -> bool:
+        """Keep `iri` for `name`, unless something else has it."""
+        if iri in self._taken and self._holders.get(iri) != name:
+            return False
+        self._taken.add(iri)
+        self._reserved[name], self._holders[iri] = iri, name
+        return True
+
+    def holder(self, iri: str) -> str | None:
+        return self._holders.get(iri)
 
     def _choices(self, name: str, kind: Kind) -> Iterator[str]:
         # RDF/XML cannot write a property whose last part is all digits.
@@ -130,7 +152,7 @@ def minter_for(entities: dict[URIRef, Kind], names: dict[URIRef, str], base: str
 
     scheme = max(groups, key=preference)
     if scheme.is_numbered:
-        return _NumberingMinter(scheme.prefix, taken, list(chain(*groups[scheme].values())))
+        return NumberingMinter(scheme.prefix, taken, list(chain(*groups[scheme].values())))
     return _SpellingMinter(scheme.prefix or base, taken, groups[scheme])
 
 
@@ -161,10 +183,12 @@ class LabelHabit:
         self._tag = language if self.tags[_main_tag(language)] > self.tags[""] else None
         # The name is always an rdfs:label too, which is what editors show.
         is_preferred = uses(SKOS.prefLabel) > uses(RDFS.label) or is_skos(graphs)
+        # With nothing to go by, an OBO ontology gets the properties that its format has.
+        order = -1 if uses(OBO_IN_OWL.id) else 1
         self._properties: dict[Node, tuple[URIRef, ...]] = {
             RDFS.label: LABELS if is_preferred else (RDFS.label,),
-            SKOS.definition: (max(DEFINITIONS[:2], key=uses),),
-            SKOS.altLabel: (max(EXACT_SYNONYMS, key=uses),),
+            SKOS.definition: (max(DEFINITIONS[:2][::order], key=uses),),
+            SKOS.altLabel: (max([*EXACT_SYNONYMS[:2][::order], *EXACT_SYNONYMS[2:]], key=uses),),
         }
 
     def restated(self, annotation: Node, text: Literal) -> list[tuple[Node, Literal]]:

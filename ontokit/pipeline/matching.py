@@ -12,8 +12,9 @@ from ontokit.graph.forms import kind_of
 from ontokit.graph.labels import Labels, texts
 from ontokit.graph.lists import ExactTexts
 from ontokit.graph.names import Kind, local_name
+from ontokit.graph.prefixes import Curies
 from ontokit.graph.spelling import folded
-from ontokit.graph.vocabulary import EXACT_SYNONYMS, LABELS, OK, is_reserved
+from ontokit.graph.vocabulary import EXACT_SYNONYMS, LABELS, OK, deprecated_in, is_reserved
 
 _OBO_ID = re.compile(r"([A-Za-z]+)_(\d+)")
 _LABEL, _SYNONYM, _ID = _WAYS = ("label", "synonym", "id")
@@ -58,12 +59,7 @@ class Matcher:
     def __init__(self, graphs: Sequence[Graph], language: str) -> None:
         self.kinds = entities_of(graphs)
         self.labels = Labels(graphs, language)
-        self._deprecated = {
-            node
-            for graph in graphs
-            for node, flag in graph.subject_objects(OWL.deprecated)
-            if str(flag).lower() in ("true", "1")
-        }
+        self._deprecated = deprecated_in(graphs)
         self._index: dict[str, list[tuple[str, str, URIRef]]] = defaultdict(list)
         synonyms = texts(graphs, EXACT_SYNONYMS, language)
         mined = _mined_texts(graphs)
@@ -75,17 +71,22 @@ class Matcher:
             for synonym in synonyms.get(iri, ()):
                 if (iri, synonym) not in mined:
                     self._index[folded(synonym)].append((synonym, _SYNONYM, iri))
-        self._by_id = {str(iri): iri for iri in self.kinds}
+        self._curies = Curies(graphs)
+        self._by_id: dict[str, URIRef] = {}
         for iri in self.kinds:
             if found := _OBO_ID.fullmatch(local_name(iri)):
                 self._by_id[found[0]] = self._by_id[f"{found[1]}:{found[2]}"] = iri
+
+    def has(self, name: str) -> bool:
+        return any(self.find(name, kind) for kind in (Kind.CLASS, Kind.INDIVIDUAL))
 
     def find(self, name: str, kind: Kind) -> Match | None:
         if not self.kinds:
             return None
         hits = self._index.get(folded(name), [])
-        if name in self._by_id:
-            hits = [(name, _ID, self._by_id[name])]
+        identified = (iri for iri in self._curies.readings(name) if iri in self.kinds)
+        if entity := next(identified, self._by_id.get(name)):
+            hits = [(name, _ID, entity)]
         ranked = sorted(
             ((iri in self._deprecated, text != name, _WAYS.index(way)), str(iri), iri)
             for text, way, iri in hits

@@ -1,85 +1,40 @@
-"""Make one ontology of all that was given, and remember what INPUT asks of it."""
+"""Make one ontology of all that was given."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import chain, count
 from pathlib import Path
 from urllib.parse import quote
 
-from rdflib import OWL, PROV, RDF, RDFS, Graph, URIRef
+from rdflib import OWL, RDF, Graph, URIRef
 
+from ontokit.errors import InputError
 from ontokit.formats.rdf import carry_over, imports_of
+from ontokit.formats.rdf.reading import files_of
 from ontokit.formats.reading import checked_base, default_base
 from ontokit.graph import lists
-from ontokit.graph.lists import RowId, base_of, is_made_from_names
-from ontokit.graph.names import Kind, local_name
+from ontokit.graph.lists import base_of, is_made_from_names
+from ontokit.graph.names import local_name
 from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import OK, is_reserved, new_graph
+from ontokit.graph.vocabulary import new_graph
 from ontokit.pipeline.adopting import Adopter
-from ontokit.pipeline.habits import Minter, minter_for, minter_like, texts_in
+from ontokit.pipeline.habits import Minter, NumberingMinter, minter_for, minter_like, texts_in
 from ontokit.pipeline.inputs import Inputs
-from ontokit.pipeline.matching import Match, Matcher, entities_of
+from ontokit.pipeline.matching import Matcher, entities_of
+from ontokit.pipeline.material import (
+    Material,
+    has_taxonomy_rows,
+    note_questions,
+    note_relations,
+    note_rows,
+    row_relations,
+)
+from ontokit.pipeline.numbering import reserve_for_modules
+from ontokit.pipeline.outputs import Outputs
 from ontokit.pipeline.snapshot import Snapshot
 from ontokit.settings import Settings
 
 
-@dataclass
-class Asked:
-    """What INPUT holds, in the output's IRIs."""
-
-    names: dict[URIRef, str] = field(default_factory=dict)  # of its lists and rows, as they were spelled
-    listed: set[URIRef] = field(default_factory=set)  # those of them that stood without an answer
-    term_rows: list[tuple[RowId | None, str, URIRef]] = field(default_factory=list)
-    own: set[URIRef] = field(default_factory=set)  # the entities of its ontologies, imported ones aside
-    listed_relations: dict[URIRef, str] = field(default_factory=dict)
-    row_relations: dict[URIRef, str] = field(default_factory=dict)  # those that have example rows
-    has_taxonomy_rows: bool = False
-    is_scoped: bool = False  # it comes with separate examples, to which its classes are not linked
-    matches: dict[str, Match] = field(default_factory=dict)
-
-
-@dataclass
-class Material:
-    """The output, as far as it has grown."""
-
-    graph: Graph
-    adopter: Adopter
-    base: str  # where the run is described
-    module: URIRef  # the ontology IRI of the additions, when they are written alone
-    imports: Graph
-    unresolved: list[str]
-    import_files: list[Path]
-    host: Snapshot | None  # the ontology that grows, as it was given; None if there is none
-    ontologies: list[Graph]  # that one, all others that were given, and the imports
-    extended: set[URIRef]  # what --extend and its imports already had
-    is_module: bool = False  # only the additions will be written
-    asked: Asked = field(default_factory=Asked)
-    outsiders: set[URIRef] = field(default_factory=set)  # examples and --types, to which no class is linked
-
-    @property
-    def graphs(self) -> list[Graph]:
-        return [self.graph, self.imports]
-
-    @property
-    def is_from_lists(self) -> bool:
-        return self.host is None
-
-    @property
-    def new_entities(self) -> list[URIRef]:
-        """The classes and individuals that this run introduced, or else those that earlier runs did."""
-        if self.adopter.new:
-            return [iri for (kind, _), iri in self.adopter.new.items() if kind is not Kind.RELATION]
-        runs = self.graph.subjects(OK.software)
-        made = {node for run in runs for node in self.graph.subjects(PROV.wasGeneratedBy, run)}
-        return sorted(node for node in made if isinstance(node, URIRef))
-
-    def take_questions(self, source: Graph, *, as_terms: bool = False, is_mined: bool = False) -> None:
-        """Add one of INPUT's lists."""
-        iris = self.adopter.adopt(source, as_terms=as_terms, describes_known=not is_mined)
-        _note_questions(self, source, iris, as_terms)
-
-
-def merge(inputs: Inputs, settings: Settings) -> Material:
+def merge(inputs: Inputs, settings: Settings, outputs: Outputs | None = None) -> Material:
     """Grow --extend, or else an ontology among INPUT, or else a new one."""
     ontologies = [graph for graph in inputs.graphs if not is_made_from_names(graph)]
     named = [*inputs.extend, *(graph for graph in inputs.main if not is_made_from_names(graph)), *inputs.main]
@@ -119,17 +74,26 @@ def merge(inputs: Inputs, settings: Settings) -> Material:
         snapshot,
         [source for source in (snapshot, *ontologies, imports) if source is not None and source is not host],
         extended,
+        is_module=bool(outputs and outputs.only_new and snapshot is not None),
     )
+    if material.is_module and isinstance(minter, NumberingMinter):
+        files = [*files_of(host), *([Path(outputs.ontology)] if outputs and outputs.ontology else [])]
+        material.other_modules = reserve_for_modules(
+            minter, _module_stem(base, host), {file.parent for file in files}, files + material.import_files
+        )
     insiders = set(extended)
     for source in inputs.main:
         if is_made_from_names(source):
-            material.take_questions(source, as_terms=_are_terms(inputs, settings))
+            try:
+                material.take_questions(source, as_terms=_are_terms(inputs, settings))
+            except InputError as error:
+                raise InputError(str(error), path=inputs.name) from None
         else:
             entities = own if source is host else entities_of([source])
             material.asked.own |= entities.keys() - entities_of([closures[id(source)].graph]).keys()
             insiders.update(entities, imported)
             listed = [*lists.listed_classes(source), *lists.listed_terms(source)]
-            _note_questions(material, source, {iri: iri for iri in listed}, as_terms=False)
+            note_questions(material, source, {iri: iri for iri in listed}, as_terms=False)
     _add_examples(material, inputs)
     material.outsiders -= insiders
     for mark in lists.INPUT_MARKS:
@@ -178,9 +142,13 @@ def _add_ontology(graph: Graph, source: Graph) -> None:
     bind_prefixes(graph, own_prefixes)
 
 
+def _module_stem(base: str, host: Graph) -> str:
+    return f"{(base_of(host) or base).rstrip('#/')}/additions"
+
+
 def _module_iri(base: str, host: Graph, main: Sequence[Graph], imports: Graph) -> URIRef:
     """Named after INPUT, so that the modules of several lists can be imported side by side."""
-    iri = f"{(base_of(host) or base).rstrip('#/')}/additions"
+    iri = _module_stem(base, host)
     if main[-1] is not host and (source := (base_of(main[-1]) or "").rstrip("#/")):
         if source.startswith(iri):  # the module itself, under review
             return URIRef(source)
@@ -196,41 +164,8 @@ def _are_terms(inputs: Inputs, settings: Settings) -> bool:
     if settings.tasks:
         return settings.tasks == ("types",)
     has_typings = any((None, RDF.type, OWL.NamedIndividual) in graph for graph in inputs.train)
-    has_links = any(_row_relations(graph) or _has_taxonomy_rows(graph) for graph in inputs.train)
+    has_links = any(row_relations(graph) or has_taxonomy_rows(graph) for graph in inputs.train)
     return not inputs.relations and bool(inputs.types or (has_typings and not has_links))
-
-
-def _note_questions(material: Material, source: Graph, iris: dict[URIRef, URIRef], as_terms: bool) -> None:
-    asked, adopter = material.asked, material.adopter
-    examples, names = lists.example_only(source), lists.names_of(source)
-    for node, iri in iris.items():
-        if node in examples:
-            material.outsiders.add(iri)
-        elif node in names:
-            asked.names.setdefault(iri, names[node])
-            # A parent or a type is expected to be there already, unlike the name that a row is about.
-            if (match := adopter.matches.get((id(source), node))) and _is_row_subject(source, node):
-                asked.matches[match.name] = match
-    material.outsiders -= asked.names.keys()
-    asked.is_scoped |= bool(examples) or (None, OK.listedInTrain, None) in source
-    terms, classes = lists.listed_terms(source), lists.listed_classes(source)
-    asked.listed.update(iris[node] for node in (*terms, *classes) if node in iris)
-    exact = lists.ExactTexts(source)
-    for node in [*terms, *(classes if as_terms else ())]:
-        if node in iris:
-            row_ids: Sequence[RowId | None] = exact.ids(node)
-            asked.term_rows += [(row_id, names.get(node, ""), iris[node]) for row_id in row_ids or [None]]
-    if is_made_from_names(source):
-        _note_rows(material, source)
-        _note_relations(asked.listed_relations, adopter, (r.name for r in lists.listed_relations(source)))
-
-
-def _is_row_subject(source: Graph, node: URIRef) -> bool:
-    has_type = any(
-        isinstance(kind, URIRef) and not is_reserved(kind) for kind in source.objects(node, RDF.type)
-    )
-    has_parent = any(isinstance(parent, URIRef) for parent in source.objects(node, RDFS.subClassOf))
-    return has_type or has_parent or (node, OK.listed, None) in source
 
 
 def _add_examples(material: Material, inputs: Inputs) -> None:
@@ -238,40 +173,14 @@ def _add_examples(material: Material, inputs: Inputs) -> None:
     asked.is_scoped |= bool(inputs.train) and not inputs.may_link_to_train
     for source in inputs.relations:
         names = [relation.name for relation in lists.listed_relations(source)]
-        _note_relations(asked.listed_relations, adopter, names)
+        note_relations(asked.listed_relations, adopter, names)
     for source in [*inputs.train, *inputs.types]:
         is_example = any(source is graph for graph in inputs.train)
         if is_made_from_names(source):
             entities = set(adopter.adopt(source).values())
             if is_example:
-                _note_rows(material, source)
+                note_rows(material, source)
         else:
             entities = set(entities_of([source, material.imports]))
         if not (is_example and inputs.may_link_to_train):
             material.outsiders |= entities - asked.names.keys()
-
-
-def _note_rows(material: Material, source: Graph) -> None:
-    material.asked.has_taxonomy_rows |= _has_taxonomy_rows(source)
-    _note_relations(material.asked.row_relations, material.adopter, _row_relations(source))
-
-
-def _note_relations(relations: dict[URIRef, str], adopter: Adopter, names: Iterable[str]) -> None:
-    for name in names:
-        relations.setdefault(adopter.relation(name), name)
-
-
-def _has_taxonomy_rows(source: Graph) -> bool:
-    return any(isinstance(parent, URIRef) for parent in source.objects(None, RDFS.subClassOf))
-
-
-def _row_relations(source: Graph) -> list[str]:
-    """The names of the relations that a list has rows of."""
-    exact = lists.ExactTexts(source)
-    declared = (n for k in (OWL.ObjectProperty, OWL.AnnotationProperty) for n in source.subjects(RDF.type, k))
-    names = lists.USUAL_NAMES | {n: name for n in declared for name in exact.values(n, RDFS.label)}
-    return sorted(
-        name
-        for node, name in names.items()
-        if (None, node, None) in source or (None, OWL.onProperty, node) in source
-    )

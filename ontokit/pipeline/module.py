@@ -7,7 +7,7 @@ from ontokit.graph.lists import INPUT_MARKS
 from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import new_graph
 from ontokit.pipeline.declaring import declare_uses
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 
 
 def additions_of(material: Material) -> Graph:

@@ -1,6 +1,6 @@
 """The files that a run writes, and the checks that spare the user a late failure or a lost file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -24,15 +24,18 @@ class Outputs:
         return {name: Path(value) for name, value in values if value is not None and name != "only_new"}
 
     def check(self) -> None:
-        from ontokit.formats.rdf import EXTENSIONS
+        from ontokit.formats.rdf import syntax_for
         from ontokit.formats.submission import check_submission
         from ontokit.review import check_table_output, check_template_output
 
         files = self.files()
         if self.ontology is not None:
-            _require_extension(self.ontology, "an ontology", EXTENSIONS)
-        if self.report is not None:
-            _require_extension(self.report, "the report", (".html", ".htm"))
+            if files["ontology"].suffix.lower() == ".json":
+                remedy = "Name an ontology such as out.owl, and give --predictions for challenge JSON."
+                raise OutputError("ontokit does not write an ontology as .json", remedy, path=self.ontology)
+            syntax_for(self.ontology)
+        if self.report is not None and files["report"].suffix.lower() not in (".html", ".htm"):
+            raise OutputError("is not the name of a web page", "End it in .html.", path=self.report)
         checks = {
             "predictions": check_submission,
             "suggestions": check_table_output,
@@ -62,19 +65,6 @@ class Outputs:
                 if any(_is_same(path, source) for source in sources):
                     what = "a file that the ontology imports" if role == "imports" else "also an input"
                     raise OutputError(f"is {what}, and would be lost", "Choose another name.", path=path)
-
-
-def _require_extension(path: PathLike, what: str, extensions: Iterable[str]) -> None:
-    suffix = Path(path).suffix.lower()
-    if suffix not in extensions:
-        remedy = f"Use one of {', '.join(extensions)}."
-        if suffix == ".json":
-            remedy += " For challenge JSON, use --predictions."
-        elif suffix in (".obo", ".ofn", ".omn", ".owx"):
-            remedy += " To keep your file in its own syntax, write a module with --only-new and import it."
-        raise OutputError(
-            f"ontokit does not write {what} as {suffix or 'a file without extension'}", remedy, path=path
-        )
 
 
 def _is_same(first: Path, second: Path) -> bool:

@@ -13,7 +13,7 @@ from ontokit.models.llm import LlmClient
 from ontokit.pipeline import evidence
 from ontokit.pipeline.deciding import decide
 from ontokit.pipeline.inputs import Inputs
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.questions import Questions
 from ontokit.pipeline.summary import remarks_on_input
 from ontokit.progress import say

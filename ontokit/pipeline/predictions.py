@@ -13,7 +13,7 @@ from ontokit.graph.lists import ExactTexts, RowId
 from ontokit.graph.records import Status
 from ontokit.graph.view import View
 from ontokit.learning.task import Task
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers
 
 

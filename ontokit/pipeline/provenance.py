@@ -17,6 +17,8 @@ from ontokit.pipeline.declaring import may_annotate
 from ontokit.settings import Settings
 
 _HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+", re.ASCII)
+# Stands for a mark on every name, in an ontology that a run made from nothing.
+_FROM_LISTS = Literal("from_lists = true")
 _NOT_SETTINGS = {
     "seed",
     "model",
@@ -29,7 +31,13 @@ _NOT_SETTINGS = {
 
 
 def describe_run(
-    graphs: Sequence[Graph], base: str, settings: Settings, tasks: Sequence[str], methods: Sequence[str]
+    graphs: Sequence[Graph],
+    base: str,
+    settings: Settings,
+    tasks: Sequence[str],
+    methods: Sequence[str],
+    *,
+    is_from_lists: bool,
 ) -> URIRef:
     """Add the description to the first of `graphs`, under the next free number."""
     choices = (URIRef(f"{base}run.{number}") for number in count(1))
@@ -43,6 +51,8 @@ def describe_run(
         graph.add((run, PROV.wasAssociatedWith, URIRef(OK.removesuffix("#"))))
     for name, value in (dict(_choices(settings)) | {"tasks": list(tasks)}).items():
         graph.add((run, OK.setting, Literal(f"{name} = {json.dumps(value)}")))
+    if is_from_lists:
+        graph.add((run, OK.setting, _FROM_LISTS))
     is_tuned = settings.recipe == "iris" or any("deberta" in method for method in methods)
     for model in (settings.embedder, *([settings.checkpoint] if is_tuned else ())):
         is_on_hub = _HUB_NAME.fullmatch(str(model)) and not Path(model).exists()
@@ -54,6 +64,10 @@ def describe_run(
             (run, OK.model, Literal(_last_part(model) if Path(model).is_absolute() else writable(model)))
         )
     return run
+
+
+def was_made_from_lists(graph: Graph) -> bool:
+    return (None, OK.setting, _FROM_LISTS) in graph
 
 
 def _last_part(path: str) -> str:

@@ -17,7 +17,7 @@ from ontokit.graph.view import View
 from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OK, SYMMETRIC, is_reserved
 from ontokit.learning.task import Task
 from ontokit.pipeline.matching import is_bookkeeping
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.review import rejected_links
 from ontokit.settings import TaskName
 

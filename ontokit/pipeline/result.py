@@ -9,7 +9,7 @@ from rdflib import Graph
 
 from ontokit.graph.records import HeldOut, Suggestion, Validation
 from ontokit.pipeline.matching import Match
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import additions_of
 from ontokit.pipeline.outputs import Outputs
 from ontokit.settings import Settings

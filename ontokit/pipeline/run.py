@@ -14,7 +14,8 @@ from ontokit.pipeline.asserting import assert_answers
 from ontokit.pipeline.deciding import decide, still_open
 from ontokit.pipeline.declaring import avoid_punning, declare_uses
 from ontokit.pipeline.inputs import Decisions, Definitions, Inputs, Sources, as_list, load_inputs, paths_among
-from ontokit.pipeline.merging import Material, merge
+from ontokit.pipeline.material import Material
+from ontokit.pipeline.merging import merge
 from ontokit.pipeline.outputs import Outputs
 from ontokit.pipeline.posing import pose
 from ontokit.pipeline.predictions import Predictions
@@ -63,9 +64,8 @@ def learn(
         if settings.load_model and not is_review:
             load_examples(settings.load_model, inputs)
             settings = with_saved_recipe(settings.load_model, settings)
-        material = merge(inputs, settings)
+        material = merge(inputs, settings, outputs)
     outputs.require_apart(files | {"imports": material.import_files})
-    material.is_module = outputs.only_new
     if outputs.ontology is not None and material.host is not None and not outputs.only_new:
         require_writable_as(material.graph, outputs.ontology)
     if is_review and outputs.predictions is not None:
@@ -99,8 +99,14 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
     with collector_paused():
         answers, guarded = select(material, view, rankings, settings)
         before = Snapshot(material.graph)
+        methods = [ranking.method for ranking in rankings]
         run = describe_run(
-            material.graphs, material.base, settings, posed.kinds, [r.method for r in rankings]
+            material.graphs,
+            material.base,
+            settings,
+            posed.kinds,
+            methods,
+            is_from_lists=material.is_from_lists,
         )
         assert_answers(material, answers, run, posed.citations)
     validation = _checked(material, before, guarded, inputs, settings)

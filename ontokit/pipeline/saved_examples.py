@@ -10,6 +10,7 @@ from typing import cast
 import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
+from ontokit.errors import OutputError
 from ontokit.files import PathLike
 from ontokit.graph.axioms import Link, add_axiom
 from ontokit.graph.forms import kind_of
@@ -21,7 +22,7 @@ from ontokit.learning.store import ModelStore, saved_recipe
 from ontokit.learning.task import Task
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.pipeline.inputs import Inputs
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.settings import Recipe, Settings
 
 _PART = "examples"
@@ -34,7 +35,12 @@ def saving_examples(material: Material, tasks: Sequence[Task], settings: Setting
         yield settings
         return
     folder = Path(settings.save_model)
-    with TemporaryDirectory(prefix=".ontokit-", dir=folder if folder.exists() else folder.parent) as scratch:
+    try:
+        temporary = TemporaryDirectory(prefix=".ontokit-", dir=folder if folder.exists() else folder.parent)
+    except OSError as error:
+        remedy = "Choose a folder that has room, and that you may write to."
+        raise OutputError(f"cannot be written: {error.strerror}", remedy, path=folder) from error
+    with temporary as scratch:
         yield replace(settings, save_model=scratch)
         store = ModelStore.load(scratch)
     store.put_text(_PART, _examples(material, tasks, settings.language))

@@ -12,7 +12,7 @@ from ontokit.graph.axioms import Axiom, Link
 from ontokit.graph.records import Status
 from ontokit.graph.view import View
 from ontokit.learning.task import Ranking
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.settings import Settings
 from ontokit.validation import Candidate, Guarded, guard
 

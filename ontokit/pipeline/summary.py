@@ -8,10 +8,11 @@ from rdflib import OWL, RDF, URIRef
 
 from ontokit.graph.axioms import Form, Link
 from ontokit.graph.records import Status
+from ontokit.graph.spelling import folded
 from ontokit.graph.view import View
 from ontokit.graph.vocabulary import LOGICAL_RELATIONS
 from ontokit.learning.task import Task
-from ontokit.pipeline.merging import Material
+from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers
 
 _MOST_NAMED = 5
@@ -49,8 +50,9 @@ def summarise(
     tasks_by_note = defaultdict(list)
     for found in answers:
         for note in found.ranking.notes:
-            name = found.ranking.task.name
-            tasks_by_note[note.removeprefix(f"{name}: ")].append(name)
+            task = found.ranking.task
+            title = task.name if task.kind == "relations" else task.kind
+            tasks_by_note[note.removeprefix(f"{task.name}: ")].append(title)
     yield from (f"Note on {', '.join(names)}: {note}" for note, names in tasks_by_note.items())
     withheld = [(found, row) for found in answers for row in found.rows(Status.BLOCKED)]
     withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.cut]
@@ -79,7 +81,8 @@ def remarks_on_input(material: Material, language: str) -> Iterator[str]:
         match for match in matches if match.entity in material.extended or match.entity in material.asked.own
     ]
     for match in matches[:_MOST_MATCHES]:
-        role = "" if match.label == match.name else f", the {match.by} of {match.label}"
+        role = f", as {match.label}" if match.by == "label" else f", the {match.by} of {match.label}"
+        role = "" if match.label == match.name else role
         others = "".join(f"; <{iri}> has that name too" for iri in match.namesakes[:_MOST_NAMED])
         state = ", which is deprecated" if match.is_deprecated else ""
         yield f"Already in the ontology: {match.name}{role} <{match.entity}>{state}{others}"
@@ -87,6 +90,21 @@ def remarks_on_input(material: Material, language: str) -> Iterator[str]:
         yield f"Already in the ontology too: {'; '.join(match.name for match in matches[_MOST_MATCHES:])}"
     if material.extended and (strangers := _only_mentioned(material)):
         yield f"Named as a parent or a type, but new to the ontology: {_first_few(strangers)}"
+    if deprecated := sorted(material.asked.deprecated_parents):
+        yield f"Named as a parent or a type, but deprecated: {_first_few(deprecated)}"
+    if material.extended and (twins := _spelled_alike(material)):
+        yield f"Spelled alike, but kept apart: {_first_few(twins)}"
+    if material.other_modules and material.adopter.new:
+        files = _first_few([file.name for file in material.other_modules])
+        yield f"Not imported yet, but their ids were left to their names: {files}"
+
+
+def _spelled_alike(material: Material) -> list[str]:
+    """New names that would have counted as one, had the ontology held either."""
+    groups = defaultdict(list)
+    for kind, name in material.adopter.new:
+        groups[kind, folded(name)].append(name)
+    return [" / ".join(names) for names in groups.values() if len(names) > 1]
 
 
 def _only_mentioned(material: Material) -> list[str]:

@@ -1,9 +1,8 @@
 """Predicates as CURIEs that can be read back from the table alone, whatever prefixes the ontology keeps."""
 
-import re
-
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, XSD, URIRef
 
+from ontokit.graph.names import namespace_of
 from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
 
 # Part of the table's format: add to it, never change it.
@@ -20,18 +19,14 @@ PREFIXES = {
 }
 
 
-def _namespace(iri: str) -> str:
-    return re.sub(r"[^#/:]*$", "", str(iri))
-
-
 def shorten(iri: URIRef, subject: str = "") -> str:
     """The empty prefix stands for the namespace of `subject`. An IRI that fits no prefix stays whole.
 
     >>> shorten(RDFS.subClassOf), shorten(URIRef("http://x.org/o#part_of"), "http://x.org/o#wheel")
     ('rdfs:subClassOf', ':part_of')
     """
-    namespace = _namespace(iri)
-    for prefix, known in (*PREFIXES.items(), ("", _namespace(subject))):
+    namespace = namespace_of(iri)
+    for prefix, known in (*PREFIXES.items(), ("", namespace_of(subject))):
         if namespace and known == namespace:
             return f"{prefix}:{iri[len(namespace) :]}"
     return str(iri)
@@ -46,7 +41,7 @@ def expand(text: str, subject: str = "") -> str:
         return text[1:-1]
     prefix, colon, local = text.partition(":")
     if colon and not prefix:
-        return _namespace(subject) + local if subject else text
+        return namespace_of(subject) + local if subject else text
     # Spreadsheets capitalise the first letter of what is typed.
     known = PREFIXES.get(prefix[:1].lower() + prefix[1:])
     return known + local if known and colon else text

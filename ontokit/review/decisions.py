@@ -72,6 +72,8 @@ def apply_decisions(
             marks.remove_proposal(link)
             marks.remember_rejection(link)
             review.rejected.append(link)
+        elif lookup.is_deprecated(link.object):
+            review.skip(decision, "was accepted, but links to a deprecated entity. Choose another.")
         elif key in marks.learned:
             marks.mark_reviewed(link)
             review.accepted.append(link)

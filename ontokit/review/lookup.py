@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from rdflib import OWL, RDF, RDFS, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 
 from ontokit.errors import InputError
 from ontokit.graph.axioms import Link
 from ontokit.graph.forms import kind_of
 from ontokit.graph.names import Kind, local_name
+from ontokit.graph.prefixes import Curies
 from ontokit.graph.records import Decision
-from ontokit.graph.spelling import NameFinder
+from ontokit.graph.spelling import NameFinder, folded
 from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OBO, OK, SYMMETRIC, is_reserved
+from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OK, SYMMETRIC, is_reserved
 from ontokit.review.curies import expand, shorten
 
 # Whether the subject and the object must be classes (True) or individuals (False).
@@ -36,6 +37,7 @@ class Lookup:
     def __init__(self, graphs: Sequence[Graph], language: str, new_entities: set[URIRef]) -> None:
         self.graphs, self.new_entities = graphs, new_entities
         self.view = view_of(graphs, language)
+        self._curies = Curies(graphs)
         self._stated: dict[URIRef, set[tuple[int, ...]]] = {}
 
     def is_stated(self, link: Link) -> bool:
@@ -52,18 +54,28 @@ class Lookup:
         iris, names = self.view.iris, self.view.names
         if decision.accepted and subject == target:
             raise InputError(f"links {names[subject]!r} to itself", "Correct the row.", place=place)
+        predicate = self._predicate(row.predicate, iris[subject], place)
+        if predicate == RDFS.subClassOf and all(self._is_only_a_concept(iris[n]) for n in (subject, target)):
+            predicate = SKOS.broader
         exact = replace(
             row,
             subject=iris[subject],
             subject_label=names[subject],
-            predicate=self._predicate(row.predicate, iris[subject], place),
+            predicate=predicate,
             object=iris[target],
             object_label=names[target],
         )
         return replace(decision, suggestion=exact)
 
+    def is_deprecated(self, iri: URIRef) -> bool:
+        return bool(self.view.is_deprecated[self.view.ids[iri]])
+
+    def _is_only_a_concept(self, iri: URIRef) -> bool:
+        kinds = {kind for graph in self.graphs for kind in graph.objects(iri, RDF.type)}
+        return SKOS.Concept in kinds and kinds.isdisjoint((OWL.Class, RDFS.Class))
+
     def _predicate(self, given: URIRef, subject: URIRef, place: str) -> URIRef:
-        for iri in self._readings(URIRef(expand(given, subject))) + self._reminted(given):
+        for iri in self._curies.readings(URIRef(expand(given, subject))) + self._reminted(given):
             is_relation = kind_of(self.graphs, iri) is Kind.RELATION or iri in self.view.forms
             if iri in _STANDARD or (is_relation and not is_reserved(iri) and iri not in OK):
                 return iri
@@ -80,6 +92,9 @@ class Lookup:
             n for n in self._by_name.get(self._finder.find(label) or "", []) if self._fits(n, is_class)
         ]
         if not given:
+            labelled = labelled or [
+                n for n in self._by_synonym.get(folded(label), []) if self._fits(n, is_class)
+            ]
             if len(labelled) == 1:
                 return labelled[0]
             kind = {True: "class", False: "individual", None: "entity"}[is_class]
@@ -87,7 +102,7 @@ class Lookup:
             problem = f"has the {column} {label!r}, and {count} {kind} has that label"
             raise InputError(problem, f"Write the IRI that you mean in the {column} cell.", place=place)
 
-        number = next((view.ids[iri] for iri in self._readings(given) if iri in view.ids), None)
+        number = next((view.ids[iri] for iri in self._curies.readings(given) if iri in view.ids), None)
         is_provisional = number is None or view.iris[number] in self.new_entities
         if number is None or self._is_another_name(label, number):
             if is_provisional and len(labelled) == 1 and view.iris[labelled[0]] in self.new_entities:
@@ -123,19 +138,17 @@ class Lookup:
         is_punned = any((self.view.iris[number], RDF.type, OWL.NamedIndividual) in g for g in self.graphs)
         return is_class is None or bool(self.view.is_individual[number]) or is_punned
 
-    def _readings(self, given: URIRef) -> list[URIRef]:
-        """A curator may type a CURIE with one of the ontology's prefixes, or an OBO id."""
-        prefix, _, local = given.partition(":")
-        namespace = self._prefixes.get(prefix)
-        return [given, URIRef(namespace + local) if namespace else OBO[f"{prefix}_{local}"]]
-
     @cached_property
     def _new_relations(self) -> list[URIRef]:
         return sorted(self.new_entities.difference(self.view.ids))
 
     @cached_property
-    def _prefixes(self) -> dict[str, str]:
-        return {prefix: str(iri) for graph in reversed(self.graphs) for prefix, iri in graph.namespaces()}
+    def _by_synonym(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, synonyms in enumerate(self.view.synonyms):
+            for synonym in set(map(folded, synonyms)):
+                numbers[synonym].append(number)
+        return dict(numbers)
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from rdflib import OWL, RDF, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Axiom, Link, Triple, annotate, annotated_axioms, axiom_of
+from ontokit.graph.axioms import ROLES, Axiom, Link, Triple, annotate, annotated_axioms, axiom_of
 from ontokit.graph.labels import Labels
 from ontokit.graph.records import Status, Suggestion
 from ontokit.graph.vocabulary import OK, SYMMETRIC, declare_annotation_property
 
-_ROLES = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
-STRUCTURE = (RDF.type, *_ROLES)  # what an `owl:Axiom` node holds besides its annotations
+STRUCTURE = (RDF.type, *ROLES)  # what an `owl:Axiom` node holds besides its annotations
 
 
 def directions(link: Link) -> list[Link]:
@@ -153,7 +152,7 @@ class Marks:
                 self.graph.remove(triple)
 
     def _triple(self, node: Node) -> Triple:
-        subject, predicate, target = (next(self.graph.objects(node, role)) for role in _ROLES)
+        subject, predicate, target = (next(self.graph.objects(node, role)) for role in ROLES)
         return subject, predicate, target
 
     def _remove_record(self, node: Node) -> None:

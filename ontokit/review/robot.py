@@ -70,11 +70,11 @@ def write_robot_template(
     learned = {axiom for axiom, _ in learned_axioms(graph)}
     # Without a list of what is new, name both ends of every link: restating a label does no harm.
     named = new_entities or {end for link, _ in learned for end in (link.subject, link.object)}
+    given = {axiom for entity in new_entities for axiom in _axioms_on(graph, entity)} - learned
     # ROBOT parses a restriction only if it knows the relation, which may be as new as the names.
-    described = {*named, *(axiom.link.predicate for axiom in learned)}
+    described = {*named, *(axiom.link.predicate for axiom in learned | given)}
     facts = {fact for entity in described for fact in _descriptions(graph, entity, names)}
     facts |= {_link_fact(graph, axiom, [node], names) for axiom, node in learned_axioms(graph)}
-    given = {axiom for entity in new_entities for axiom in _axioms_on(graph, entity)} - learned
     facts |= {_link_fact(graph, axiom, [], names) for axiom in given}
     uses = Counter(fact.column for fact in facts)
     notes: dict[_Column, set[_Column]] = defaultdict(set)

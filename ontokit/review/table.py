@@ -8,8 +8,8 @@ from rdflib import URIRef
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
-from ontokit.formats.source import Place, read_bytes
-from ontokit.formats.tables import EXTENSIONS, Record, Row, read_sheets, write_table
+from ontokit.formats.source import read_bytes
+from ontokit.formats.tables import EXTENSIONS, Record, read_records, write_table
 from ontokit.graph.axioms import Link
 from ontokit.graph.records import Decision, Status, Suggestion
 from ontokit.review.curies import expand, shorten
@@ -27,7 +27,6 @@ COLUMNS = (
     "decision",
 )
 _REQUIRED = ("subject", "predicate", "object", "decision")
-_BY_SPELLING = {column.replace("_", ""): column for column in COLUMNS}
 
 _VERDICTS = {
     **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "true", "1"), True),
@@ -131,43 +130,20 @@ def described(s: Suggestion) -> str:
     return f"{subject!r} {shorten(s.predicate, s.subject)} {target!r}"
 
 
-def _column_of(cell: str) -> str | None:
-    return _BY_SPELLING.get(re.sub(r"[\W_]", "", cell.lower()))
-
-
-def _is_header(row: Row) -> bool:
-    return set(map(_column_of, row.cells)).issuperset(_REQUIRED)
-
-
 def _records(path: PathLike, errors: str = "replace") -> Iterator[Record]:
-    """Unlike other tables, this one gets sorted, and a careless sort moves the header in among the rows."""
     # Excel saves text in a legacy encoding by default. That garbles labels, but the IRIs decide.
-    sheets = read_sheets(path, _column_of, errors)
-    headers = [next(filter(_is_header, sheet.rows), None) for sheet in sheets]
-    if not any(headers):
-        seen = {_column_of(cell) for row in sheets[0].rows[:30] for cell in row.cells}
-        missing = " or ".join(repr(column) for column in _REQUIRED if column not in seen)
-        remedy = f"Give the table that --suggestions wrote, with its header row: {', '.join(COLUMNS)}."
-        raise InputError(f"has no column {missing}" if missing else "has no header row", remedy, path=path)
-    for sheet, header in zip(sheets, headers, strict=True):
-        if header is None:
-            continue
-        columns = [_column_of(cell) for cell in header.cells]
-        if twice := [column for column in COLUMNS if columns.count(column) > 1]:
-            raise sheet.at(header).error(f"has two columns named {twice[0]!r}", "Rename or remove one.")
-        for row in sheet.rows:
-            values = dict.fromkeys(COLUMNS, "")
-            values.update((column, cell) for column, cell in zip(columns, row.cells, strict=False) if column)
-            is_title = row.number < header.number and not _IRI.fullmatch(values["predicate"])
-            if not is_title and _column_of(values["decision"]) != "decision":
-                _refuse_stray_verdict(values, row.cells[len(columns) :], sheet.at(row))
-                yield Record(sheet.at(row), values)
+    for record in read_records(path, COLUMNS, _REQUIRED, errors):
+        is_title = record.is_above_header and not _IRI.fullmatch(record.values["predicate"])
+        if not is_title:
+            _refuse_stray_verdict(record)
+            yield record
 
 
-def _refuse_stray_verdict(values: dict[str, str], beyond: list[str], place: Place) -> None:
-    for cell in () if values["decision"] else (values["status"], values["evidence"], *beyond):
+def _refuse_stray_verdict(record: Record) -> None:
+    values = record.values
+    for cell in () if values["decision"] else (values["status"], values["evidence"], *record.beyond):
         if cell.lower() in ("accept", "accepted", "reject", "rejected"):
-            raise place.error(f"has {cell!r} outside the decision column", "Move it there.")
+            raise record.place.error(f"has {cell!r} outside the decision column", "Move it there.")
 
 
 def _verdict(record: Record) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from rdflib import Graph
+from rdflib import OWL, RDF, Graph
 
 from ontokit.errors import InputError
+from ontokit.graph.lists import documents, is_made_from_names
 from ontokit.graph.records import Validation
 from ontokit.progress import say
 from ontokit.validation.guarding import Guarded
@@ -25,6 +26,8 @@ def check(graph: Graph, *, shapes: Shapes = (), timeout: float = 120, language: 
         raise InputError(
             f"check takes an rdflib.Graph, not {type(graph).__name__}", "Use ontokit.read(path)."
         )
+    if is_made_from_names(graph) and documents(graph) and (None, RDF.type, OWL.Class) not in graph:
+        raise InputError("the input holds documents, not an ontology", "Give an RDF, OWL or OBO file.")
     own_shapes = read_shapes(shapes)
     imports = imports_of(graph)
     label = Namer([graph, imports.graph], language)

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from statistics import mode
 from typing import Any, NamedTuple
 
-from rdflib import OWL, PROV, RDF, RDFS, SH, BNode, Graph, Literal, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SH, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.paths import Path
 from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike, shipped
-from ontokit.graph.axioms import axiom_of
-from ontokit.graph.names import local_name
+from ontokit.graph.axioms import annotated_by
+from ontokit.graph.names import local_name, namespace_of
 from ontokit.graph.records import Finding
 from ontokit.validation.reasoning import Namer
 from ontokit.validation.survey import FOUND, needs_describing, survey
@@ -100,10 +101,13 @@ def check_shapes(
     if given is not None and results:
         before = _surveyed([*given, imports], label)
         earlier = _validate(before, _aimed_at(results, shapes, before))
+    home = _namespace_unless_owl(graph) if results else None
     for result, finding in results.items():
-        if imports_are_missing and finding.check in _UNDECLARED:
+        is_borrowed = home is not None and namespace_of(str(result.focus)) != home
+        if finding.check in _UNDECLARED and (imports_are_missing or is_borrowed):
+            elsewhere = "a missing import" if imports_are_missing else "its own vocabulary"
             finding = replace(
-                finding, is_violation=False, message=f"{finding.message} (a missing import may do so)"
+                finding, is_violation=False, message=f"{finding.message} ({elsewhere} may do so)"
             )
         findings.append(replace(finding, in_input=result in earlier))
 
@@ -120,6 +124,15 @@ def check_shapes(
             unfinished.append("your shapes follow a path that is too long for pySHACL")
     unique = dict.fromkeys(findings)
     return sorted(unique, key=lambda f: (not f.is_violation, f.check, f.message, str(f.subject))), unfinished
+
+
+def _namespace_unless_owl(graph: Graph) -> str | None:
+    """That of a SKOS or RDFS vocabulary. Only OWL asks a file to declare the terms that it borrows."""
+    plain = {node for node in _subjects(graph, SKOS.Concept, RDFS.Class) if isinstance(node, URIRef)}
+    owl = [node for node in set(_subjects(graph, OWL.Class)) - plain if node != PROV.Activity]
+    if len(plain) <= sum((node, PROV.wasGeneratedBy, None) not in graph for node in owl):
+        return None
+    return mode(sorted(map(namespace_of, plain)))
 
 
 def _is_own(node: Node, graph: Graph) -> bool:
@@ -187,7 +200,7 @@ def _in_words(result: _Result, finding: Finding, data: Graph, label: Namer) -> F
     explanation: tuple[str, ...] = ()
     if not str(result.shape).startswith("https://w3id.org/ontokit/shapes#"):
         name += ":"
-    elif finding.check in _UNDECLARED:
+    elif finding.check in (*_UNDECLARED, "shared-id"):
         name += f" <{focus}>"
     elif finding.check == "cycle":
         explanation = tuple(min(map(str, data.objects(focus, FOUND.cycle))).split("\n"))
@@ -203,7 +216,6 @@ def _in_words(result: _Result, finding: Finding, data: Graph, label: Namer) -> F
 def _spoken(node: Node, data: Graph, label: Namer) -> str:
     if isinstance(node, Literal):
         return f'"{node}"'
-    roles = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
-    if axiom := axiom_of(data, *(data.value(node, role) for role in roles)):
+    if axiom := annotated_by(data, node):
         return f"The axiom {' '.join(map(label, axiom.link))}"
     return "An unnamed node" if isinstance(node, BNode) else label(str(node))

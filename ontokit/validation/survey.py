@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from ontokit.graph.axioms import Axiom, Link, Triple
-from ontokit.graph.vocabulary import LABELS, RESERVED
+from ontokit.graph.vocabulary import LABELS, OK, RESERVED, deprecated_in
 from ontokit.validation.facts import Fact, fact_of, iri_of
 from ontokit.validation.reasoning import Namer
 from ontokit.validation.reduction import targets_first
@@ -31,6 +31,7 @@ def survey(graph: Graph, label: Namer) -> Iterator[Triple]:
     ):
         yield from ((node, mark, _TRUE) for node in nodes if needs_describing(node))
     yield from _same_labels(graph, classes)
+    yield from _shared_ids(graph)
     yield from _hierarchy(graph, label)
 
 
@@ -77,7 +78,7 @@ def _used_as_properties(graph: Graph) -> Iterator[Node]:
 
 def _same_labels(graph: Graph, classes: set[Node]) -> Iterator[Triple]:
     """Each is linked only to the first that has its label, not to all the others."""
-    deprecated = set(graph.subjects(OWL.deprecated, _TRUE))
+    deprecated = deprecated_in([graph])
     kinds = [classes, *(set(graph.subjects(RDF.type, kind)) for kind in (OWL.NamedIndividual, SKOS.Concept))]
     for members in filter(None, kinds):
         holders = defaultdict(set)
@@ -89,6 +90,16 @@ def _same_labels(graph: Graph, classes: set[Node]) -> Iterator[Triple]:
             if len(nodes) > 1:
                 first, *others = sorted(nodes, key=str)
                 yield from ((other, FOUND.sameLabelAs, first) for other in others)
+
+
+def _shared_ids(graph: Graph) -> Iterator[Triple]:
+    """Two modules that were made apart can give one id to two names."""
+    for run in set(graph.subjects(OK.software)):
+        for node in graph.subjects(PROV.wasGeneratedBy, run):
+            if isinstance(node, URIRef) and node[-1].isdigit():
+                tags = [getattr(text, "language", None) for text in graph.objects(node, RDFS.label)]
+                if len(set(tags)) < len(tags):
+                    yield (node, FOUND.hasSharedId, _TRUE)
 
 
 def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:

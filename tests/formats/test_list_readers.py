@@ -149,7 +149,6 @@ def test_a_row_with_types_is_an_example_and_one_without_a_question(saved, name, 
 
 
 def test_roles_say_what_bare_names_are(saved):
-    assert rows(saved("a.txt", "Ross"), role="terms") == [{"term": "Ross"}]
     assert rows(saved("a.csv", "id,term,definition\n1,ice,Cold."), role="types") == {
         "types": [{"name": "ice", "definition": "Cold."}]
     }

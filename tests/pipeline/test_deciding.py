@@ -100,3 +100,10 @@ def test_in_a_new_run_accepted_links_are_examples_and_rejected_ones_never_return
     for result in (second, third):
         assert (ZOO.LittleGull, RDFS.subClassOf, ZOO.Gull) not in result.graph
         assert decisions[0].suggestion.link not in {row.link for row in result.suggestions}
+
+
+def test_a_template_made_after_the_review_still_has_the_unplaced_names(save, tmp_path):
+    first = ontokit.learn(save("new.txt", "gull\nlittle gull\nxyzzy\n"), effort="fast", min_confidence=1)
+    ontokit.learn(first.graph, decisions=[], outputs=Outputs(robot_template=tmp_path / "t.tsv"))
+    rows = [line.split("\t") for line in (tmp_path / "t.tsv").read_text().splitlines()[2:]]
+    assert {row[2] for row in rows} == {"gull", "little gull", "xyzzy"}

@@ -129,3 +129,13 @@ def test_a_deprecated_class_is_the_subject_of_annotation_links_only(merged, save
 def test_a_task_with_nothing_to_ask_is_an_error(merged, save):
     with pytest.raises(InputError, match="--task relations finds no relation"):
         merged(save("names.txt", "auk\n"), tasks=("relations",))
+
+
+def test_doubtful_names_are_pointed_out(merged, save, turtle, zoo_text):
+    table = save("new.csv", "name,parent\nTiger,\nsnow leopard,\nSnow-Leopard,\nauk,gull\n")
+    run = merged(table, extend=turtle(zoo_text + ":Gull owl:deprecated true ."))
+    assert list(remarks_on_input(run.material, "en")) == [
+        "Already in the ontology: Tiger, as tiger <https://example.org/zoo#Tiger>",
+        "Named as a parent or a type, but deprecated: gull",
+        "Spelled alike, but kept apart: snow leopard / Snow-Leopard",
+    ]

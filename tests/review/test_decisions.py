@@ -237,3 +237,23 @@ def test_a_finished_run_gives_back_what_is_still_to_review(run):
         ("bird", "wing", 0.9, "added"),
         ("whale", "mammal", 0.8, "added"),
     ]
+
+
+def test_a_link_to_a_deprecated_class_is_not_carried_out(run):
+    run.graph.add((run.ex.bird, OWL.deprecated, Literal(True)))
+    review = apply_decisions(run.graph, [accept(run, "owl", SUB, "bird")])
+    assert (review.accepted, "deprecated" in review.notes[0]) == ([], True)
+    assert run.link("owl", SUB, "bird") not in run.graph
+
+
+def test_a_typed_row_may_use_a_synonym(run):
+    run.graph.add((run.ex.bird, SKOS.altLabel, Literal("fowl")))
+    apply_decisions(run.graph, [accept(run, "owl", SUB, "bird", object=URIRef(""), object_label="Fowl")])
+    assert run.link("owl", SUB, "bird") in run.graph
+
+
+def test_a_parent_of_a_concept_is_a_broader_concept(run):
+    for name in ("food", "bread"):
+        run.declare(name, SKOS.Concept)
+    review = apply_decisions(run.graph, [accept(run, "bread", SUB, "food")])
+    assert review.accepted == [run.link("bread", SKOS.broader, "food")]

@@ -118,3 +118,9 @@ def test_published_ontologies_pass(cli, shared_data, hermit, name):
     result = cli("check", shared_data / "ontologies" / name)
     assert result.exit_code == 0
     assert "Checks passed: consistent, no unsatisfiable classes" in result.stdout
+
+
+def test_documents_are_not_passed_off_as_a_sound_ontology(cli, tmp_path):
+    (tmp_path / "notes.md").write_text("# Notes\nA cow is an animal.")
+    result = cli("check", tmp_path)
+    assert (result.exit_code, "not an ontology" in result.stderr) == (2, True)

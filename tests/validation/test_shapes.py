@@ -1,5 +1,5 @@
 import pytest
-from rdflib import OWL, RDF, RDFS, SH, Graph, Namespace
+from rdflib import OWL, PROV, RDF, RDFS, SH, Graph, Namespace
 
 from ontokit.errors import InputError
 from ontokit.files import shipped
@@ -25,6 +25,9 @@ def learned(annotations, target=":Animal"):
 
 GOOD = 'ok:confidence 0.9 ; ok:method "ranker"'
 EATS_ANIMAL = "[ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Animal ]"
+NUMBERED = f"""ok:software a owl:AnnotationProperty . <{PROV.wasGeneratedBy}> a owl:AnnotationProperty .
+:Z_001 a owl:Class ; rdfs:label "ox" ; rdfs:subClassOf :Cow ; <{PROV.wasGeneratedBy}> :run .
+:run ok:software "ontokit" ."""
 VIOLATIONS = [
     ("undeclared-class", ":Cow rdfs:subClassOf :Mammal ."),
     ("undeclared-class", ":daisy a :Pet ."),
@@ -39,6 +42,7 @@ VIOLATIONS = [
     ("confidence", learned('ok:confidence 1.5 ; ok:method "ranker"')),
     ("confidence", learned('ok:confidence -0.1 ; ok:method "ranker"')),
     ("confidence", learned('ok:confidence "high" ; ok:method "ranker"')),
+    ("shared-id", NUMBERED + ':Z_001 rdfs:label "yak" .'),
     ("method", learned("ok:confidence 0.9")),
     ("deprecated-target", learned(GOOD) + ":Animal owl:deprecated true ."),
     ("deprecated-target", learned(GOOD, EATS_ANIMAL) + ":Animal owl:deprecated true ."),
@@ -67,6 +71,19 @@ def test_each_shape_fails(turtle, shape, fault):
     validation = check(turtle(SOUND + fault))
     assert [finding.check for finding in validation.findings] == [shape]
     assert validation.verdict == ("failed" if (shape, fault) in VIOLATIONS else "passed")
+
+
+def test_a_translated_label_is_no_sign_of_a_shared_id(turtle):
+    assert check(turtle(SOUND + NUMBERED + ':Z_001 rdfs:label "Ochse"@de .')).findings == []
+
+
+@pytest.mark.parametrize("kind", ["skos:Concept", "rdfs:Class"])
+def test_a_vocabulary_that_is_not_owl_need_only_declare_its_own_terms(turtle, kind):
+    borrowing = f':cow a {kind} ; rdfs:label "cow" ; <http://purl.org/dc/terms/created> "2020" .'
+    validation = check(turtle(borrowing))
+    assert (validation.verdict, [f.check for f in validation.findings]) == ("passed", ["undeclared-property"])
+    assert check(turtle(borrowing + ":cow :weighs 600 .")).verdict == "failed"
+    assert check(turtle(borrowing + SOUND)).verdict == "failed"
 
 
 def test_no_shape_is_without_a_failing_case():

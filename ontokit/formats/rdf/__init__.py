@@ -2,11 +2,12 @@
 
 from ontokit.formats.rdf.imports import Imports, imports_of
 from ontokit.formats.rdf.reading import carry_over, read_ontology
-from ontokit.formats.rdf.syntax import EXTENSIONS, Syntax, sniff
-from ontokit.formats.rdf.writing import convert_ontology, require_writable_as, write_ontology
+from ontokit.formats.rdf.syntax import EXTENSIONS, READ_EXTENSIONS, Syntax, sniff
+from ontokit.formats.rdf.writing import convert_ontology, require_writable_as, syntax_for, write_ontology
 
 __all__ = [
     "EXTENSIONS",
+    "READ_EXTENSIONS",
     "Imports",
     "Syntax",
     "carry_over",
@@ -15,5 +16,6 @@ __all__ = [
     "read_ontology",
     "require_writable_as",
     "sniff",
+    "syntax_for",
     "write_ontology",
 ]

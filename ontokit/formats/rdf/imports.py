@@ -13,11 +13,10 @@ from rdflib import OWL, RDF, Graph
 from ontokit.errors import InputError
 from ontokit.formats.rdf.catalog import CATALOG_NAME, Catalog, local_file
 from ontokit.formats.rdf.reading import add_document, files_of, read_document
-from ontokit.formats.rdf.syntax import EXTENSIONS, sample, sniff
+from ontokit.formats.rdf.syntax import READ_EXTENSIONS, sample, sniff
 from ontokit.formats.rdf.terms import DEFAULT_BASE, TYPE, Document, Memo, collector_paused
 from ontokit.graph.vocabulary import new_graph
 
-_SUFFIXES = {*EXTENSIONS, ".owx", ".ofn", ".omn", ".obo", ".xml", ".rdfs", ".n3"}
 _IMPORTS, _VERSION, _ONTOLOGY = f"<{OWL.imports}", f"<{OWL.versionIRI}", f"<{OWL.Ontology}"
 
 
@@ -112,7 +111,9 @@ def _catalog_in(folder: Path) -> Catalog:
 
 def _ontology_files_in(folder: Path) -> list[Path]:
     files = [*sorted(folder.glob("*")), *sorted(folder.glob("[!.]*/*"))]
-    return [file for file in files if file.suffix.lower() in _SUFFIXES and not file.name.startswith(".")]
+    return [
+        file for file in files if file.suffix.lower() in READ_EXTENSIONS and not file.name.startswith(".")
+    ]
 
 
 def _names_in_file(file: Path) -> set[str]:

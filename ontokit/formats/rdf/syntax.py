@@ -28,6 +28,9 @@ EXTENSIONS = {
     ".nt": Syntax.N_TRIPLES,
     ".jsonld": Syntax.JSON_LD,
 }
+UNWRITTEN_EXTENSIONS = (".obo", ".ofn", ".omn", ".owx")
+# Content decides the syntax. These only say that a file is meant to be an ontology.
+READ_EXTENSIONS = {*EXTENSIONS, *UNWRITTEN_EXTENSIONS, ".xml", ".rdfs", ".n3"}
 
 _SAMPLE_BYTES = 1 << 18
 _COMMENTS = r"(?:\s++|#[^\r\n]*+)*+"
