@@ -4,8 +4,7 @@ from typing import Any
 
 from ontokit.evaluation import metrics
 from ontokit.files import PathLike
-from ontokit.formats.answers import Answers, read_answers, read_ranked
-from ontokit.formats.source import Place
+from ontokit.formats.answers import Answers, Submission, place_of, read_answers, read_ranked
 from ontokit.formats.tables import is_table
 
 _TASKS = {
@@ -16,7 +15,7 @@ _TASKS = {
 }
 
 
-def evaluate(predictions: PathLike, key: PathLike, train: PathLike | None = None) -> dict[str, Any]:
+def evaluate(predictions: Submission, key: Submission, train: Submission | None = None) -> dict[str, Any]:
     """Score a submission or a suggestions table. With `train`, a taxonomy also gets `new_f1`.
 
     Names are compared without regard to letter case and to spaces at their ends.
@@ -25,14 +24,14 @@ def evaluate(predictions: PathLike, key: PathLike, train: PathLike | None = None
     expected = read_answers(key)
     tasks = [task for task in _TASKS if getattr(expected, task)]
     if not tasks:
-        raise Place(key).error("holds no answers", "Give the predictions first and the key second.")
-    if is_table(predictions):
+        raise place_of(key).error("holds no answers", "Give the predictions first and the key second.")
+    if not isinstance(predictions, list | dict) and is_table(predictions):
         return _placement(predictions, expected, key)
     found = read_answers(predictions)
     offered = [task for task in _TASKS if getattr(found, task)]
     if offered and not set(offered) & set(tasks):
         problem = f"holds {_TASKS[offered[0]]}, but the key holds {_TASKS[tasks[0]]}"
-        raise Place(predictions).error(problem, "Give the key of the same task.")
+        raise place_of(predictions).error(problem, "Give the key of the same task.")
     known = None if train is None else read_answers(train).taxonomy
     scores = {task: _scores(task, found, expected, known) for task in tasks}
     return scores[tasks[0]] if len(tasks) == 1 else scores
@@ -51,7 +50,7 @@ def _scores(task: str, found: Answers, expected: Answers, known: list[metrics.Ed
     return metrics.relation_scores(found.relations, expected.relations)
 
 
-def _placement(table: PathLike, expected: Answers, key: PathLike) -> metrics.Scores:
+def _placement(table: PathLike, expected: Answers, key: Submission) -> metrics.Scores:
     if expected.taxonomy:
         return metrics.placement_scores(
             read_ranked(table, "rdfs:subClassOf", "skos:broader"), expected.taxonomy
@@ -59,4 +58,4 @@ def _placement(table: PathLike, expected: Answers, key: PathLike) -> metrics.Sco
     if expected.types_by_name:
         return metrics.placement_scores(read_ranked(table, "rdf:type"), expected.types_by_name)
     remedy = "Score the --predictions file against this key instead."
-    raise Place(key).error("has no parents or types to score a suggestions table by", remedy)
+    raise place_of(key).error("has no parents or types to score a suggestions table by", remedy)

@@ -78,7 +78,7 @@ def split(
     train, test, key = (Path(folder) / name for name in (_TRAIN_FILES[by], "test.txt", "key.json"))
     source = None if isinstance(ontology, Graph) else ontology
     _require_room(Path(folder), [train, test, key], source)
-    graph = ontology if isinstance(ontology, Graph) else formats.read(ontology)
+    graph = rdf.one_graph(ontology) if isinstance(ontology, Graph) else formats.read(ontology)
     imports = rdf.imports_of(graph)
     view = view_of([graph, imports.graph], language)
     exact = ExactTexts(graph)

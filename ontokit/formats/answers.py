@@ -11,6 +11,8 @@ from ontokit.formats.source import Place, is_json, read_json, read_lines
 from ontokit.formats.tables import read_records
 from ontokit.graph.lists import squeezed
 
+Submission = PathLike | list[Any] | dict[str, Any]
+
 _PARTS = ("terms", "types", TYPINGS, "taxonomy", "relations")
 _SHAPES = "Give JSON: {terms, types}, or rows {id, types}, {parent, child} or {head, relation, tail}."
 _RANKED_COLUMNS = ("subject_label", "predicate", "object_label", "confidence")
@@ -25,9 +27,11 @@ class Answers:
     relations: list[tuple[str, str, str]] = field(default_factory=list)
 
 
-def read_answers(path: PathLike) -> Answers:
-    """A JSON submission or key, or a folder with task A's terms.txt and types.txt."""
-    answers, place = Answers(), Place(path)
+def read_answers(path: Submission) -> Answers:
+    """A JSON submission or key, read or not, or a folder with task A's terms.txt and types.txt."""
+    answers, place = Answers(), place_of(path)
+    if isinstance(path, list | dict):
+        return _answers_in(path, place)
     if Path(path).is_dir():
         for kind in ("terms", "types"):
             if names := [_folded(line) for _, line in read_lines(Path(path) / f"{kind}.txt")]:
@@ -35,7 +39,15 @@ def read_answers(path: PathLike) -> Answers:
         return answers
     if not is_json(path):
         raise place.error("is not JSON", _SHAPES)
-    value = read_json(path)
+    return _answers_in(read_json(path), place)
+
+
+def place_of(source: Submission) -> Place:
+    return Place("the given rows" if isinstance(source, list | dict) else source)
+
+
+def _answers_in(value: Any, place: Place) -> Answers:
+    answers = Answers()
     parts = {squeezed(key): rows for key, rows in value.items()} if isinstance(value, dict) else {}
     if parts.keys() & _PARTS and not parts.keys() & {"id", "term"}:
         for part in (part for part in parts if part in _PARTS):

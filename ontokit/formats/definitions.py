@@ -1,6 +1,6 @@
 """The --definitions file: a JSON object from name to definition, or a two-column table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ontokit.files import PathLike
@@ -9,6 +9,13 @@ from ontokit.formats.source import Place, checked_name, is_json, read_json, trim
 from ontokit.formats.table_rows import Fields, table_fields
 
 _SHAPES = 'Give {"name": "definition", ...}, or a table with the columns name and definition.'
+
+
+def definitions_from(source: PathLike | Mapping[str, str] | None) -> dict[str, str] | None:
+    """From a file or a mapping. In one made from a data frame, None or NaN stands for no definition."""
+    if isinstance(source, Mapping):
+        return {name: text for name, text in source.items() if isinstance(text, str)}
+    return None if source is None else read_definitions(source)
 
 
 def read_definitions(path: PathLike) -> dict[str, str]:

@@ -40,6 +40,8 @@ def read_bytes(path: PathLike, count: int | None = None) -> bytes:
             return stream.read(count or LARGEST_FILE)
     except OSError as error:
         remedy = "Check the path, and that it is a file that you may read."
+        if re.match(r"https?:/", str(path)):
+            remedy = "ontokit fetches nothing: download the file, and give its path."
         raise InputError(f"cannot be read: {error.strerror}", remedy, path=path) from error
 
 

@@ -44,6 +44,7 @@ def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
 
     An ontology that says more than rows can is refused as JSON unless `lossy` is set.
     """
+    graph = rdf.one_graph(graph)
     check_output(path)
     if not _is_folder(path) and Path(path).suffix.lower() in rdf.EXTENSIONS:
         rdf.write_ontology(graph, path)

@@ -100,5 +100,8 @@ def _add_entity(graph: Graph, iri: URIRef, entity: Entity) -> None:
         graph.add((iri, OK.listed, Literal(True)))
         for citation in entity.citations:
             add_cited(graph, iri, OK.citedSentence, citation)
+        if entity.acronym:
+            declare_annotation_property(graph, SKOS.altLabel)
+            graph.add((iri, SKOS.altLabel, Literal(entity.acronym)))
         if entity.definition:
             add_cited(graph, iri, SKOS.definition, entity.definition)

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rdflib import ConjunctiveGraph, Graph
+from rdflib import Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import read
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
-from ontokit.formats.rdf import carry_over, sniff
+from ontokit.formats.rdf import one_graph, sniff
 from ontokit.formats.reading import Role, checked_base
 from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Decision
-from ontokit.graph.vocabulary import OK, new_graph
+from ontokit.graph.vocabulary import OK
 from ontokit.settings import Settings
 
 Source = Graph | PathLike
@@ -72,7 +72,7 @@ def load_inputs(
     settings: Settings,
 ) -> Inputs:
     """`sources` holds the graphs and paths of each field of `Inputs` that takes graphs."""
-    from ontokit.formats.definitions import read_definitions
+    from ontokit.formats.definitions import definitions_from
     from ontokit.review import read_decisions
     from ontokit.validation import read_shapes
 
@@ -95,12 +95,13 @@ def load_inputs(
     )
     if not any(map(len, inputs.main)):
         raise InputError("the input holds nothing", "Give it classes or individuals.", path=inputs.name)
-    is_read = definitions is None or isinstance(definitions, Mapping)
-    inputs.definitions = definitions if is_read else read_definitions(definitions)  # type: ignore[arg-type,assignment]
+    inputs.definitions = definitions_from(definitions)
     if isinstance(decisions, str | os.PathLike):
         inputs.decisions, inputs.decisions_file = read_decisions(decisions), decisions
     elif decisions is not None:
         inputs.decisions = list(decisions)
+        if not all(isinstance(decision, Decision) for decision in inputs.decisions):
+            raise InputError("decisions holds something else", "Give each as Decision(suggestion, accepted).")
     return inputs
 
 
@@ -111,7 +112,7 @@ def _graphs(
     graphs, lists = [], []
     for source in sources:
         if isinstance(source, Graph):
-            graphs.append(_flattened(source) if isinstance(source, ConjunctiveGraph) else source)
+            graphs.append(one_graph(source))
         elif role != "relations" and not (as_documents and _is_text_file(source)) and sniff(source):
             graphs.append(read(source))
         else:
@@ -121,11 +122,3 @@ def _graphs(
 
 def _is_text_file(path: PathLike) -> bool:
     return Path(path).is_file() and Path(path).suffix.lower() in DOCUMENT_EXTENSIONS
-
-
-def _flattened(dataset: ConjunctiveGraph) -> Graph:
-    graph = new_graph()
-    for subject, predicate, value, _ in dataset.quads((None, None, None, None)):
-        graph.add((subject, predicate, value))
-    carry_over(dataset, graph)
-    return graph

@@ -8,8 +8,7 @@ from urllib.parse import quote
 from rdflib import OWL, RDF, Graph, URIRef
 
 from ontokit.errors import InputError
-from ontokit.formats.rdf import carry_over, imports_of
-from ontokit.formats.rdf.reading import files_of
+from ontokit.formats.rdf import carry_over, files_of, imports_of
 from ontokit.formats.reading import checked_base, default_base
 from ontokit.graph import lists
 from ontokit.graph.lists import base_of, is_made_from_names

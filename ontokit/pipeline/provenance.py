@@ -12,6 +12,7 @@ from rdflib import OWL, PROV, RDF, Graph, Literal, URIRef
 
 from ontokit import __version__
 from ontokit.graph.lists import writable
+from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import OK
 from ontokit.pipeline.declaring import may_annotate
 from ontokit.settings import Settings
@@ -43,6 +44,8 @@ def describe_run(
     choices = (URIRef(f"{base}run.{number}") for number in count(1))
     run = next(iri for iri in choices if not any((iri, None, None) in graph for graph in graphs))
     graph = graphs[0]
+    if graph.store.namespace("ontokit") is None and graph.store.prefix(URIRef(OK)) is None:
+        bind_prefixes(graph, [("ontokit", OK)])
     graph.add((run, RDF.type, PROV.Activity))
     graph.add((run, RDF.type, OWL.NamedIndividual))
     graph.add((run, OK.software, Literal(f"ontokit {__version__}")))

@@ -7,6 +7,7 @@ from typing import Any
 
 from rdflib import Graph
 
+from ontokit.files import PathLike
 from ontokit.graph.records import HeldOut, Suggestion, Validation
 from ontokit.pipeline.matching import Match
 from ontokit.pipeline.material import Material
@@ -57,12 +58,13 @@ class Result:
         """The answers as a challenge submission, ready for `json.dump`."""
         return self._predict()
 
-    def write(self, outputs: Outputs) -> list[str]:
-        """Write each file atomically, and return a line about each."""
+    def write(self, outputs: Outputs | PathLike) -> list[str]:
+        """Write each file atomically, and return a line about each. A bare path is the ontology's."""
         from ontokit.formats import write
         from ontokit.formats.submission import write_submission
         from ontokit.review import write_report, write_robot_template, write_suggestions
 
+        outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
         outputs.check()
         material = self._material
         context: dict[str, Any] = {

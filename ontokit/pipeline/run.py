@@ -5,6 +5,7 @@ from typing import Unpack
 
 from ontokit import learning
 from ontokit.errors import InputError
+from ontokit.files import PathLike
 from ontokit.formats.rdf import require_writable_as
 from ontokit.formats.rdf.terms import collector_paused
 from ontokit.graph.records import Validation
@@ -41,7 +42,7 @@ def learn(
     definitions: Definitions | None = None,
     decisions: Decisions | None = None,
     shapes: Sources | None = None,
-    outputs: Outputs | None = None,
+    outputs: Outputs | PathLike | None = None,
     settings: Settings | None = None,
     **options: Unpack[Options],
 ) -> Result:
@@ -50,7 +51,8 @@ def learn(
     Each input is an `rdflib.Graph`, a path, or a list of them, and is never modified. `options` are the
     fields of `Settings`, such as `effort="fast"`. `outputs` are checked before the work and written after it.
     """
-    settings, outputs = replace(settings or Settings(), **options), outputs or Outputs()
+    settings = replace(settings or Settings(), **options)
+    outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
     given = {"main": graph, "train": train, "extend": extend, "types": types, "relations": relations}
     sources = {role: as_list(source) for role, source in (given | {"shapes": shapes}).items()}
     files = {role: paths_among(each) for role, each in sources.items()}

@@ -20,12 +20,9 @@ def check(graph: Graph, *, shapes: Shapes = (), timeout: float = 120, language: 
 
     `shapes` are the user's own, run besides ontokit's. The reasoner is ended after `timeout` seconds.
     """
-    from ontokit.formats.rdf import imports_of
+    from ontokit.formats.rdf import imports_of, one_graph
 
-    if not isinstance(graph, Graph):
-        raise InputError(
-            f"check takes an rdflib.Graph, not {type(graph).__name__}", "Use ontokit.read(path)."
-        )
+    graph = one_graph(graph)
     if is_made_from_names(graph) and documents(graph) and (None, RDF.type, OWL.Class) not in graph:
         raise InputError("the input holds documents, not an ontology", "Give an RDF, OWL or OBO file.")
     own_shapes = read_shapes(shapes)

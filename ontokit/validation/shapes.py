@@ -54,11 +54,13 @@ class _Result(NamedTuple):
 
 def read_shapes(shapes: Shapes) -> list[Graph]:
     """Read and try the user's shapes, so that a fault in them shows before any long work."""
-    from ontokit.formats.rdf import read_ontology
+    from ontokit.formats.rdf import one_graph, read_ontology
 
     graphs = []
     for source in [shapes] if isinstance(shapes, str | os.PathLike | Graph) else shapes:
-        graph, path = (source, None) if isinstance(source, Graph) else (read_ontology(source), source)
+        graph, path = (
+            (one_graph(source), None) if isinstance(source, Graph) else (read_ontology(source), source)
+        )
         is_class_too = any(
             (n, RDF.type, SH.NodeShape) in graph for n in _subjects(graph, RDFS.Class, OWL.Class)
         )

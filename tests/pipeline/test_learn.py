@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, Namespace
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, Dataset, Graph, Literal, Namespace
 from rdflib.compare import isomorphic
 
 import ontokit
@@ -214,3 +214,25 @@ def test_a_saved_model_answers_without_its_examples(root, save, tmp_path):
     assert loaded.predictions == trained.predictions
     assert [s.confidence for s in loaded.suggestions] == [s.confidence for s in trained.suggestions]
     assert ("Helix Nebula", "nebula") in added(loaded)
+
+
+def test_a_dataset_is_the_union_of_its_graphs(turtle, zoo_text, tmp_path):
+    graph, dataset = (
+        turtle(zoo_text + ":Animal rdfs:subClassOf :Tiger . :Tern rdfs:subClassOf :Gull ."),
+        Dataset(),
+    )
+    named = dataset.graph("https://example.org/named")
+    named += graph
+    ontokit.write(dataset, tmp_path / "all.ttl")
+    assert isomorphic(ontokit.read(tmp_path / "all.ttl"), graph)
+    assert ontokit.check(dataset).verdict == "failed"
+    assert ontokit.split(dataset, tmp_path / "trial").eligible == 3
+
+
+def test_a_result_is_written_and_scored_as_it_is(save, zoo, tmp_path):
+    names = save("new.txt", "little gull\ngull\n")
+    result = ontokit.learn(names, extend=zoo, definitions={"little gull": float("nan")}, effort="fast")
+    result.write(tmp_path / "out.ttl")
+    assert isomorphic(ontokit.read(tmp_path / "out.ttl"), result.graph)
+    assert "ontokit:confidence" in result.graph.serialize()
+    assert ontokit.evaluate(result.predictions, [{"parent": "gull", "child": "little gull"}])["f1"] == 1

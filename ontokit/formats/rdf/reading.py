@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rdflib import BNode, Graph, Literal, URIRef
+from rdflib import BNode, ConjunctiveGraph, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import InputError
@@ -45,6 +45,20 @@ def carry_over(source: Graph, target: Graph) -> None:
     """Give a copy or a merge what triples don't carry: the prefixes, and where to look for imports."""
     bind_prefixes(target, source.namespaces())
     setattr(target, _FILES, tuple(dict.fromkeys(files_of(target) + files_of(source))))
+
+
+def one_graph(graph: Graph) -> Graph:
+    """A caller's graph. A dataset shows only its default graph, so it becomes the union of them all."""
+    if not isinstance(graph, Graph):
+        remedy = "Give a graph, such as ontokit.read(path) or result.graph."
+        raise InputError(f"a {type(graph).__name__} is not an rdflib.Graph", remedy)
+    if not isinstance(graph, ConjunctiveGraph):
+        return graph
+    union = new_graph()
+    for subject, predicate, value, _ in graph.quads((None, None, None, None)):
+        union.add((subject, predicate, value))
+    carry_over(graph, union)
+    return union
 
 
 def read_document(path: Path) -> Document:
