@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontokit.errors import InputError
-from ontokit.graph.citations import add_cited, cite
+from ontokit.graph.citations import add_cited
 from ontokit.graph.lists import base_of, documents
 from ontokit.graph.names import Kind, mint
 from ontokit.graph.view import View, view_of
@@ -15,8 +15,6 @@ from ontokit.graph.vocabulary import OK, declare_annotation_property, new_graph
 from ontokit.models.llm import LlmClient
 from ontokit.settings import Settings
 from ontokit.text import IS_A, Entity, Extraction, Known, Statement, extract
-
-__all__ = ["Reading", "cite", "read_documents"]
 
 _DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
 

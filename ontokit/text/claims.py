@@ -136,7 +136,6 @@ def _item_claims(
     lead: Tagged, opening: Outline, item: Tagged, outline: Outline, patterns: Sequence[Pattern]
 ) -> list[Claim]:
     """Read a list item or a subheading as the end of the sentence that introduces it."""
-
     introduces = opening.text.endswith(": ") or lead.sentence.role != "prose" or "following" in lead.lower
     if not introduces:
         return []
@@ -160,7 +159,7 @@ def _item_claims(
 
 def _item_names(item: Tagged, outline: Outline) -> list[Phrase]:
     """What an item names before it goes on to describe it."""
-    if re.match(r"<0> (?:$|[-:,.;] |\*is )", outline.text):
+    if re.match(r"<0> (?:$|[-:,.;] |\*is |for )", outline.text):
         return outline.slots[0]
     # A label has no context to tag it by, so "Cold brew" and "Welding" pass whatever their tags.
     label = re.match(r"(?:[ANPGE]{0,2}[ANPGV])(?=\.|$)", item.tags)

@@ -11,7 +11,7 @@ import numpy as np
 from ontokit.arrays import Flags, Floats, Ids
 from ontokit.text.lexicon import singular
 from ontokit.text.patterns import KIND_PATTERNS
-from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS
+from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS, VAGUE_ADJECTIVES
 from ontokit.text.records import IS_A
 from ontokit.text.spans import Spans
 from ontokit.text.tagging import QUOTES
@@ -39,6 +39,8 @@ class Contexts:
     as_kind: Flags  # the claim says "kind of" or the like
     list_length: Floats
     set_off: Ids  # above 0 where commas enclose the span, the more so the more commas the sentence has
+    lists: Ids  # a number for the list that it is an item of; else 0
+    grammar: dict[str, Flags | Ids]
     cues: dict[str, Ids]  # how many words of each group a sentence has
 
     @property
@@ -76,7 +78,7 @@ def contexts_of(spans: Spans) -> Contexts:
     (l1, l2, l3, l4), (r1, r2, r3, r4) = [bases[at] for at in left], [bases[at] for at in right]
     sums = np.cumsum(tags[:-1] % 2**20)
     inner_tags = sums[last] - sums[first]
-    length, is_completed = last - first, np.minimum(spans.completions, 1)
+    length = last - first
     roles = _ids(sentence.sentence.role for sentence in tagged)[spans.sentences]
     in_heading = roles == _id("heading")
     order = np.minimum(spans.sentences - np.searchsorted(spans.passages, spans.passages)[spans.sentences], 4)
@@ -90,7 +92,7 @@ def contexts_of(spans: Spans) -> Contexts:
     is_set_off &= (r1 == _id(",")) | (right[1] < 0)
     is_set_off &= ~np.isin(tags[first], _ids("IOBVR")[:-1])
     set_off = np.where(is_set_off & (commas > 1), commas, 0)
-    head = np.where(is_completed, _ids(spans.heads)[spans.completions], bases[last])
+    head = np.where(spans.completions > 0, _ids(spans.heads)[spans.completions], bases[last])
     left_tag, right_tag = tags[left[0]], tags[right[0]]
     templates = [
         (l1,), (l2,), (l1, l2), (l1, l2, l3), (l3,), (l4,),
@@ -108,7 +110,7 @@ def contexts_of(spans: Spans) -> Contexts:
 
     columns = np.empty((len(first), len(templates)), np.int32)
     for number, parts in enumerate(templates):
-        mixed = is_completed + 2 * number
+        mixed = spans.is_guess + 2 * number
         for part in parts:
             mixed = (mixed * _MIX + part) * _MIX
         columns[:, number] = (mixed >> 32) % _BUCKETS
@@ -131,24 +133,51 @@ def contexts_of(spans: Spans) -> Contexts:
         as_kind,
         list_length,
         set_off,
+        marks[:, 5].astype(np.int64),
+        _grammar(spans, words, bases, tags),
         cues,
     )
 
 
+def _grammar(spans: Spans, words: Ids, bases: Ids, tags: Ids) -> dict[str, Flags | Ids]:
+    first, last = spans.starts, spans.ends - 1
+
+    def among(ids: Ids, texts: Iterable[str]) -> Flags:
+        return np.isin(ids, _ids(texts)[:-1])
+
+    def inside(is_counted: Flags) -> Ids:
+        sums = np.cumsum(np.append(0, is_counted))
+        return sums[spans.ends] - sums[first]
+
+    return {
+        "plural": words[last] != bases[last],
+        "after a": among(words[first - 1], ["a", "an"]),
+        "after the": among(words[first - 1], ["the"]),
+        "adjective": among(tags[last], "AE"),
+        "proper": among(tags[last], "P"),
+        "verbs inside": inside(among(tags, "VBO")),
+        "joints inside": inside(among(tags, "IC")),
+        "determiners inside": inside(among(tags, "D")),
+        "vague inside": inside(among(words, VAGUE_ADJECTIVES | {"for"})),
+    }
+
+
 def _marks(spans: Spans) -> Floats:
-    """By span: its list's length; its best claim's strength and pattern as a child, then as a parent."""
+    """By span: its list's length; its best claim's strength and pattern as child, as parent; its list."""
     marks: dict[tuple[int, int], list[float]] = {}
     offsets = {
         sentence.tagged: int(first) for sentence, first in zip(spans.parsed, spans.first_words, strict=False)
     }
 
     def row(offset: int, start: int, end: int) -> list[float]:
-        return marks.setdefault((offset + start, offset + end), [0.0] * 5)
+        return marks.setdefault((offset + start, offset + end), [0.0] * 6)
 
     for sentence in spans.parsed:
         for phrases in sentence.lists:
+            offset = offsets[sentence.tagged]
             for phrase in phrases:
-                row(offsets[sentence.tagged], phrase.start, phrase.end)[0] = len(phrases)
+                marked = row(offset, phrase.start, phrase.end)
+                marked[0], marked[5] = len(phrases), (len(phrases) > 1) * (1 + offset + phrases[0].start)
         for claim in sorted(sentence.claims, key=lambda claim: claim.strength):
             for column, end in (
                 ((1, claim.subject), (3, claim.object)) if claim.pattern.relation == IS_A else ()
@@ -157,7 +186,7 @@ def _marks(spans: Spans) -> Floats:
                 marked[column : column + 2] = claim.strength, _id(claim.pattern.name)
     numbers = {span: number for number, span in enumerate(marks)}
     rows = [numbers.get(span, -1) for span in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)]
-    return np.array([*marks.values(), [0.0] * 5])[rows]
+    return np.array([*marks.values(), [0.0] * 6])[rows]
 
 
 @cache

@@ -1,7 +1,6 @@
 """Telling when words fit a pattern by accident."""
 
-from ontokit.models.wordnet import wordnet
-from ontokit.text.lexicon import word_set
+from ontokit.text.lexicon import is_kind_of, word_set
 from ontokit.text.patterns import Pattern
 from ontokit.text.phrases import Phrase
 from ontokit.text.tagging import Tagged
@@ -54,11 +53,4 @@ def is_doubtful(tagged: Tagged, pattern: Pattern, children: list[Phrase], parent
     is_odd = not parent.is_plural and "," in tagged.lower[parent.end : children[0].start]
     is_tangled = sum(tag != "." for tag in tagged.tags[:opening]) > _TANGLED
     is_risky = (has_rival and not is_of_kind) or is_odd or is_tangled
-    return is_risky and not any(_is_confirmed(child, parent) for child in children)
-
-
-def _is_confirmed(child: Phrase, parent: Phrase) -> bool:
-    lexicon = wordnet()
-    senses = lexicon.senses(" ".join(child.key)) or lexicon.senses(child.head)
-    above = {ancestor for sense in senses for ancestor in lexicon.ancestors(sense)}
-    return child.head == parent.head or not above.isdisjoint(lexicon.senses(parent.head))
+    return is_risky and not any(c.head == parent.head or is_kind_of(c.key, parent.head) for c in children)

@@ -8,6 +8,7 @@ from ontokit.graph.names import Kind
 from ontokit.graph.records import Citation
 from ontokit.models.llm import LlmClient
 from ontokit.settings import Settings
+from ontokit.text.acronyms import Acronym, acronyms_of
 from ontokit.text.claims import Claim, Mention, Parsed, parse
 from ontokit.text.classifier import CUT, FEWEST_NAMES, KINDS, Scored, score_names
 from ontokit.text.lexicon import Key, key_of
@@ -15,7 +16,7 @@ from ontokit.text.llm_names import Trial, names_from_llm
 from ontokit.text.naming import classified_names, names_by_patterns, settled_claims, spelling_of
 from ontokit.text.records import IS_A, Entity, Extraction, Known, Statement
 from ontokit.text.sentences import sentences_of
-from ontokit.text.tagging import tag_sentences
+from ontokit.text.tagging import Tagged, tag_sentences
 
 _CITATIONS = 3
 
@@ -34,12 +35,18 @@ def extract(
     known, settings = known or Known(), settings or Settings()
     given = _given(known)
     known_keys = {key for key, _ in given}
-    parsed = _read([d for d in documents if not d.is_example], known_keys, relations, settings)
-    examples = _read([d for d in documents if d.is_example] if given else [], known_keys, relations, settings)
-    by_kind = [{key for key, kind in given if kind is wanted} for wanted in KINDS]
-    scored = score_names(examples, parsed, by_kind, settings.seed) if len(given) >= FEWEST_NAMES else None
+    sentences = _tagged([d for d in documents if not d.is_example], settings)
+    parsed = parse(sentences, known_keys, relations)
+    scored, examples = None, []
+    if len(given) >= FEWEST_NAMES:
+        # Parsed without the known names, or those would be the only long names that come as one phrase.
+        examples = parse(_tagged([d for d in documents if d.is_example], settings))
+        by_kind = [{key for key, kind in given if kind is wanted} for wanted in KINDS]
+        scored = score_names(examples, parse(sentences), by_kind, settings.seed)
     found = dict.fromkeys(scored.chosen() if scored else ())
-    claims = settled_claims(parsed, known_keys | {key for key, _ in found})
+    names = known_keys | {key for key, _ in found}
+    acronyms = {key: meant for key, meant in acronyms_of(parsed).items() if key not in names}
+    claims = settled_claims(parsed, names, acronyms)
     mentions = _mentions(parsed, claims)
     notes = [_method(scored, bool(examples), bool(given))]
     if scored:
@@ -59,7 +66,7 @@ def extract(
     if not settings.language.lower().startswith("en"):
         notes.append("the patterns that read text know only English")
     new = {(key, kind): spelling_of(mentions[key], kind) for key, kind in found if key not in known_keys}
-    return _assemble(new, given, mentions, claims, notes)
+    return _assemble(new, given, mentions, claims, acronyms, notes)
 
 
 def _given(known: Known) -> Names:
@@ -71,13 +78,11 @@ def _given(known: Known) -> Names:
     return given
 
 
-def _read(
-    documents: Sequence[Document], known: set[Key], relations: Sequence[str], settings: Settings
-) -> list[Parsed]:
+def _tagged(documents: Sequence[Document], settings: Settings) -> list[Tagged]:
     sentences = [
         sentence for document in sorted(documents) for sentence in sentences_of(document, settings.language)
     ]
-    return parse(tag_sentences(sentences), known, relations)
+    return tag_sentences(sentences)
 
 
 def _method(scored: Scored | None, has_examples: bool, has_names: bool) -> str:
@@ -110,6 +115,7 @@ def _assemble(
     given: Names,
     mentions: Mapping[Key, list[Mention]],
     claims: Sequence[Claim],
+    acronyms: Mapping[Key, Acronym],
     notes: Sequence[str],
 ) -> Extraction:
     names = given | new
@@ -119,12 +125,13 @@ def _assemble(
     for claim in claims:
         if claim.defines:
             definitions.setdefault(claim.subject.phrase.key, claim.citation)
+    letters = {acronym.phrase.key: acronym.letters for acronym in acronyms.values()}
     entities: dict[tuple[str, Kind], Entity] = {}
     for (key, kind), name in sorted(names.items(), key=lambda item: (item[1], item[0])):
         if (key, kind) in new or ((name, kind) in used and mentions[key]):
             cited = tuple(dict.fromkeys(mention.tagged.sentence.citation for mention in mentions[key]))
             entities[name, kind] = Entity(
-                name, kind, cited[:_CITATIONS], definitions.get(key), (key, kind) in new
+                name, kind, cited[:_CITATIONS], definitions.get(key), (key, kind) in new, letters.get(key, "")
             )
     return Extraction(tuple(entities.values()), tuple(statements), tuple(notes))
 

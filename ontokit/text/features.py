@@ -58,13 +58,23 @@ def name_features(
         return (np.bincount(groups, values * score) / (np.bincount(groups, score) + 1e-9))[groups]
 
     standing = (best + 0.1 * np.log1p(weight))[names]
-    is_item = (contexts.set_off[rows] > 0) & (spans.completions[rows] == 0)
+    is_item = (contexts.set_off[rows] > 0) & ~spans.is_guess[rows]
     longer, shorter, longer_known, inside_item = _rivals(spans, rows, standing, is_known[names], is_item)
     pairs, pair_of = np.unique(passages * size + names, return_inverse=True)
     pair_passages, pair_names, pair_scores = pairs // size, pairs % size, greatest(pair_of, score, len(pairs))
     lean = np.zeros(size)
     lean[kept] = _spelling_lean([spans.keys[name] for name in kept], known)
     sure = score**2
+    # Mates are the other items of a name's list; kin, the passage's other names with its last word.
+    lists = contexts.lists[rows] * 2 + spans.is_guess[rows]
+    heads = np.unique([key[-1] for key in spans.keys], return_inverse=True)[1]
+    pair_kin = np.unique(pair_passages * size + heads[pair_names], return_inverse=True)[1]
+    kin = pair_kin[pair_of]
+
+    def of_mates(values: Floats | Flags) -> Floats:
+        others = np.bincount(lists, values)[lists] - values
+        return most((lists > 1) * others / np.maximum(np.bincount(lists)[lists] - 1, 1))
+
     columns = {
         "best score": best,
         "total score": weight,
@@ -88,14 +98,19 @@ def name_features(
         "as parent": most(contexts.as_parent[rows]),
         "as kind": most(contexts.as_kind[rows]),
         "list length": most(contexts.list_length[rows]),
-        "set off": most(contexts.set_off[rows] * (spans.completions[rows] == 0)),
+        "set off": most(contexts.set_off[rows] * ~spans.is_guess[rows]),
         "inside set off": mean(inside_item),
-        "completed": mean(spans.completions[rows] > 0),
+        "guessed": mean(spans.is_guess[rows]),
         "rank in passage": mean(ranks_within(pair_passages, pair_scores)[pair_of]),
         "names in passage": mean(np.bincount(pair_passages, pair_scores > 0.5)[passages]),
         "known in passage": mean(np.bincount(pair_passages, pair_scores * is_known[pair_names])[passages]),
         "names in sentence": mean(np.bincount(sentences, score)[sentences]),
         "sentence score": mean(share(score, sentences)),
+        "score of mates": of_mates(best[names]),
+        "known mates": of_mates(is_known[names]),
+        "score of kin": most(np.bincount(pair_kin, pair_scores**2)[kin] - pair_scores[pair_of] ** 2),
+        "kin as parent": most(greatest(kin, contexts.as_parent[rows], len(rows))[kin]),
+        "kin in heading": most(greatest(kin, contexts.in_heading[rows] * score, len(rows))[kin]),
         "termhood": mean(termhood[rows]),
         "termhood of sentence": mean(share(termhood[rows], sentences)),
         "termhood of passage": mean(share(termhood[rows], passages)),
@@ -106,6 +121,7 @@ def name_features(
         "mentions in examples": np.bincount(spans.names[taught], minlength=size),
         "score in examples": greatest(spans.names[taught], scores[taught], size),
     }
+    columns |= {name: mean(values[rows]) for name, values in contexts.grammar.items()}
     for cue, counts in contexts.cues.items():
         density = np.bincount(spans.passages, counts) / np.bincount(spans.passages)
         columns[f"{cue} in sentence"] = mean(counts[sentences] > 0)

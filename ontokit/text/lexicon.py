@@ -85,6 +85,8 @@ def _singular(word: str) -> str:
     endings = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("uses", "us"))
     if word.endswith(("ss", "us", "is")):
         return word
+    if word.endswith("es") and in_dictionary((word[:-1],)):  # crevasses
+        return word[:-1]
     return next((word.removesuffix(old) + new for old, new in endings if word.endswith(old)), word[:-1])
 
 
@@ -93,8 +95,15 @@ def in_dictionary(key: Key) -> bool:
     return wordnet().base_form(lemma) == lemma
 
 
-def _is_headword(word: str) -> bool:
+def is_kind_of(key: Key, noun: str) -> bool:
+    """Whether the dictionary has the name, or failing that its last word, below the noun."""
+    lexicon = wordnet()
+    senses = lexicon.senses(" ".join(key)) or lexicon.senses(key[-1])
+    above = {ancestor for sense in senses for ancestor in lexicon.ancestors(sense)}
+    return not above.isdisjoint(lexicon.senses(noun))
 
+
+def _is_headword(word: str) -> bool:
     # A compound, such as "millisiemens", is as singular as its last part.
     tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
     return word.endswith("gas") or any(
@@ -110,6 +119,8 @@ _IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis"
 
 @lru_cache(_CACHED_WORDS)
 def folded(word: str) -> Key:
+    if word[:-1].isupper():
+        word = singular(word)  # the "s" of "CPUs" starts no camel hump
     return tuple(singular(part.lower()) for part in re.split(r"[-‐‑– ]+", spaced(word)) if part) or (word,)
 
 

@@ -11,16 +11,12 @@ from ontokit.text.features import Table
 _RAISING = (
     "best score", "total score", "mean score", "weighted score", "lead on longer", "lead on shorter",
     "best unrivalled", "whole phrases", "is whole phrase", "in heading", "quoted", "as child", "as parent",
-    "as kind", "set off",
+    "as kind", "set off", "score of mates", "known mates",
 )  # fmt: skip
 _LOWERING = (
-    "longer rival",
-    "inside set off",
-    "inside known",
-    "often inside known",
-    "rank in passage",
-    "vague",
-)
+    "longer rival", "inside set off", "inside known", "often inside known", "rank in passage", "vague",
+    "verbs inside", "joints inside", "determiners inside", "vague inside",
+)  # fmt: skip
 # What tells terms from types even under a parent that no example has.
 _GENERAL_SIGNS = (
     "kind words in sentence", "kind words in passage", "example words in sentence",
@@ -56,28 +52,35 @@ class NameModel:
         directions = [(name in _RAISING) - (name in _LOWERING) for name in table]
         self._is_name = _trees(table, is_name, 150, seed=seed, monotone_constraints=directions)
         names = rows_of(table, is_name)
+        # The fifty names of one list are not fifty independent examples of their kind.
+        weights = 1 / (1 + names["names in passage"])
         self._kinds = [
-            (_trees(names, kind, 80, seed=seed), _linear(names, kind)) for kind in truth[is_name].T
+            (_trees(names, kind, 80, weights / weights.mean(), seed=seed), _linear(names, kind, weights))
+            for kind in truth[is_name].T
         ]
 
     def __call__(self, table: Table) -> Floats:
         if not len(table["mentions"]):
             return np.zeros((0, len(self._kinds)))
         kinds = np.column_stack([(trees(table) + linear(table)) / 2 for trees, linear in self._kinds])
-        return self._is_name(table)[:, None] * kinds
+        # Few names are both, so the less likely kind gives way to the other.
+        lead = kinds / np.maximum(kinds.max(axis=1, keepdims=True), 1e-9)
+        return self._is_name(table)[:, None] * kinds * lead
 
 
-def _trees(table: Table, labels: Flags, rounds: int, **settings: object) -> Predict:
+def _trees(
+    table: Table, labels: Flags, rounds: int, weights: Floats | None = None, **settings: object
+) -> Predict:
     import lightgbm
 
     def matrix(rows: Table) -> Floats:
         return np.column_stack(list(rows.values()))
 
-    model = lightgbm.train(_TREES | settings, lightgbm.Dataset(matrix(table), labels), rounds)
+    model = lightgbm.train(_TREES | settings, lightgbm.Dataset(matrix(table), labels, weight=weights), rounds)
     return lambda rows: np.asarray(model.predict(matrix(rows), num_threads=1))
 
 
-def _linear(table: Table, labels: Flags) -> Predict:
+def _linear(table: Table, labels: Flags, weights: Floats) -> Predict:
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import StandardScaler
 
@@ -86,8 +89,7 @@ def _linear(table: Table, labels: Flags) -> Predict:
 
     if len(set(labels)) < 2:
         return lambda rows: np.full(len(rows["mentions"]), float(labels.any()))
-    # The fifty names of one list are not fifty independent examples.
-    weights = 1 / np.sqrt(1 + table["names in passage"])
+    weights = np.sqrt(weights)
     scaler = StandardScaler().fit(matrix(table))
     model = LogisticRegression(C=0.1).fit(scaler.transform(matrix(table)), labels, weights / weights.mean())
     return lambda rows: model.predict_proba(scaler.transform(matrix(rows)))[:, 1]

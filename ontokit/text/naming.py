@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontokit.graph.names import Kind
 from ontokit.models.wordnet import wordnet
+from ontokit.text.acronyms import Acronym
 from ontokit.text.claims import Claim, Mention, Parsed
 from ontokit.text.lexicon import Key, general_rates, in_dictionary, is_common, singular, usual_tags
 from ontokit.text.patterns import KIND_PATTERNS
@@ -20,7 +21,9 @@ _RAREST = 1e-6
 _NAMELESS = ("matter", "substance", "pathological state", "plant", "animal", "microorganism", "molecule")
 
 
-def settled_claims(parsed: Sequence[Parsed], names: Container[Key]) -> list[Claim]:
+def settled_claims(
+    parsed: Sequence[Parsed], names: Container[Key], acronyms: Mapping[Key, Acronym]
+) -> list[Claim]:
     """The claims, without the words that only describe: "a large marine mammal" is a "marine mammal"."""
     claims = [claim for sentence in parsed for claim in sentence.claims]
     counts = Counter(phrase.key for sentence in parsed for phrase in sentence.phrases)
@@ -28,16 +31,21 @@ def settled_claims(parsed: Sequence[Parsed], names: Container[Key]) -> list[Clai
 
     def settled(mention: Mention, is_exact: bool) -> Mention:
         tagged, phrase = mention.tagged, mention.phrase
+        if phrase.key in acronyms:
+            return acronyms[phrase.key].spelled_out(mention)
         for form in shorter_forms(tagged, phrase):
             is_name = form.key in names or form.key in children or in_dictionary(form.key)
-            if is_exact or is_name or counts[form.key] > 1 or tagged.tags[form.start] != "A":
+            # A "routing protocol" is named for what it does, where a "fast protocol" is only described.
+            describes = tagged.tags[form.start] == "A" and not tagged.lower[form.start].endswith("ing")
+            if is_exact or is_name or counts[form.key] > 1 or not describes:
                 return Mention(tagged, form)
         return mention
 
     kept = []
     for claim in claims:
         is_link = claim.pattern.relation == IS_A
-        subject = settled(claim.subject, is_link)
+        # What holds of faulty cables does not hold of cables. A whole's parts are often just described.
+        subject = settled(claim.subject, claim.pattern.relation != "part of")
         target = settled(claim.object, claim.pattern.name in (*KIND_PATTERNS, "example"))
         is_vague = any(end.phrase.is_vague and end.phrase.key not in names for end in (subject, target))
         is_own_parent = target.phrase.key[-len(subject.phrase.key) :] == subject.phrase.key
@@ -68,7 +76,12 @@ def names_by_patterns(
     classes = {claim.object.phrase.key for claim in links} | topics
     classes |= {claim.subject.phrase.key for claim in links if claim.pattern.name in KIND_PATTERNS}
     classes |= {mention.phrase.key for mention in mentions if not names_one_thing(mention)}
-    classes |= {claim.subject.phrase.key for claim in links if _is_rare_noun(claim)}
+    classes |= {
+        claim.subject.phrase.key for claim in links if _is_rare_noun(claim) or _is_glossary_word(claim)
+    }
+    # "A VLAN" and "VLANs" show a class wherever they stand.
+    phrases = (phrase for sentence in parsed for phrase in sentence.phrases)
+    classes |= {phrase.key for phrase in phrases if phrase.is_plural or phrase.determiner == "a"}
     keys = {mention.phrase.key for mention in mentions} | topics
     return {key: Kind.CLASS if key in classes else Kind.INDIVIDUAL for key in sorted(keys)}
 
@@ -81,6 +94,14 @@ def classified_names(claims: Sequence[Claim]) -> set[Key]:
 def names_one_thing(mention: Mention) -> bool:
     phrase = mention.phrase
     return phrase.is_proper and not phrase.is_plural and phrase.determiner in ("", "the")
+
+
+def _is_glossary_word(claim: Claim) -> bool:
+    """Every entry of a glossary has a capital, so a lone word is a name only if English knows it as one."""
+    subject = claim.subject.phrase
+    return (
+        claim.pattern.name == "gloss" and " " not in subject.name and usual_tags().get(subject.name) != "NNP"
+    )
 
 
 def _is_rare_noun(claim: Claim) -> bool:

@@ -80,7 +80,6 @@ def _parts(tagged: Tagged, phrases: Sequence[Phrase]) -> Iterator[Part]:
             closing = (i for i in range(position, min(position + 60, len(lower))) if lower[i] == ")")
             position = next(closing, position)
         elif tag == "A" and (end := _adjectives_end(tagged, position, starting)):
-            yield from _sharing_head(tagged, position, starting[end])
             position = end - 1
         elif tag == "A" and (kinds := _bare_adjectives(tagged, position, phrases)):
             yield from kinds
@@ -107,18 +106,6 @@ def _adjectives_end(tagged: Tagged, start: int, starting: dict[int, Phrase]) -> 
         if tagged.tags[position] not in "ACR" and tagged.lower[position] not in QUOTES | {","}:
             break
     return 0
-
-
-def _sharing_head(tagged: Tagged, start: int, last: Phrase) -> Iterator[Part]:
-    """Yield "red wine and" for "red and white wines"."""
-    before = tagged.lower[start : last.start]
-    if last.is_plural and before[-1] in ("and", "or"):
-        head = last.name.partition(" ")[2]
-        for position in range(start, last.start):
-            if tagged.tags[position] == "A":
-                yield renamed(last, f"{tagged.words[position]} {head}")
-            elif tagged.tags[position] != "R" and tagged.lower[position] not in QUOTES:
-                yield tagged.lower[position]
 
 
 def _bare_adjectives(tagged: Tagged, start: int, phrases: Sequence[Phrase]) -> list[Part]:

@@ -130,7 +130,9 @@ IS_A_PATTERNS = (
     Pattern("defined", r"^X (?:\*is |\*refer to )Y ", 0.65, _is_identifying),
     Pattern("defined", r"^X \*refer to Y ", 0.7, _is_copular),
     Pattern("gloss", r"(?:^)X (?:: |- )Y ", 0.7, _is_indefinite),
-    Pattern("apposition", r"X , Y (?:, (?!and|or)|\. |that |which |\w+ (?=<|\w))", 0.6, _is_apposition),
+    Pattern(
+        "apposition", r"X , Y (?:, (?!and|or)|\. |that |which |\w+ (?:<\d+> , |(?=\w)))", 0.6, _is_apposition
+    ),
     Pattern("such as", r"Y (?:, |- )?like (?:, )?X ", 0.8, _is_collective),
     Pattern("such as", r"Y as X ", 0.8, lambda _, parent: parent.determiner == "such"),
     Pattern("named", r"^Y WHERE \*is X ", 0.7, _is_named_member),

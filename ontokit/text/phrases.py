@@ -1,12 +1,21 @@
 """Noun phrases, and the names that they stand for."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ontokit.graph.names import spaced
-from ontokit.text.lexicon import Key, folded, in_dictionary, key_of, singular, usual_tags, word_set
-from ontokit.text.tagging import Tagged
+from ontokit.text.lexicon import (
+    Key,
+    folded,
+    in_dictionary,
+    is_kind_of,
+    key_of,
+    singular,
+    usual_tags,
+    word_set,
+)
+from ontokit.text.tagging import QUOTES, Tagged
 
 # Heads that say how something stands to what follows their "of".
 KIND_WORDS = word_set(
@@ -32,7 +41,7 @@ VAGUE_NOUNS = (
         "surprise success must favourite favorite need following understanding categorization "
         "categorisation characteristic importance significance respect addition contrast turn second "
         "third risk default reference description definition glossary content person everyone someone "
-        "nothing"
+        "nothing mess nightmare nuisance pleasure joy delight pity shame bargain"
     )
 )
 _ALWAYS_VAGUE = (
@@ -44,7 +53,7 @@ _ALWAYS_VAGUE = (
     )
 )
 # Adjectives that judge or count, and so are no part of a name.
-_VAGUE_ADJECTIVES = word_set(
+VAGUE_ADJECTIVES = word_set(
     "different distinct diverse specific particular common important main major principal typical usual "
     "notable popular famous well-known familiar best good better great excellent fine crucial essential "
     "vital key significant fundamental broad broader wider following former latter same similar related "
@@ -52,7 +61,9 @@ _VAGUE_ADJECTIVES = word_set(
     "so-called respective prominent general overarching larger smaller largest smallest commonest oldest "
     "new given aforementioned chief"
 )
+_SEE_THROUGH = QUOTES | VAGUE_ADJECTIVES
 _PHRASE = re.compile(r"[ANP]*[NP](?:#(?![ANP]))?")
+_MODIFIER = re.compile(r"[ANPGE]+$")
 _LONGEST_NAME = 8
 
 
@@ -105,7 +116,7 @@ def _determiner(tagged: Tagged, start: int) -> str:
         if tag in "D#S":
             if word in ("other", "another", "no") or not found:
                 found = "a" if word == "an" else "#" if tag == "#" else word
-        elif found or not (tag in "AR" or word in "\"“‘'" or _joins_adjectives(tagged, i)):
+        elif found or not (tag in "AR" or word in _SEE_THROUGH or _joins_adjectives(tagged, i)):
             break
     return found
 
@@ -125,7 +136,46 @@ def noun_phrases(tagged: Tagged, known: Container[Key] = ()) -> list[Phrase]:
             covered.update(dict.fromkeys(range(position, end), (position, end)))
         position = end or position + 1
     whole = {span for span in covered.values() if covered[span[0]] == span}
-    return [phrase_at(tagged, *span) for span in sorted(whole)]
+    phrases = [phrase_at(tagged, *span) for span in sorted(whole)]
+    completed = [item for last in phrases for item in _items_sharing_head(tagged, last, phrases)]
+    taken = {position for item in completed for position in range(item.start, item.end)}
+    rest = (phrase for phrase in phrases if taken.isdisjoint(range(phrase.start, phrase.end)))
+    return sorted([*completed, *rest], key=lambda phrase: phrase.start)
+
+
+def _items_sharing_head(tagged: Tagged, last: Phrase, phrases: Sequence[Phrase]) -> list[Phrase]:
+    """The "stone wall" and "mud wall" of "walls include stone, mud and brick walls"."""
+    items = list(_modifiers_before(tagged, last.start)) if last.is_plural else []
+    if not items:
+        return []
+    heads = [phrase_at(tagged, start, last.end) for start in range(last.start + 1, last.end)]
+    before = [phrase.key for phrase in phrases if phrase.end <= items[-1][0]]
+    announced = [head for head in heads if any(key[-len(head.key) :] == head.key for key in before)]
+    if all(tagged.tags[end - 1] == "A" for _, end in items) and tagged.tags[last.start] == "A":
+        announced += heads  # "red and white wines" need no announcing
+    # "Drinks such as coffee, tea and soft drinks" hold no "tea drink".
+    if not announced or 2 * sum(is_kind_of(key_at(tagged, *item), last.head) for item in items) > len(items):
+        return []
+    head = announced[0]
+    return [
+        replace(renamed(last, f"{tagged.spelling(start, end)} {head.name}"), start=start, end=end)
+        for start, end in items
+        if tagged.lower[end - 1] != head.head
+    ]
+
+
+def _modifiers_before(tagged: Tagged, position: int) -> Iterator[tuple[int, int]]:
+    """From right to left, the singular items of the list whose last item starts here."""
+    lower = tagged.lower
+    if position < 2 or lower[position - 1] not in ("and", "or"):
+        return
+    end = position - 1 - (lower[position - 2] == ",")
+    while (item := _MODIFIER.search(tagged.tags, max(end - 3, 0), end)) and not tagged.is_plural(end - 1):
+        if lower[item.start() - 1] in ("a", "an"):
+            return
+        yield item.span()
+        if (end := item.start() - 1) < 1 or lower[end] != ",":
+            return
 
 
 def _known_end(tagged: Tagged, start: int, known: Container[Key], covered: dict[int, tuple[int, int]]) -> int:
@@ -161,7 +211,7 @@ def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
 
 
 def _only_judges(word: str) -> bool:
-    return word in _VAGUE_ADJECTIVES or usual_tags().get(word) == "JJS"
+    return word in VAGUE_ADJECTIVES or usual_tags().get(word) == "JJS"
 
 
 def _is_one_name(tagged: Tagged, first: tuple[int, int], second: tuple[int, int]) -> bool:

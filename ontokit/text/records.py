@@ -25,6 +25,7 @@ class Entity:
     citations: tuple[Citation, ...]
     definition: Citation | None = None
     is_new: bool = True  # else one of the known names, spelled as it was given
+    acronym: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokit.arrays import Ids
+from ontokit.arrays import Flags, Ids
 from ontokit.progress import track
 from ontokit.text.claims import Mention, Parsed
 from ontokit.text.lexicon import Key, folded, word_set
-from ontokit.text.phrases import phrase_at, renamed
+from ontokit.text.phrases import key_at, phrase_at, renamed
 from ontokit.text.records import IS_A
 from ontokit.text.tagging import QUOTES, Tagged
 
 _LONGEST = 10  # words
 _PASSAGE = 20  # sentences
 _NEVER_INSIDE = QUOTES | word_set(
-    ", . ; : ! ? is are was were that which this these its their as be has have"
+    ", . ; : ! ? is are was were that which this these its their as be has have "
+    "like include includes including another also"
 )
 _BEFORE_ITEM = QUOTES | word_set(", : and or as like including include includes are the a an")
+_NEVER_FIRST = _NEVER_INSIDE | _BEFORE_ITEM
 _AFTER_ITEM = QUOTES | word_set(", and or .")
 # Outside lists and quotation marks a name is a noun phrase, or a few of them joined by small words.
 _NOUN_PHRASES = re.compile(r"[ANPGE#]+(?:(?:[IC]D?|S|E?I|\.)[ANPGE#]+){0,2}\.?")
@@ -36,6 +38,7 @@ class Spans:
     starts: Ids
     ends: Ids
     completions: Ids  # rows of `heads`; 0 for a span that is a name as it stands
+    is_guess: Flags  # it has a head that the sentence only suggests, or lacks the one that its list shares
     heads: list[str]
     first_words: Ids  # by sentence
     passages: Ids  # by sentence: a short document, or a stretch of a long one
@@ -57,16 +60,16 @@ def spans_of(parsed: Sequence[Parsed]) -> Spans:
     for number, sentence in enumerate(track(parsed, "finding spans")):
         tagged, offset = sentence.tagged, int(first_words[number])
         parts = [folded(word) for word in tagged.words]
-        shared = _shared_heads(sentence)
+        shared, suggested = _shared_heads(sentence), _suggested_heads(sentence)
         for start, end, is_item in _runs(tagged):
             key = tuple(part for word in parts[start:end] for part in word)
-            for head in ("", *shared) if is_item else ("",):
+            meant = shared.get((start, end), "")
+            for head in ("", meant) if meant else ("", *suggested) if is_item else ("",):
                 if head not in key:
                     name = keys.setdefault(key + folded(head) if head else key, len(keys))
-                    rows.append(
-                        (name, number, offset + start, offset + end, heads.setdefault(head, len(heads)))
-                    )
-    names, sentences, starts, ends, completions = np.array(rows, dtype=np.int64).reshape(-1, 5).T
+                    completion = heads.setdefault(head, len(heads))
+                    rows.append((name, number, offset + start, offset + end, completion, head != meant))
+    names, sentences, starts, ends, completions, is_guess = np.array(rows, dtype=np.int64).reshape(-1, 6).T
     return Spans(
         parsed,
         list(keys),
@@ -75,6 +78,7 @@ def spans_of(parsed: Sequence[Parsed]) -> Spans:
         starts,
         ends,
         completions,
+        is_guess > 0,
         list(heads),
         first_words,
         _passages(parsed),
@@ -85,7 +89,7 @@ def _runs(tagged: Tagged) -> Iterator[tuple[int, int, bool]]:
     """Each span, and whether it is set off like an item of a list."""
     lower, tags = [*tagged.lower, "."], tagged.tags
     for start in range(len(tags)):
-        if tags[start] in ".CS" or (lower[start] in _NEVER_INSIDE | _BEFORE_ITEM and tags[start] != "N"):
+        if tags[start] in ".CS" or (lower[start] in _NEVER_FIRST and tags[start] != "N"):
             continue
         depth = 0
         for end in range(start + 1, min(start + _LONGEST, len(tags)) + 1):
@@ -100,7 +104,17 @@ def _runs(tagged: Tagged) -> Iterator[tuple[int, int, bool]]:
                 yield start, end, is_item and end - start <= 4
 
 
-def _shared_heads(sentence: Parsed) -> list[str]:
+def _shared_heads(sentence: Parsed) -> dict[tuple[int, int], str]:
+    """By span, what its phrase's name has beyond the span's own words."""
+    tagged = sentence.tagged
+    return {
+        (phrase.start, phrase.end): phrase.name[len(tagged.spelling(phrase.start, phrase.end)) + 1 :]
+        for phrase in sentence.phrases
+        if phrase.key != key_at(tagged, phrase.start, phrase.end)
+    }
+
+
+def _suggested_heads(sentence: Parsed) -> list[str]:
     """Nouns that a list may leave unsaid: "red and white wines", "cases such as dative and genitive"."""
     lower = sentence.tagged.lower
     lasts = (

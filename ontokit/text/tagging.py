@@ -188,7 +188,8 @@ def _is_noun_like_a_past_tense(lower: list[str], tags: list[str], i: int) -> boo
 
 def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -> str:
     usual, word, bases = tags[i], lower[i], base_forms(lower[i])
-    if usual == "V" and "NOUN" not in bases and tags[i - 1] != "D":
+    can_be_noun = "NOUN" in bases or "NOUN" in base_forms(word.removesuffix("s"))
+    if usual == "V" and not can_be_noun and tags[i - 1] != "D":
         return "V"
     nominal = "A" if usual == "A" else "N"
     back = i - 1
@@ -217,7 +218,8 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
         before_verb = lower[i + 1] in base_forms(lower[i + 1]).get("VERB", ()) and tags[i + 2] == "D"
         if before_verb and not after_plural:
             return nominal
-        if is_modified and usual != "V":
+        ends_list = after == "." and tags[back - 1] == "C" and not {"V", "B"}.isdisjoint(tags[:back])
+        if ends_list or (is_modified and usual != "V"):
             return nominal
         return "V" if needs_verb or after_plural or after == "D" or back < i - 1 else nominal
     if before == "B":

@@ -18,6 +18,13 @@ def test_examples_teach_what_patterns_cannot_find():
     assert found == extract(documents[::-1], Known(known.terms[::-1], known.types[::-1]))
 
 
+def test_long_new_names_are_found_although_known_ones_are_parsed_as_phrases():
+    documents, known, _, types = ledger()
+    documents = [d._replace(text=d.text.replace(" today", " of steel today")) for d in documents]
+    found = extract(documents, replace(known, types=[f"{name} of steel" for name in known.types]))
+    assert found.types == [f"{name} of steel" for name in types]
+
+
 def test_known_names_alone_teach_too_even_in_one_long_document():
     documents, known, _, types = ledger(count=200, asked=20)
     documents.sort(key=lambda document: document.text[-20:][::-1] + document.text)

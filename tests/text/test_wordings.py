@@ -42,6 +42,24 @@ STATED = {
     "There are three types of rock: igneous, sedimentary and metamorphic.": (
         "igneous rock < rock; sedimentary rock < rock; metamorphic rock < rock"
     ),
+    "Types of cable include copper, coaxial, and fibre cables.": (
+        "copper cable < cable; coaxial cable < cable; fibre cable < cable"
+    ),
+    "Common flours include wheat, rye and rice flours.": (
+        "wheat flour < flour; rye flour < flour; rice flour < flour"
+    ),
+    "Drinks include coffee, tea and fizzy drinks.": "coffee < drink; tea < drink; fizzy drink < drink",
+    "Tools include a gouge, a spokeshave and power tools.": (
+        "gouge < tool; spokeshave < tool; power tool < tool"
+    ),
+    "We sell drinks such as red and white wines.": "red wine < drink; white wine < drink",
+    "Routing protocols such as OSPF are fast.": "OSPF < routing protocol",
+    "Brioche, a rich bread from France, keeps well.": "brioche < bread",
+    "Crevasses are cracks.": "crevasse < crack",
+    "We use the following monitoring tools:\n\n- Nagios\n- Grafana for dashboards": (
+        "Nagios < monitoring tool; Grafana < monitoring tool"
+    ),
+    "Fires are events. Fires are caused by faulty cables.": "fire < event; faulty cable [causes] fire",
     "Flowers make a sugary liquid called nectar.": "nectar < liquid",
     "A triangle with three equal sides is called an equilateral triangle.": "equilateral triangle < triangle",
     "The comb goes into an extractor, a machine that spins it.": "extractor < machine",
@@ -71,6 +89,7 @@ NOT_STATED = [
     "This valve is a bottleneck.",
     "The leaf of the oak is a food.",
     "Corrosion is a problem.",
+    "The server room is a mess.",
     "Cats like fish and milk.",
     "The clouds look like sheep.",
     "Bring a hammer, a saw, a drill and a level.",
@@ -120,6 +139,9 @@ def test_named_relations(stated, relation, sentence, link):
         ("Pahoehoe is a type of lava.", "pahoehoe", Kind.CLASS),
         ("A Francis turbine is a machine.", "Francis turbine", Kind.CLASS),
         ("GPUs are processors.", "GPU", Kind.CLASS),
+        ("The VLAN is a network. Each floor has a VLAN.", "VLAN", Kind.CLASS),
+        ("- Subnet: A division of a network", "subnet", Kind.CLASS),
+        ("- London: A city on the Thames", "London", Kind.INDIVIDUAL),
         ("Top-bar hives are boxes.", "top-bar hive", Kind.CLASS),
         ("We burn fuels such as biogas and peat.", "biogas", Kind.CLASS),
         ("We use solvents such as 1,2-dichloroethane.", "1,2-dichloroethane", Kind.CLASS),
@@ -133,6 +155,21 @@ def test_definitions_are_whole_sentences(read):
     first = "In geology, a dike is a sheet of rock that cuts across older layers."
     found = read(f"Dikes are common. {first} Sills and laccoliths are intrusions.")
     assert {e.name: e.definition.sentence for e in found.entities if e.definition} == {"dike": first}
+
+
+@pytest.mark.parametrize("joint", [" (PDU)", ", also known as PDU,", ", or PDU,"])
+def test_an_acronym_and_its_name_are_one_entity(read, joint):
+    found = read(f"A new power distribution unit{joint} arrived. PDUs are devices.")
+    assert [(e.name, e.acronym) for e in found.entities] == [
+        ("device", ""),
+        ("power distribution unit", "PDU"),
+    ]
+    assert found.statements[0].citation.sentence == "PDUs are devices."
+
+
+def test_an_acronym_with_two_meanings_stays_as_it_is(stated):
+    text = "We saw a power unit (PU) and a processing unit (PU). A PU is a device."
+    assert stated(text) == {"PU < device"}
 
 
 def test_the_weaker_of_two_opposite_claims_is_dropped(stated):

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ontokit.graph.acronyms import ACRONYM, abbreviates
 from ontokit.graph.names import words
 from ontokit.graph.view import View
 
-_ACRONYM = r"[A-Z][A-Za-z0-9]{,6}[A-Z]"
-_BRACKETED = re.compile(rf" \(({_ACRONYM})\)")
-_SMALL_WORDS = {"of", "and", "for", "the", "in", "on", "to"}
+_BRACKETED = re.compile(rf" \(({ACRONYM})\)")
 
 
 def acronyms_in(view: View) -> Iterator[tuple[str, str]]:
@@ -17,9 +16,7 @@ def acronyms_in(view: View) -> Iterator[tuple[str, str]]:
     expansions: dict[str, dict[str, str]] = defaultdict(dict)
     for name, definition, synonyms in zip(view.names, view.definitions, view.synonyms, strict=True):
         found = [*_bracketed(name), *_bracketed(definition)]
-        found += [
-            pair for other in synonyms for pair in ((name, other), (other, name)) if _abbreviates(*pair)
-        ]
+        found += [pair for other in synonyms for pair in ((name, other), (other, name)) if abbreviates(*pair)]
         for acronym, expansion in found:
             expansions[acronym].setdefault(" ".join(words(expansion)), expansion)
     for acronym, forms in expansions.items():
@@ -31,14 +28,5 @@ def _bracketed(text: str) -> Iterator[tuple[str, str]]:
     for match in _BRACKETED.finditer(text):
         before = text[: match.start()].split()[-2 * len(match[1]) :]
         phrases = (" ".join(before[start:]) for start in reversed(range(len(before))))
-        if expansion := next((phrase for phrase in phrases if _abbreviates(match[1], phrase)), None):
+        if expansion := next((phrase for phrase in phrases if abbreviates(match[1], phrase)), None):
             yield match[1], expansion
-
-
-def _abbreviates(acronym: str, phrase: str) -> bool:
-    """The letters may come in another order, as in OWL."""
-    if not re.fullmatch(_ACRONYM, acronym):
-        return False
-    parts = words(phrase)
-    spellings = (parts, [part for part in parts if part not in _SMALL_WORDS])
-    return any(sorted(part[0] for part in some) == sorted(acronym.lower()) for some in spellings)
