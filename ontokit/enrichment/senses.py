@@ -1,5 +1,6 @@
 """What a source says about a name, and which of several meanings an ontology has in mind."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,7 +54,7 @@ class SenseChooser:
         ]
         if not rows:
             return chosen
-        vectors = self._embed([sense.text for _, _, sense in rows])
+        vectors = self._embed([_without(name, sense.text) for name, _, sense in rows])
         scores = self._closeness([name for name, _, _ in rows], vectors)
         scores += [_HEAD_START / (1 + place) for _, place, _ in rows]
         own = [(definitions or {}).get(name, "") for name, _, _ in rows]
@@ -74,3 +75,8 @@ class SenseChooser:
     def _context(self) -> tuple[dict[str, int], Floats]:
         distinct = sorted(set(map(folded, self._names)))
         return {name: number for number, name in enumerate(distinct)}, self._embed(distinct)
+
+
+def _without(name: str, text: str) -> str:
+    """A text that repeats the name would seem close to every compound of it, whatever it means."""
+    return re.sub(rf"\b{re.escape(name)}s?\b", "it", text, flags=re.IGNORECASE)

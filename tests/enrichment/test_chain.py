@@ -98,6 +98,12 @@ def test_the_other_names_choose_the_sense(mine):
 
 
 @needs_wordnet
+def test_a_sense_does_not_win_by_repeating_the_name(mine):
+    drinks = ("red wine", "white wine", "sparkling wine", "dessert wine", "beer", "tea", "beverage")
+    assert "fermented juice" in mine("wine", *drinks, sources=("wordnet",)).texts["wine"]
+
+
+@needs_wordnet
 def test_wordnet_tells_case_apart_and_knows_plurals(mine):
     found = mine("mg", "Mg", "Estuaries", sources=("wordnet",), synonyms=("wordnet",))
     assert "thousandth" in found.texts["mg"]
