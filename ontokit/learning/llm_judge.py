@@ -1,6 +1,7 @@
 """An LLM's second opinion on the questions that the local models are unsure of."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -53,7 +54,6 @@ class LlmJudge:
 
     def __init__(self, llm: LlmClient, embed: Callable[[Sequence[str]], Floats], tasks_left: int = 1) -> None:
         self.llm, self.embed, self.tasks_left = llm, embed, tasks_left
-        self.is_dry_run = llm.settings.dry_run
         self._held_out_is_next = False
         self._kept_for_others: int | None = None
 
@@ -63,7 +63,12 @@ class LlmJudge:
 
     def score(self, view: View, task: Task, shortlist: Shortlist) -> Opinions:
         size = self.llm.settings.batch_size
-        subjects = _doubtful(task, shortlist)[: self._affordable_batches() * size]
+        is_held_out, self._held_out_is_next = self._held_out_is_next, False
+        doubtful = _doubtful(task, shortlist)
+        subjects = doubtful[: self._affordable_batches(is_held_out) * size]
+        # Held-out examples are only a sample, so nothing is lost unless there is none.
+        if not (is_held_out and len(subjects)):
+            self.llm.forgo(math.ceil((len(doubtful) - len(subjects)) / size))
         if not len(subjects):
             return Opinions(as_pairs(), np.zeros(0))
         vectors = self.embed([view.names[subject] for subject in subjects])
@@ -76,14 +81,14 @@ class LlmJudge:
         is_open = ~among(pairs, np.concatenate([task.known, task.rejected])) | among(pairs, shortlist.pairs)
         return Opinions(pairs[is_open], np.log(chances / (1 - chances))[is_open])
 
-    def _affordable_batches(self) -> int:
+    def _affordable_batches(self, is_held_out: bool) -> int:
         left = self.llm.requests_left
         if self._kept_for_others is None:
             self._kept_for_others = left - left // max(self.tasks_left, 1)
-        share, self._held_out_is_next = _HELD_OUT_SHARE if self._held_out_is_next else 1, False
         models = len(set(self.llm.settings.models))
         requests_per_batch = models + (models > 1)
-        return max(0, int((left - self._kept_for_others) * share) // requests_per_batch)
+        batches = max(0, left - self._kept_for_others) // requests_per_batch
+        return max(int(batches * _HELD_OUT_SHARE), int(batches > 1)) if is_held_out else batches
 
     def _questions(
         self, view: View, task: Task, shortlist: Shortlist, subjects: Ids, vectors: Floats

@@ -102,7 +102,7 @@ class LlmClient:
         distinct = dict(zip(keys, prompts, strict=True))
         admitted = list(distinct)[: self.requests_left]
         self._admitted += len(admitted)
-        self.usage.failures += Counter({Failure.CAPPED: len(distinct) - len(admitted)})
+        self.forgo(len(distinct) - len(admitted))
         replies = {key: json.loads(stored) for key, stored in self._cache.get_many(admitted).items()}
         self.usage.cached += len(replies)
         fresh = {key: distinct[key] for key in admitted if key not in replies}
@@ -115,6 +115,10 @@ class LlmClient:
         if fresh:
             replies |= self._ask_together(model, fresh, purpose)
         return [replies.get(key) for key in keys]
+
+    def forgo(self, requests: int) -> None:
+        """Count requests that the cap leaves no room for."""
+        self.usage.failures += Counter({Failure.CAPPED: requests})
 
     def discard(self, count: int = 1) -> None:
         self.usage.discarded += count

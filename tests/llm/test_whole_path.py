@@ -87,6 +87,29 @@ def test_a_model_that_guesses_confidently_changes_nothing(server, learn, local_a
     assert server.requests
 
 
+def test_a_small_cap_is_used_and_what_it_cuts_off_is_counted(server, learn):
+    server.answer = claiming(TRUTH.get)
+    summary = learn("--llm", "m", "--llm-max-requests", 1)[0]
+    assert not server.requests and "past the cap" in summary
+    learn("--llm", "m", "--llm-max-requests", 2)
+    assert server.requests
+
+
+DRINKS = {
+    f"{sort} {drink}": drink for drink in ("wine", "beer", "tea") for sort in ("dark", "light", "sweet")
+} | {"sencha": "tea", "gose": "beer"}
+
+
+@pytest.mark.parametrize("knows", [True, False])
+def test_without_examples_a_model_must_find_the_surest_answers(server, cli, tmp_path, knows):
+    (tmp_path / "drinks.txt").write_text("\n".join([*DRINKS, "wine", "beer", "tea"]))
+    server.answer = claiming(lambda name: DRINKS.get(name, "") if knows else "wine")
+    run = cli("learn", tmp_path / "drinks.txt", "-o", tmp_path / "out.ttl", "--effort", "fast", "--llm", "m")
+    assert run.exit_code == 0, run.stderr
+    assert ("prior+llm" in run.stdout) == knows
+    assert ("no say" in run.stdout) != knows
+
+
 @pytest.fixture
 def real_server(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
