@@ -25,7 +25,7 @@ class Shelf:
         self._found: dict[int, Ids] = {}
 
     def near(self, subjects: Ids, *, is_brief: bool) -> Ids:
-        """A row of objects per subject, padded with -1. A brief row has only the best of the broader names."""
+        """A row of objects per subject, padded with -1. A brief row has fewer of the broader names."""
         new = [subject for subject in subjects.tolist() if subject not in self._found]
         rows = np.hstack([index.search(space[new], count)[1] for index, space, count in self._searches])
         self._found.update(zip(new, rows, strict=True))

@@ -10,6 +10,7 @@ from ontokit.learning.candidates import candidates
 from ontokit.learning.features import Columns
 from ontokit.learning.features.examples import example_features
 from ontokit.learning.features.names import name_features
+from ontokit.learning.features.roles import role_features
 from ontokit.learning.known import Known
 from ontokit.learning.precedents import Precedents
 from ontokit.learning.profiles import Profiles
@@ -75,6 +76,8 @@ def tables_for(
                 "role": ones * role_of(task),
             }
             columns |= name_features(known, pairs)
+            if task.kind == "relations":
+                columns |= role_features(role_of(task), columns)
             columns |= example_features(known, precedents, np.searchsorted(subjects, pairs[:, 0]), pairs)
             yield Table(pairs, ones * number, tuple(columns), _side_by_side(columns))
 

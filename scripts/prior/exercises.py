@@ -78,7 +78,7 @@ def relations(view: View, names: dict[URIRef, str], random: Random) -> Iterator[
     usable = [
         p for p, pairs in view.links.items() if p not in (RDFS.subClassOf, RDF.type) and len(pairs) >= 5
     ]
-    for examples in (0, random.choice([0.2, 0.7])) if usable else ():
+    for examples in (0, random.choice([0, 0.2, 0.7])) if usable else ():
         chosen = [usable[n] for n in random.permutation(len(usable))[: random.integers(1, 4)]]
         links = [random.permutation(view.known(p))[: random.integers(10, 90)] for p in chosen]
         # Equivalent names are rare in real ontologies, and disjoint ones common.
@@ -91,6 +91,9 @@ def relations(view: View, names: dict[URIRef, str], random: Random) -> Iterator[
             asked = np.union1d(
                 asked, random.permutation(np.unique(view.known(RDFS.subClassOf)))[: len(asked)]
             )
+        # Names that are linked in some other way are the hardest wrong answers.
+        for other in usable if random.random() < 0.6 else ():
+            asked = np.union1d(asked, random.permutation(view.known(other))[: 3 + len(asked) // 30])
         links = [view.known(p)[np.isin(view.known(p), asked).all(axis=1)] for p in chosen]
         tasks = [
             Task(
