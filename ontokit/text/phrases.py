@@ -145,13 +145,13 @@ def noun_phrases(tagged: Tagged, known: Container[Key] = ()) -> list[Phrase]:
 
 def _items_sharing_head(tagged: Tagged, last: Phrase, phrases: Sequence[Phrase]) -> list[Phrase]:
     """The "stone wall" and "mud wall" of "walls include stone, mud and brick walls"."""
-    items = list(_modifiers_before(tagged, last.start)) if last.is_plural else []
-    if not items:
+    items = list(_modifiers_before(tagged, last.start))
+    if not items or any(tagged.lower[end - 1] == last.head for _, end in items):
         return []
     heads = [phrase_at(tagged, start, last.end) for start in range(last.start + 1, last.end)]
     before = [phrase.key for phrase in phrases if phrase.end <= items[-1][0]]
     announced = [head for head in heads if any(key[-len(head.key) :] == head.key for key in before)]
-    if all(tagged.tags[end - 1] == "A" for _, end in items) and tagged.tags[last.start] == "A":
+    if last.is_plural and {tagged.tags[last.start], *(tagged.tags[end - 1] for _, end in items)} == {"A"}:
         announced += heads  # "red and white wines" need no announcing
     # "Drinks such as coffee, tea and soft drinks" hold no "tea drink".
     if not announced or 2 * sum(is_kind_of(key_at(tagged, *item), last.head) for item in items) > len(items):
@@ -160,7 +160,6 @@ def _items_sharing_head(tagged: Tagged, last: Phrase, phrases: Sequence[Phrase])
     return [
         replace(renamed(last, f"{tagged.spelling(start, end)} {head.name}"), start=start, end=end)
         for start, end in items
-        if tagged.lower[end - 1] != head.head
     ]
 
 
@@ -198,7 +197,9 @@ def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
         start = max(start, end - _LONGEST_NAME)
         while start < end - 1 and _only_judges(tagged.lower[start]):
             key = key_at(tagged, start, end)
-            if key in known or in_dictionary(key):
+            # In "life insurance and general insurance" the adjective is all that tells the two apart.
+            contrasts = tagged.lower[start - 2 : start] in ([key[-1], "and"], [key[-1], "or"])
+            if key in known or in_dictionary(key) or contrasts:
                 break
             start += 1
         if held and _is_one_name(tagged, held, (start, end)):

@@ -219,6 +219,8 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
         if before_verb and not after_plural:
             return nominal
         ends_list = after == "." and tags[back - 1] == "C" and not {"V", "B"}.isdisjoint(tags[:back])
+        if is_bare and after_plural and after == "V" and needs_verb:
+            return "V"  # "lorries need cover"
         if ends_list or (is_modified and usual != "V"):
             return nominal
         return "V" if needs_verb or after_plural or after == "D" or back < i - 1 else nominal

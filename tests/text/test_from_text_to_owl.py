@@ -141,6 +141,15 @@ def test_a_challenge_folder_gives_its_new_terms_and_types(cli, tmp_path):
     assert json.loads((tmp_path / "answers.json").read_text()) == {"terms": terms, "types": types}
 
 
+def test_an_acronym_becomes_a_synonym(cli, tmp_path):
+    (tmp_path / "note.md").write_text("We have a power distribution unit (PDU). PDUs are devices.")
+    result = cli("learn", tmp_path / "note.md", "--effort", "fast", "-o", tmp_path / "out.ttl")
+    assert result.exit_code == 0, result.output
+    graph, iris = load(tmp_path / "out.ttl")
+    assert str(graph.value(iris["power distribution unit"], SKOS.altLabel)) == "PDU"
+    assert learned(graph) == {("power distribution unit", "subClassOf", "device")}
+
+
 def test_text_that_names_nothing_is_a_clear_error(cli, tmp_path):
     (tmp_path / "note.md").write_text("It was late, so we left.")
     result = cli("learn", tmp_path / "note.md", "--effort", "fast", "-o", tmp_path / "out.ttl")

@@ -48,6 +48,13 @@ STATED = {
     "Common flours include wheat, rye and rice flours.": (
         "wheat flour < flour; rye flour < flour; rice flour < flour"
     ),
+    "Types of insurance include motor and travel insurance.": (
+        "motor insurance < insurance; travel insurance < insurance"
+    ),
+    "There are two types of insurance: life insurance and general insurance.": (
+        "life insurance < insurance; general insurance < insurance"
+    ),
+    "Vehicles such as cars and heavy lorries need cover.": "car < vehicle; heavy lorry < vehicle",
     "Drinks include coffee, tea and fizzy drinks.": "coffee < drink; tea < drink; fizzy drink < drink",
     "Tools include a gouge, a spokeshave and power tools.": (
         "gouge < tool; spokeshave < tool; power tool < tool"
