@@ -7,6 +7,7 @@ from ontokit.arrays import Flags, Floats
 from ontokit.learning.shortlists import chance_of
 
 _CUTS = np.arange(5, 91) / 100
+_EXAMPLES_TO_TRUST = 300
 _PLATEAU = 0.005  # F1 within this of the best counts as the best
 
 
@@ -56,4 +57,6 @@ def best_cut(confidence: Floats, correct: Flags, expected: int) -> float:
     right, every = np.sort(confidence[correct]), np.sort(confidence)
     found, kept = (len(values) - np.searchsorted(values, _CUTS) for values in (right, every))
     f1 = 2 * found / (kept + expected)
-    return round(float(np.median(_CUTS[f1 >= f1.max() - _PLATEAU])), 2)
+    # For calibrated confidences the best cut is half the best F1, which few examples tell more surely.
+    trust = expected / (expected + _EXAMPLES_TO_TRUST)
+    return round(float(trust * np.median(_CUTS[f1 >= f1.max() - _PLATEAU]) + (1 - trust) * f1.max() / 2), 2)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from ontokit.arrays import Floats
+from ontokit.arrays import Floats, Ids
 from ontokit.graph.records import HeldOut
 from ontokit.learning.calibration import bent, best_cut, calibrated, correction
 from ontokit.learning.draft import Draft, Quiz, Tuning, held_out_of, outcomes
@@ -29,14 +29,17 @@ class Learner:
     quizzes: dict[str, list[Quiz]] = field(default_factory=dict)
 
     @classmethod
-    def trained(cls, profiles: Profiles, tasks: Sequence[Task], seed: int) -> "Learner | None":
+    def trained(
+        cls, profiles: Profiles, tasks: Sequence[Task], seed: int, strangers: Ids
+    ) -> "Learner | None":
         """Covers the tasks that have examples; None if there are too few in all."""
         examples = [task.known[task.known[:, 0] != task.known[:, 1]] for task in tasks]
         if len(np.unique(np.concatenate(examples)[:, 0])) < _FEWEST_EXAMPLES:
             return None
         tasks = [task for task, pairs in zip(tasks, examples, strict=True) if len(pairs)]
-        lessons = [(profiles, rehearsal) for rehearsal in rehearsals(tasks, profiles.size, seed)]
+        lessons = [(profiles, rehearsal) for rehearsal in rehearsals(tasks, profiles.size, seed, strangers)]
         ranker, practice = train_ranker(lessons, prior_for(tasks[0].kind).ranker.first, seed)
+        practice = [one.without(strangers) for one in practice]
         logits = np.concatenate([one.scored.logits for one in practice])
         learner = cls(
             ranker, correction(bent(logits), logits, np.concatenate([one.correct for one in practice]))

@@ -41,6 +41,12 @@ class Practice:
     scored: Scored
     correct: Flags
 
+    def without(self, subjects: Ids) -> "Practice":
+        rows = ~np.isin(self.scored.table.pairs[:, 0], subjects)
+        return Practice(
+            self.rehearsal, Scored(self.scored.table[rows], self.scored.logits[rows]), self.correct[rows]
+        )
+
 
 @dataclass(frozen=True)
 class Ranker:
@@ -104,10 +110,8 @@ def train_ranker(
     practice = []
     for sheet in sheets:
         logits = _agreed(sheet.table, sheet.rehearsal.tasks, ranker._final(sheet.table, sheet.folds))
-        judged = sheet.is_judged
-        practice.append(
-            Practice(sheet.rehearsal, Scored(sheet.table[judged], logits[judged]), sheet.correct[judged])
-        )
+        marked = Practice(sheet.rehearsal, Scored(sheet.table, logits), sheet.correct)
+        practice.append(marked.without(sheet.rehearsal.unanswered))
     return ranker, practice
 
 

@@ -16,6 +16,7 @@ from ontokit.learning.prior import prior_drafts
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shortlists import with_statements, yielding_to
 from ontokit.learning.store import ModelStore, require_savable, saved_recipe
+from ontokit.learning.strangers import with_strangers
 from ontokit.learning.task import Ranking, Task
 from ontokit.models.deberta.loading import require_checkpoint
 from ontokit.models.deberta.processes import is_main_process
@@ -65,6 +66,7 @@ def _rank_by_default(
 ) -> list[Ranking]:
     asked = np.unique(np.concatenate([task.subjects for task in tasks]))
     defined = sum(bool(view.definitions[entity]) for entity in asked)
+    view, strangers = with_strangers(view)
     profiles = Profiles(
         view,
         Embedder(settings.embedder),
@@ -76,7 +78,7 @@ def _rank_by_default(
     for kind in dict.fromkeys(task.kind for task in tasks):
         group, part = [task for task in tasks if task.kind == kind], f"{kind}/ranker"
         learner = Learner.loaded(store, part) if settings.load_model else None
-        learner = learner or Learner.trained(profiles, group, settings.seed)
+        learner = learner or Learner.trained(profiles, group, settings.seed, strangers)
         if learner:
             learners[part] = learner
             taught = [task for task in group if task.name in learner.tunings]

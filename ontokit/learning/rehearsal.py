@@ -11,6 +11,8 @@ from ontokit.learning.task import Task
 
 _LINKS_WANTED = 3000
 _QUESTIONS_WANTED = 2000  # past these, a further round of the same links adds nothing
+_STRANGERS_PER_LINK = 0.05
+_NOBODY = np.zeros(0, np.int64)
 _MOST_REHEARSALS = 16
 _MOST_QUESTIONS_AT_ONCE = 6000
 
@@ -26,7 +28,8 @@ class Rehearsal:
     fold: int | None = None  # set where whole ontologies are held out, not subjects
 
 
-def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
+def rehearsals(tasks: Sequence[Task], size: int, seed: int, strangers: Ids = _NOBODY) -> list[Rehearsal]:
+    """A few of the `strangers` are asked about too, and have no answer."""
     stage = _Stage(tasks, size)
     random = np.random.default_rng(seed)
     found: list[Rehearsal] = []
@@ -35,7 +38,13 @@ def rehearsals(tasks: Sequence[Task], size: int, seed: int) -> list[Rehearsal]:
         folds = stage.deal(random)
         for fold in range(stage.folds):
             if (folds == fold).any():
-                found.append(stage.rehearse(folds == fold, random, is_first_round=not round_))
+                rehearsal = stage.rehearse(folds == fold, random, is_first_round=not round_)
+                count = min(
+                    len(strangers), int(_STRANGERS_PER_LINK * (folds == fold).sum() + 1 + random.random())
+                )
+                extra = random.choice(strangers, count, replace=False)
+                posed = [replace(task, subjects=np.union1d(task.subjects, extra)) for task in rehearsal.tasks]
+                found.append(replace(rehearsal, tasks=posed))
                 asked += (folds == fold).sum()
             if asked >= _LINKS_WANTED and len(found) >= 2:
                 return found
@@ -116,7 +125,7 @@ class _Stage:
         """The hidden links' subjects, and enough others that as many already have an answer as really do."""
         visible = random.permutation(self.links[~hidden])
         ends = slice(None) if self.is_scoped or any(task.symmetric for task in self.tasks) else slice(1)
-        bystanders = np.zeros(0, np.int64)
+        bystanders = _NOBODY
         if self.kind == "relations" and not self.is_scoped:
             # Most entities have no link of a given relation, and the ranker has to see that.
             linkless = np.flatnonzero((self.subjects | self.objects) & ~self._flags(self.links[:, 0]))

@@ -141,3 +141,12 @@ def test_classes_are_proposed_for_terms_with_none():
     assert any("tool" in name for name in classes)
     assert len(classes) <= 4
     assert propose_classes(["zzq", "xxj"]) == ["thing"]
+
+
+def test_off_topic_names_stay_unplaced(world_of, links):
+    # Most of the examples have one parent, which would otherwise be the answer to anything.
+    known = [(name, "animal" if kind in ("bird", "fish") else kind) for name, kind in links[:34]]
+    asked = ["hawk", "mortgage loan", "violin", "Tuesday", "carburettor"]
+    world = world_of([*asked, *(name for link in known for name in link)])
+    [ranking] = rank(world.view, [world.task(asked, known=known)], FAST)
+    assert world.chosen(ranking) == {("hawk", "animal")}

@@ -1,4 +1,4 @@
-"""For relations: the signs that suit what the relation's name says it is, and those that suit another kind."""
+"""For relations: the signs that suit what the relation's name says, and those that suit another kind."""
 
 import numpy as np
 
