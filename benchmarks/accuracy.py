@@ -25,6 +25,7 @@ HEADER = (
     "From 0.9: count, precision",
     "At 90%",
     "Seconds",
+    "CPU seconds",
     "GB",
     "Exit",
 )
@@ -42,6 +43,7 @@ def run(name: str, case: BenchmarkSet, command: tuple, options: list[str], folde
         score,
         *calibration(suggestions, case.key),
         f"{cost.seconds:.0f}",
+        f"{cost.cpu_seconds:.0f}",
         f"{cost.gigabytes:.1f}",
         cost.status,
     )

@@ -4,12 +4,12 @@ python benchmarks/convert_speed.py [--classes 50000] [--to owl]
 """
 
 import argparse
-import os
 import random
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import ONTOKIT, measure, print_table
 
 RDFLIB_FORMATS = {"owl": "xml", "ttl": "turtle", "nt": "nt", "jsonld": "json-ld"}
 RDFLIB_JOB = """import sys, rdflib
@@ -56,20 +56,6 @@ def generate(path: Path, classes: int) -> None:
         file.write("</rdf:RDF>\n")
 
 
-def measure(*arguments: object) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes of one Python process."""
-    start = time.perf_counter()
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    process = os.posix_spawn(
-        sys.executable, [sys.executable, *map(str, arguments)], os.environ, file_actions=quiet
-    )
-    _, status, usage = os.wait4(process, 0)
-    if status:
-        sys.exit(f"failed: python {' '.join(map(str, arguments))}")
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--classes", type=int, default=50_000)
@@ -78,13 +64,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "generated.owl"), Path(folder, f"converted.{options.to}")
         generate(source, options.classes)
-        ours = measure("-m", "ontokit", "convert", source, "-o", output)
-        theirs = measure("-c", RDFLIB_JOB, source, output, RDFLIB_FORMATS[options.to])
-    print(f"| {options.classes:,} classes to .{options.to} | Wall (s) | CPU (s) | Peak (MB) |")
-    print("|---|---|---|---|")
-    for name, (wall, cpu, peak) in (("ontokit", ours), ("rdflib", theirs)):
-        print(f"| {name} | {wall:.1f} | {cpu:.1f} | {peak:.0f} |")
-    print("| Ratio | " + " | ".join(f"{b / a:.1f}x" for a, b in zip(ours, theirs, strict=True)) + " |")
+        ours = measure([*ONTOKIT, "convert", source, "-o", output])
+        theirs = measure([sys.executable, "-c", RDFLIB_JOB, source, output, RDFLIB_FORMATS[options.to]])
+    rows = [
+        (name, *(f"{figure:.1f}" for figure in cost[:3]))
+        for name, cost in (("ontokit", ours), ("rdflib", theirs))
+    ]
+    print_table((f"{options.classes:,} classes to .{options.to}", "Seconds", "CPU seconds", "GB"), rows)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ ONTOKIT = (sys.executable, "-m", "ontokit")
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     gigabytes: float  # the peak of the largest process
     status: int
 
@@ -31,7 +32,7 @@ def measure(command: Sequence[object], environment: Mapping[str, str] | None = N
             log.seek(0)
             sys.exit(f"{' '.join(map(str, command))} failed:\n{log.read()[-3000:]}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(seconds, usage.ru_maxrss * unit / 1e9, process.returncode)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e9, process.returncode)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

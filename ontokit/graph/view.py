@@ -70,7 +70,8 @@ def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
 def _index_links(view: View, graphs: Sequence[Graph]) -> None:
     ids = view.ids
     unreviewed = set().union(*map(unreviewed_links, graphs))
-    links, guesses = defaultdict(list), defaultdict(list)
+    links: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
+    guesses: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
     for graph in graphs:
         for link, form in _axioms(graph):
             if link.subject in ids and link.object in ids and link.predicate not in OK:

@@ -66,5 +66,8 @@ def grow(table: Table, correct: Flags, weights: Floats, folds: Ids, growth: Grow
     # A booster whose fold holds every row has nothing to set aside.
     kept = [(folds != fold) | (folds == fold).all() for fold in range(growth.folds)]
     return Forest(
-        [lightgbm.train(parameters, data.subset(np.flatnonzero(rows)), growth.trees) for rows in kept]
+        [
+            lightgbm.train(parameters, data.subset(np.flatnonzero(rows).tolist()), growth.trees)
+            for rows in kept
+        ]
     )

@@ -86,7 +86,7 @@ class Known:
         return csr_array(shares(self.reverse) @ self.links)
 
     @cached_property
-    def by_trait(self) -> dict[str, tuple[csr_array, Floats]]:
+    def by_trait(self) -> dict[str, tuple[csr_array, np.ndarray]]:
         """Per trait: how many examples with each value have each answer, and how many have the value."""
         tables = {}
         for name, values in self.profiles.traits.items():

@@ -24,7 +24,8 @@ class Line:
         return logits.mean(axis=1) if folds is None else logits[np.arange(len(folds)), folds]
 
     def _standard(self, table: Table) -> Floats:
-        values = (_squashed(table.columns(self.names)) - np.float32(self.middle)) / np.float32(self.spread)
+        middle, spread = np.array([self.middle, self.spread], np.float32)
+        values = (_squashed(table.columns(self.names)) - middle) / spread
         # A large constant leaves the intercept all but free of the penalty.
         return np.column_stack([np.clip(values, -4, 4), np.full(len(values), 10, np.float32)])
 

@@ -19,7 +19,7 @@ _HELD_OUT_SHARE = 0.24
 _FOLDS = 5
 # With no examples, a scorer is tried on questions that the ranker is sure of.
 _SURE, _FEWEST_TRIALS, _MOST_TRIALS, _AGREEMENT = 0.7, 5, 20, 0.8
-_VOUCHED_WEIGHTS = np.array([0, 0, 0.6, 0, 0])
+_VOUCHED_WEIGHTS = np.array([0, -0.3, 0.8, 0, 0])
 
 
 def merged(task: Task, quizzes: Sequence[Quiz]) -> Quiz:

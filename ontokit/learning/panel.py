@@ -40,6 +40,8 @@ class Panel:
         wants_deberta = settings.effort != "fast" and not settings.llm.dry_run
         scorers: list[Scorer] = [deberta] if wants_deberta else []
         scorers += [judge] if judge else []
+        # A saved weight was earned by whichever LLM was named then.
+        weights.pop(LlmJudge.name, None)
         part = f"{task.kind}/{task.name}/deberta"
         if draft.quizzes and len(task.known) >= _FEWEST_EXAMPLES:
             self._examine(draft, scorers)
@@ -50,7 +52,7 @@ class Panel:
                 deberta.load(self.store, part)
             elif wants_deberta and draft.quizzes:
                 draft.notes.append(f"{task.name}: too few examples ({len(task.known)}) to fine-tune DeBERTa")
-            if judge and judge.name not in weights:
+            if judge:
                 self._record(
                     draft, judge, vouch(self.view, task, judge, draft.shortlist), "the surest answers"
                 )
@@ -77,5 +79,5 @@ class Panel:
             draft.tuning.weights[scorer.name] = weights.tolist()
         elif not self.settings.llm.dry_run:
             draft.notes.append(
-                f"{draft.task.name}: {scorer.name} did not prove itself on {test}, so it has no say"
+                f"{draft.task.name}: nothing on {test} showed that {scorer.name} helps, so it has no say"
             )

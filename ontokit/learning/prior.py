@@ -20,6 +20,7 @@ from ontokit.learning.table import tables_for
 from ontokit.learning.task import Task
 
 _SURE = 0.6
+_CUT_BESIDE_TEXT = 0.5  # a text leaves many roots, for which a guessed parent is usually wrong
 _FOLDS = 3
 _UNLISTED_LOG_ODDS = -6
 
@@ -56,7 +57,8 @@ def prior_drafts(profiles: Profiles, tasks: Sequence[Task]) -> list[Draft]:
             else "no examples to train on"
         )
         note = f"{task.name}: {count}, so the answers come from names alone, and their confidences are rough"
-        drafts.append(Draft(task, shortlist, table, Tuning(prior.cut), ["prior"], notes=[note]))
+        cut = max(prior.cut, _CUT_BESIDE_TEXT) if task.stated else prior.cut
+        drafts.append(Draft(task, shortlist, table, Tuning(cut), ["prior"], notes=[note]))
     return drafts
 
 
@@ -86,5 +88,5 @@ def _self_taught(ranker: Ranker, profiles: Profiles, tasks: Sequence[Task], scor
 
 
 def _turned(task: Task) -> Task:
-    turned = {"known": task.known[:, ::-1], "rejected": task.rejected[:, ::-1]}
-    return replace(task, subjects=task.objects, objects=task.subjects, **turned)
+    known, rejected = task.known[:, ::-1], task.rejected[:, ::-1]
+    return replace(task, subjects=task.objects, objects=task.subjects, known=known, rejected=rejected)

@@ -92,8 +92,8 @@ def _onnx_encoder() -> Encode:
         tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
         # Batches of one length need no padding, so a text's vector does not depend on its company.
         by_length = defaultdict(list)
-        for row, ids in enumerate(tokens):
-            by_length[len(ids)].append(row)
+        for row, text in enumerate(tokens):
+            by_length[len(text)].append(row)
         vectors = np.empty((len(texts), session.get_outputs()[0].shape[-1]), np.float32)
         for length, rows in by_length.items():
             for batch in np.array_split(rows, 1 + len(rows) * length // _BATCH_TOKENS):

@@ -1,5 +1,7 @@
 """Nearest neighbours of unit vectors, through FAISS."""
 
+from typing import Any
+
 import numpy as np
 
 from ontokit.arrays import Floats, Ids
@@ -18,7 +20,7 @@ class Neighbours:
         self._space, self._members = space, np.append(members, -1)
         items = np.ascontiguousarray(space[members], np.float32)
         width, cells = space.shape[1], int(2 * len(members) ** 0.5)
-        self._index = faiss.IndexFlatIP(width)
+        self._index: Any = faiss.IndexFlatIP(width)
         if queries * len(members) > _EXACT_COMPARISONS and len(members) > 40 * cells:
             self._index = faiss.IndexIVFFlat(self._index, width, cells, faiss.METRIC_INNER_PRODUCT)
             self._index.cp.niter, self._index.cp.max_points_per_centroid = 5, 40
@@ -27,7 +29,7 @@ class Neighbours:
         self._index.add(items)
 
     def search(self, queries: Floats, count: int) -> tuple[Floats, Ids]:
-        """For each query the similarities and rows of its best members, best first; -1 where there are too few."""
+        """Each query's best members, best first: their similarities and rows, or -1 for want of more."""
         count = min(count, self._index.ntotal)
         if not count or not len(queries):
             return np.zeros((len(queries), count), np.float32), np.zeros((len(queries), count), np.int64)

@@ -8,8 +8,8 @@ from rdflib import RDF, Graph
 from ontokit.enrichment import check_settings, enrich_view
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.formats.definitions import read_definitions
-from ontokit.formats.rdf import carry_over, imports_of
+from ontokit.formats.definitions import definitions_from
+from ontokit.formats.rdf import carry_over, imports_of, one_graph
 from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import new_graph
 from ontokit.models.llm import LlmUsage, open_llm
@@ -38,11 +38,8 @@ def enrich(
     client = open_llm(settings.llm)
     check_settings(settings, client)
     _require_work(own, has_definitions=definitions is not None, has_llm=bool(client))
-    given = (
-        definitions
-        if definitions is None or isinstance(definitions, Mapping)
-        else read_definitions(definitions)
-    )
+    given = definitions_from(definitions)
+    graph = one_graph(graph)
     imports = imports_of(graph).graph
     view = view_of([graph, imports], language)
     if not view.iris:

@@ -12,7 +12,8 @@ def role_features(role: Role, columns: Columns) -> Columns:
     is_nested = np.maximum(of["contains"], of["contained"]) > 0
     signs = {
         Role.SAME: np.max(
-            [of["wordnet_same"], of["wordnet_derived"], is_acronym, of["letters"] ** 4], axis=0
+            [of["wordnet_same"], of["wordnet_derived"], is_acronym.astype(np.float32), of["letters"] ** 4],
+            axis=0,
         ),
         Role.APART: np.max(
             [of["wordnet_opposite"], of["key_opposite"], of["same_head"] * ~is_nested / 2], axis=0

@@ -1,0 +1,36 @@
+"""Files that version 0.1.0 wrote. They are never regenerated: every later release must open them whole."""
+
+import shutil
+from pathlib import Path
+
+from rdflib import RDFS
+
+import ontokit
+from ontokit.graph.axioms import annotated_axioms, unreviewed_links
+from ontokit.graph.vocabulary import OK
+from ontokit.review import rejected_links
+
+HERE = Path(__file__).parent
+
+
+def labels(graph, links):
+    return {
+        (str(graph.value(link.subject, RDFS.label)), str(graph.value(link.object, RDFS.label)))
+        for link in links
+    }
+
+
+def test_a_learned_ontology_takes_its_decisions_table():
+    stored = ontokit.read(HERE / "learned.ttl")
+    assert len(unreviewed_links(stored)) == 2
+    graph = ontokit.learn(stored, decisions=HERE / "decisions.tsv").graph
+    accepted = [axiom.link for axiom, _ in annotated_axioms(graph, OK.reviewed)]
+    assert labels(graph, accepted) == {("hot gas giant", "gas giant")}
+    assert labels(graph, rejected_links(graph)) == {("metallic asteroid belt object", "metallic asteroid")}
+
+
+def test_a_saved_model_places_new_names(tmp_path):
+    shutil.unpack_archive(HERE / "model-format-1.tar.xz", tmp_path / "model")
+    (tmp_path / "names.txt").write_text("cold gas giant\n")
+    best = ontokit.learn(tmp_path / "names.txt", load_model=tmp_path / "model", effort="fast").suggestions[0]
+    assert (best.subject_label, best.object_label, best.status) == ("cold gas giant", "gas giant", "added")
