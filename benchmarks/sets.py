@@ -50,7 +50,7 @@ def benchmark_sets(data: Path) -> dict[str, BenchmarkSet]:
             arguments, keys / f"place-{folder.name}.json", is_placement=True
         )
     for folder in sorted((challenge / "TaskA-Text2Onto").iterdir()):
-        sets[f"A-{folder.name}"] = BenchmarkSet((folder,), keys / f"A-{folder.name}.json")
+        sets[f"A-{folder.name}"] = BenchmarkSet((folder, "--task", "text"), keys / f"A-{folder.name}.json")
     return sets
 
 

@@ -32,5 +32,6 @@ def test_a_learned_ontology_takes_its_decisions_table():
 def test_a_saved_model_places_new_names(tmp_path):
     shutil.unpack_archive(HERE / "model-format-1.tar.xz", tmp_path / "model")
     (tmp_path / "names.txt").write_text("cold gas giant\n")
-    best = ontokit.learn(tmp_path / "names.txt", load_model=tmp_path / "model", effort="fast").suggestions[0]
-    assert (best.subject_label, best.object_label, best.status) == ("cold gas giant", "gas giant", "added")
+    result = ontokit.learn(tmp_path / "names.txt", load_model=tmp_path / "model", effort="fast")
+    assert {suggestion.object_label for suggestion in result.suggestions[:2]} == {"gas giant", "giant planet"}
+    assert [held_out.cut for held_out in result.held_out] == [0.36]

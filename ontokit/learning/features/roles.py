@@ -7,12 +7,12 @@ from ontokit.learning.roles import Role
 
 
 def role_features(role: Role, columns: Columns) -> Columns:
-    of = {name: values.astype(np.float32) for name, values in columns.items()}
-    is_acronym = (of["compound"] > 1) | (of["compound_reversed"] > 1)
+    of: dict[str, np.ndarray] = {name: values.astype(np.float32) for name, values in columns.items()}
+    is_acronym = np.float32(1) * ((of["compound"] > 1) | (of["compound_reversed"] > 1))
     is_nested = np.maximum(of["contains"], of["contained"]) > 0
     signs = {
         Role.SAME: np.max(
-            [of["wordnet_same"], of["wordnet_derived"], is_acronym.astype(np.float32), of["letters"] ** 4],
+            [of["wordnet_same"], of["wordnet_derived"], is_acronym, of["letters"] ** 4],
             axis=0,
         ),
         Role.APART: np.max(
