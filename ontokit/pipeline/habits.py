@@ -77,7 +77,7 @@ class NumberingMinter(Minter):
 
     def __init__(self, base: str, taken: set[str], digits: list[str]) -> None:
         super().__init__(base, taken)
-        # Merged and retired ids survive only as text, such as an alternative id "DOID:162".
+        # Merged and retired ids survive only as text, such as an alternative id "ABC:0162".
         curie = re.split(r"[#/]", base)[-1].rstrip("_") + ":"
         ids = (
             text.removeprefix(start) for start in (base, curie) for text in taken if text.startswith(start)
@@ -98,7 +98,7 @@ class NumberingMinter(Minter):
         return URIRef(self._reserved.pop(name)) if name in self._reserved else super().__call__(name, kind)
 
     def iri_of(self, text: str) -> str | None:
-        """What an id of this numbering stands for, such as DOID:162."""
+        """What an id of this numbering stands for, such as ABC:0162."""
         return self.base + found[1] if (found := self._id.fullmatch(text)) else None
 
     def reserve(self, name: str, iri: str) -> bool:
