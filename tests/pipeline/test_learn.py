@@ -230,9 +230,9 @@ def test_a_dataset_is_the_union_of_its_graphs(turtle, zoo_text, tmp_path):
 
 
 def test_a_result_is_written_and_scored_as_it_is(save, zoo, tmp_path):
-    names = save("new.txt", "little gull\ngull\n")
-    result = ontokit.learn(names, extend=zoo, definitions={"little gull": float("nan")}, effort="fast")
+    names = save("new.txt", "lion\nbig cat\n")
+    result = ontokit.learn(names, extend=zoo, definitions={"lion": float("nan")}, effort="fast")
     result.write(tmp_path / "out.ttl")
     assert isomorphic(ontokit.read(tmp_path / "out.ttl"), result.graph)
     assert "ontokit:confidence" in result.graph.serialize()
-    assert ontokit.evaluate(result.predictions, [{"parent": "gull", "child": "little gull"}])["f1"] == 1
+    assert ontokit.evaluate(result.predictions, [{"parent": "big cat", "child": "lion"}])["f1"] == 1
