@@ -11,13 +11,21 @@ from ontokit.learning.llm_judge import LlmJudge
 from ontokit.learning.opinions import blended, set_apart, vouch, weigh
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.store import ModelStore
-from ontokit.learning.task import Scorer
+from ontokit.learning.task import Scorer, Task
 from ontokit.settings import Settings
 
 if TYPE_CHECKING:
     from ontokit.models.llm import LlmClient
 
 _FEWEST_EXAMPLES = 30  # to train a scorer on most of them and weigh it on the rest
+
+
+def will_fine_tune(tasks: Sequence[Task], settings: Settings) -> bool:
+    return _wants_deberta(settings) and any(len(task.known) >= _FEWEST_EXAMPLES for task in tasks)
+
+
+def _wants_deberta(settings: Settings) -> bool:
+    return settings.effort != "fast" and not settings.llm.dry_run
 
 
 class Panel:
@@ -37,7 +45,7 @@ class Panel:
 
     def _hear(self, draft: Draft, deberta: DebertaScorer, judge: LlmJudge | None) -> None:
         task, weights, settings = draft.task, draft.tuning.weights, self.settings
-        wants_deberta = settings.effort != "fast" and not settings.llm.dry_run
+        wants_deberta = _wants_deberta(settings)
         scorers: list[Scorer] = [deberta] if wants_deberta else []
         scorers += [judge] if judge else []
         # A saved weight was earned by whichever LLM was named then.

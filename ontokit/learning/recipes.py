@@ -11,7 +11,7 @@ from ontokit.graph.view import View
 from ontokit.learning.draft import Draft
 from ontokit.learning.evidence import Evidence
 from ontokit.learning.learner import Learner
-from ontokit.learning.panel import Panel
+from ontokit.learning.panel import Panel, will_fine_tune
 from ontokit.learning.prior import prior_drafts
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shortlists import with_statements, yielding_to
@@ -36,7 +36,9 @@ def require_models(settings: Settings) -> None:
     if settings.load_model:
         saved_recipe(settings.load_model)
     Embedder(settings.embedder).load()
-    if not settings.load_model and (settings.effort != "fast" or settings.recipe == "iris"):
+    # The default checkpoint waits until there are examples to fine-tune it on.
+    is_named = settings.model is not None and settings.effort != "fast"
+    if not settings.load_model and (is_named or settings.recipe == "iris"):
         require_checkpoint(settings.checkpoint)
 
 
@@ -64,6 +66,8 @@ def rank(
 def _rank_by_default(
     view: View, tasks: Sequence[Task], settings: Settings, store: ModelStore, llm: "LlmClient | None"
 ) -> list[Ranking]:
+    if not (settings.model or settings.load_model) and will_fine_tune(tasks, settings):
+        require_checkpoint(settings.checkpoint)
     asked = np.unique(np.concatenate([task.subjects for task in tasks]))
     defined = sum(bool(view.definitions[entity]) for entity in asked)
     view, strangers = with_strangers(view)

@@ -5,7 +5,7 @@ import pytest
 from rdflib import OWL, RDF, URIRef
 
 from ontokit.errors import ModelError
-from ontokit.learning import propose_classes, rank
+from ontokit.learning import propose_classes, rank, require_models
 from ontokit.settings import Settings
 
 FAST = Settings(effort="fast")
@@ -150,3 +150,11 @@ def test_off_topic_names_stay_unplaced(world_of, links):
     world = world_of([*asked, *(name for link in known for name in link)])
     [ranking] = rank(world.view, [world.task(asked, known=known)], FAST)
     assert world.chosen(ranking) == {("hawk", "animal")}
+
+
+def test_deberta_is_needed_only_with_examples_to_tune_it_on(world, placing, monkeypatch, tmp_path):
+    monkeypatch.setattr("ontokit.settings.SMALL_DEBERTA", str(tmp_path))
+    require_models(Settings())
+    assert rank(world.view, [world.task(["sparrow"])], Settings())[0].method == "prior"
+    with pytest.raises(ModelError, match="cannot be downloaded or loaded"):
+        rank(world.view, [placing[0]], Settings())
