@@ -12,7 +12,7 @@ _COMMONEST = 6
 
 
 def candidates(known: Known, subjects: Ids, precedents: Precedents) -> Pairs:
-    """Sorted pairs, without what is known, rejected, implied or circular."""
+    """Sorted pairs, without what is known, rejected or circular. The guard drops what is entailed."""
     task = known.task
     if len(task.objects) <= _ALL_OBJECTS_UP_TO:
         found = [_each(np.tile(task.objects, (len(subjects), 1)))]
@@ -21,10 +21,10 @@ def candidates(known: Known, subjects: Ids, precedents: Precedents) -> Pairs:
     pairs = np.concatenate(found)
     pairs[:, 0] = subjects[pairs[:, 0]]
     pairs = unique_pairs(pairs)
-    return pairs[is_open(known, pairs)]
+    return pairs[_is_open(known, pairs)]
 
 
-def is_open(known: Known, pairs: Pairs) -> np.ndarray:
+def _is_open(known: Known, pairs: Pairs) -> np.ndarray:
     task, (subject, target) = known.task, pairs.T
     closed = (subject == target) | (known.is_object[target] == 0) | (cells(known.links, subject, target) > 0)
     closed |= among(pairs, both_ways(task, task.rejected))
