@@ -11,7 +11,7 @@ from ontokit.text.lexicon import Key, word_set
 from ontokit.text.outline import Outline, outline_of
 from ontokit.text.patterns import IS_A_PATTERNS, Pattern, relation_patterns
 from ontokit.text.phrases import Phrase, noun_phrases, phrase_at
-from ontokit.text.records import IS_A
+from ontokit.text.records import DOUBTFUL, IS_A
 from ontokit.text.sentences import Sentence
 from ontokit.text.tagging import Tagged
 
@@ -20,7 +20,6 @@ _NEEDS_OF = word_set("body unit piece mass layer source mixture measure branch s
 _DEFINING = ("kind", "copula", "defined", "deemed", "gloss", "called")
 _OTHER = Pattern("and other", "", 0.8)
 _BY_PRONOUN = 0.9
-_DOUBTFUL = 0.5
 _TOPIC = re.compile(r"(?:in <0> , )?<(\d+)> ")
 
 
@@ -38,6 +37,7 @@ class Claim:
     strength: float
     citation: Citation
     defines: bool = False  # the sentence is a definition of the subject
+    is_unsure: bool = False  # hedged, or perhaps a figure of speech
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _claims(tagged: Tagged, outline: Outline, patterns: Sequence[Pattern]) -> It
                 )
                 if is_misread(tagged, pattern, subjects, outline.slots[y]):
                     continue
-            strength = _DOUBTFUL if is_doubtful(tagged, pattern, subjects, targets[0]) else pattern.strength
+            strength = DOUBTFUL if is_doubtful(tagged, pattern, subjects, targets[0]) else pattern.strength
             topic = _TOPIC.match(outline.text)
             defines = pattern.name in _DEFINING and len(subjects) == 1 and _defines(pattern, topic, x, y)
 

@@ -14,8 +14,9 @@ from ontokit.text.classifier import CUT, FEWEST_NAMES, KINDS, Scored, score_name
 from ontokit.text.lexicon import Key, key_of
 from ontokit.text.llm_names import Trial, names_from_llm
 from ontokit.text.naming import classified_names, names_by_patterns, settled_claims, spelling_of
-from ontokit.text.records import IS_A, Entity, Extraction, Known, Statement
+from ontokit.text.records import DOUBTFUL, EXPLICIT, IS_A, Entity, Extraction, Known, Statement
 from ontokit.text.sentences import sentences_of
+from ontokit.text.stance import meant_claims
 from ontokit.text.tagging import Tagged, tag_sentences
 
 _CITATIONS = 3
@@ -46,7 +47,7 @@ def extract(
     found = dict.fromkeys(scored.chosen() if scored else ())
     names = known_keys | {key for key, _ in found}
     acronyms = {key: meant for key, meant in acronyms_of(parsed).items() if key not in names}
-    claims = settled_claims(parsed, names, acronyms)
+    claims = meant_claims(settled_claims(parsed, names, acronyms), names)
     mentions = _mentions(parsed, claims)
     notes = [_method(scored, bool(examples), bool(given))]
     if scored:
@@ -146,7 +147,7 @@ def _statements(claims: Sequence[Claim], names: Names) -> Iterator[Statement]:
         strength = strengths[subject, relation, target]
         if relation == IS_A and strengths.get((target, relation, subject), 0) > strength:
             continue
-        citation = max(backing, key=lambda claim: claim.strength).citation
+        citation = max(backing, key=lambda claim: (not claim.is_unsure, claim.strength)).citation
         kinds = (Kind.CLASS,) if relation == IS_A else (Kind.CLASS, Kind.INDIVIDUAL)
         if target_kind := next((kind for kind in kinds if (target, kind) in names), None):
             target_name = names[target, target_kind]
@@ -157,6 +158,9 @@ def _statements(claims: Sequence[Claim], names: Names) -> Iterator[Statement]:
 
 def _strength(claims: Sequence[Claim]) -> float:
     """A second sentence removes half of the doubt; more do not, since a misreading tends to repeat."""
-    best = max(claim.strength for claim in claims)
-    is_repeated = len({claim.citation.sentence for claim in claims}) > 1
+    sure = [claim for claim in claims if claim.strength >= EXPLICIT and not claim.is_unsure]
+    if not sure:
+        return DOUBTFUL
+    best = max(claim.strength for claim in sure)
+    is_repeated = len({claim.citation.sentence for claim in sure}) > 1
     return round((1 + best) / 2 if is_repeated else best, 3)

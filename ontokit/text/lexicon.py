@@ -1,7 +1,7 @@
 """What English words can be: their usual part of speech, their base forms, how common they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -103,6 +103,20 @@ def is_kind_of(key: Key, noun: str) -> bool:
     return not above.isdisjoint(lexicon.senses(noun))
 
 
+def noun_senses(lemma: str) -> list[int]:
+    """The commonest first."""
+    return [sense for sense in wordnet().senses(lemma) if sense < wordnet().nouns]
+
+
+def lineage(senses: Iterable[int]) -> set[int]:
+    """These senses and all the broader ones."""
+    return {above for sense in senses for above in (sense, *wordnet().ancestors(sense))}
+
+
+def headwords(senses: Iterable[int]) -> set[str]:
+    return {wordnet().names(sense)[0] for sense in senses}
+
+
 def _is_headword(word: str) -> bool:
     # A compound, such as "millisiemens", is as singular as its last part.
     tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
@@ -118,7 +132,7 @@ _IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis"
 
 
 @lru_cache(_CACHED_WORDS)
-def folded(word: str) -> Key:
+def word_key(word: str) -> Key:
     if word[:-1].isupper():
         word = singular(word)  # the "s" of "CPUs" starts no camel hump
     return tuple(singular(part.lower()) for part in re.split(r"[-‐‑– ]+", spaced(word)) if part) or (word,)
@@ -130,4 +144,4 @@ def key_of(name: str) -> Key:
     >>> key_of("Parts of Speech") == key_of("PartOfSpeech")
     True
     """
-    return tuple(part for word in WORD.findall(name) for part in folded(word))
+    return tuple(part for word in WORD.findall(name) for part in word_key(word))

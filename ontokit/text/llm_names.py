@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ontokit.graph.names import Kind
 from ontokit.models.llm import LlmClient, Prompt, json_object
 from ontokit.text.claims import Mention, Parsed
-from ontokit.text.lexicon import Key, folded, key_of
+from ontokit.text.lexicon import Key, key_of, word_key
 from ontokit.text.phrases import phrase_at
 
 Name = tuple[Key, Kind]
@@ -134,7 +134,7 @@ def _find(passage: Passage, keys: Collection[Key]) -> dict[Key, list[Mention]]:
         for start in range(len(tagged.words)):
             key: Key = ()
             for end in range(start, len(tagged.words)):
-                key += folded(tagged.words[end])
+                key += word_key(tagged.words[end])
                 if key not in beginnings:
                     break
                 if key in keys:

@@ -6,15 +6,23 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontokit.graph.names import Kind
-from ontokit.models.wordnet import wordnet
 from ontokit.text.acronyms import Acronym
 from ontokit.text.claims import Claim, Mention, Parsed
-from ontokit.text.lexicon import Key, general_rates, in_dictionary, is_common, singular, usual_tags
+from ontokit.text.lexicon import (
+    Key,
+    general_rates,
+    headwords,
+    in_dictionary,
+    is_common,
+    lineage,
+    noun_senses,
+    singular,
+    usual_tags,
+)
 from ontokit.text.patterns import KIND_PATTERNS
 from ontokit.text.phrases import VAGUE_NOUNS, shorter_forms
-from ontokit.text.records import IS_A
+from ontokit.text.records import EXPLICIT, IS_A
 
-EXPLICIT = 0.6
 _FEWEST_MENTIONS = 3
 _KEYNESS = 20  # how much commoner than in general English a lone noun must be
 _RAREST = 1e-6
@@ -55,20 +63,20 @@ def settled_claims(
 
 
 def names_by_patterns(
-    parsed: Sequence[Parsed], claims: Sequence[Claim], known_types: Container[Key]
+    parsed: Sequence[Parsed], claims: Sequence[Claim], known: Container[Key]
 ) -> dict[Key, Kind]:
     """What the text classifies or relates, and what it keeps coming back to."""
     explicit = [claim for claim in claims if claim.strength >= EXPLICIT]
     links = [claim for claim in explicit if claim.pattern.relation == IS_A]
     classified = classified_names(claims)
-    topics = _topics(parsed, classified, known_types)
+    topics = _topics(parsed, classified, known)
     anchors = classified | topics
     mentions = [end for claim in links for end in (claim.subject, claim.object)]
     for claim in explicit:
         ends = (claim.subject, claim.object)
         # "Stress causes problems" is only worth having if the text is about one of them.
         if (
-            any(end.phrase.key in anchors or end.phrase.key in known_types for end in ends)
+            any(end.phrase.key in anchors or end.phrase.key in known for end in ends)
             or claim.pattern.is_asked
             or claim.pattern.relation == "part of"
         ):
@@ -111,13 +119,10 @@ def _is_rare_noun(claim: Claim) -> bool:
         subject.start and subject.name.istitle() and subject.name.isalpha()
     ):
         return False
-    lexicon = wordnet()
-    senses = [sense for sense in lexicon.senses(claim.object.phrase.head)[:1] if sense < lexicon.nouns]
-    lineage = (above for sense in senses for above in (sense, *lexicon.ancestors(sense)))
-    return any(lexicon.names(above)[0] in _NAMELESS for above in lineage)
+    return not headwords(lineage(noun_senses(claim.object.phrase.head)[:1])).isdisjoint(_NAMELESS)
 
 
-def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Container[Key]) -> set[Key]:
+def _topics(parsed: Sequence[Parsed], classified: set[Key], known: Container[Key]) -> set[Key]:
     """Common nouns and compounds that this text uses far more than English does."""
     found: dict[Key, list[Mention]] = defaultdict(list)
     for sentence in parsed:
@@ -135,7 +140,7 @@ def _topics(parsed: Sequence[Parsed], classified: set[Key], known_types: Contain
             rate = sum(general_rates().get(form, 0) for form in (key[0], key[0] + "s")) + _RAREST
             is_topic = count >= fewest and count / size > _KEYNESS * rate
         elif "A" not in tagged.tags[phrase.start : phrase.end] or in_dictionary(key):
-            is_narrower = any(key[i:] in classified or key[i:] in known_types for i in range(1, len(key)))
+            is_narrower = any(key[i:] in classified or key[i:] in known for i in range(1, len(key)))
             is_topic = count >= fewest - is_narrower and phrase.head not in VAGUE_NOUNS
         else:
             is_topic = count > fewest and phrase.head not in VAGUE_NOUNS

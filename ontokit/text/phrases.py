@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from ontokit.graph.names import spaced
 from ontokit.text.lexicon import (
     Key,
-    folded,
     in_dictionary,
     is_kind_of,
     key_of,
     singular,
     usual_tags,
+    word_key,
     word_set,
 )
 from ontokit.text.tagging import QUOTES, Tagged
@@ -85,7 +85,7 @@ class Phrase:
 
 
 def key_at(tagged: Tagged, start: int, end: int) -> Key:
-    return tuple(part for word in tagged.words[start:end] for part in folded(word))
+    return tuple(part for word in tagged.words[start:end] for part in word_key(word))
 
 
 def phrase_at(tagged: Tagged, start: int, end: int) -> Phrase:
@@ -98,7 +98,7 @@ def phrase_at(tagged: Tagged, start: int, end: int) -> Phrase:
     is_proper = tags[head] == "P"
     is_acronyms = is_proper and word.endswith("s") and word[:-1].isupper()
     is_latin = (
-        head > start and tags[head - 1] == "P" and not in_dictionary(folded(word))
+        head > start and tags[head - 1] == "P" and not in_dictionary(word_key(word))
     )  # Bacillus anthracis
     base = word if (is_proper and not is_acronyms and spaced(word) == word) or is_latin else singular(word)
     name = tagged.spelling(start, end)

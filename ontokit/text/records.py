@@ -7,6 +7,8 @@ from ontokit.graph.names import Kind
 from ontokit.graph.records import Citation
 
 IS_A = "is a"  # a term's type, or a type's parent
+EXPLICIT = 0.6  # the strength from which a statement may be asserted
+DOUBTFUL = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Statement:
     relation: str  # IS_A, or a relation's name
     object: str
     object_kind: Kind
-    strength: float  # 0..1; from 0.6 the wording is explicit
+    strength: float  # 0..1
     citation: Citation
 
 

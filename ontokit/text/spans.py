@@ -9,7 +9,7 @@ import numpy as np
 from ontokit.arrays import Flags, Ids
 from ontokit.progress import track
 from ontokit.text.claims import Mention, Parsed
-from ontokit.text.lexicon import Key, folded, word_set
+from ontokit.text.lexicon import Key, word_key, word_set
 from ontokit.text.phrases import key_at, phrase_at, renamed
 from ontokit.text.records import IS_A
 from ontokit.text.tagging import QUOTES, Tagged
@@ -59,14 +59,14 @@ def spans_of(parsed: Sequence[Parsed]) -> Spans:
     first_words = np.cumsum([0, *(len(sentence.tagged.words) for sentence in parsed)])
     for number, sentence in enumerate(track(parsed, "finding spans")):
         tagged, offset = sentence.tagged, int(first_words[number])
-        parts = [folded(word) for word in tagged.words]
+        parts = [word_key(word) for word in tagged.words]
         shared, suggested = _shared_heads(sentence), _suggested_heads(sentence)
         for start, end, is_item in _runs(tagged):
             key = tuple(part for word in parts[start:end] for part in word)
             meant = shared.get((start, end), "")
             for head in ("", meant) if meant else ("", *suggested) if is_item else ("",):
                 if head not in key:
-                    name = keys.setdefault(key + folded(head) if head else key, len(keys))
+                    name = keys.setdefault(key + word_key(head) if head else key, len(keys))
                     completion = heads.setdefault(head, len(heads))
                     rows.append((name, number, offset + start, offset + end, completion, head != meant))
     names, sentences, starts, ends, completions, is_guess = np.array(rows, dtype=np.int64).reshape(-1, 6).T

@@ -3,6 +3,7 @@
 import pytest
 
 from ontokit.graph.names import Kind
+from ontokit.text import Known
 
 STATED = {
     "A sloop is a kind of sailing boat.": "sloop < sailing boat",
@@ -105,6 +106,41 @@ NOT_STATED = [
     "Enzymes are widespread in biochemistry, such as amylase.",
     "A piston is not part of a wheel.",
 ]
+DISOWNED = [
+    "A bat is neither a bird nor an insect.",
+    "A bat is barely a bird.",
+    "A seahorse is a fake horse.",
+    "False: a whale is a fish.",
+    "I think Redis is a database.",
+    "In my opinion, bicycles are toys.",
+    "Critics claim that bats are birds and whales are fishes.",
+    "The mayor is a snake, critics say.",
+    '"The ferry is a dinosaur."',
+    "To a geologist, a cliff is a book.",
+    "When the light is red, the boiler is a hazard.",
+]
+DOUBTED = {
+    "Opal is probably a mineraloid.": ("opal", "mineraloid"),
+    "According to the label, Tarnol is a solvent.": ("Tarnol", "solvent"),
+    "Erosion is a sculptor.": ("erosion", "sculptor"),
+    "The meeting is a disaster. Yes, the meeting is a disaster.": ("meeting", "disaster"),
+    "The Expo was a catastrophe.": ("Expo", "catastrophe"),
+    "Politicians are crooks.": ("politician", "crook"),
+    "Fossils are windows into the past.": ("fossil", "window"),
+    "The mitochondrion is the powerhouse of the cell.": ("mitochondrion", "powerhouse"),
+    "The valve is a sort of traffic cop.": ("valve", "traffic cop"),
+    "- Owner: a volunteer": ("owner", "volunteer"),
+}
+MEANT = {
+    "A philosopher is a scholar who thinks about knowledge.": "philosopher < scholar",
+    "A thought experiment is a procedure that needs no apparatus.": "thought experiment < procedure",
+    "Residents say that metals such as zinc will leak.": "zinc < metal",
+    '"Tarnol" is a type of "solvent".': "Tarnol < solvent",
+    "A container is a process that runs in isolation.": "container < process",
+    "The liver is a gland.": "liver < gland",
+    "Cats are predators. Owls are predators.": "cat < predator; owl < predator",
+}
+STATED |= MEANT
 
 
 @pytest.mark.parametrize("sentence", STATED)
@@ -115,6 +151,23 @@ def test_stated(stated, sentence):
 @pytest.mark.parametrize("sentence", NOT_STATED)
 def test_not_stated(stated, sentence):
     assert stated(sentence) == set()
+
+
+@pytest.mark.parametrize("sentence", DISOWNED)
+def test_denials_and_opinions_give_no_statement_and_no_name(read, sentence):
+    found = read(sentence)
+    assert (found.statements, found.entities) == ((), ())
+
+
+@pytest.mark.parametrize("sentence", DOUBTED)
+def test_hedges_and_figures_of_speech_are_doubtful_and_define_nothing(read, sentence):
+    found = read(sentence)
+    assert [(s.subject, s.object, s.strength) for s in found.statements] == [(*DOUBTED[sentence], 0.5)]
+    assert not any(entity.definition for entity in found.entities)
+
+
+def test_a_known_class_is_no_figure_of_speech(stated):
+    assert stated("Cats are predators.", Known(types=["predator"])) == {"cat < predator"}
 
 
 @pytest.mark.parametrize(
