@@ -4,17 +4,19 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import mode
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rdflib import OWL, PROV, RDF, RDFS, SH, SKOS, BNode, Graph, Literal, URIRef
-from rdflib.paths import Path
 from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike, shipped
+from ontokit.formats.rdf import one_graph, read_ontology
+from ontokit.formats.rdf.terms import collector_paused
 from ontokit.graph.axioms import annotated_by
 from ontokit.graph.names import local_name, namespace_of
 from ontokit.graph.records import Finding
+from ontokit.validation.overlays import Remembered, Union
 from ontokit.validation.reasoning import Namer
 from ontokit.validation.survey import FOUND, needs_describing, survey
 
@@ -22,27 +24,6 @@ Shapes = PathLike | Graph | Iterable[PathLike | Graph]
 
 _TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf, SH.targetNode, SH.target)
 _UNDECLARED = ("undeclared-class", "undeclared-property")
-
-
-class _Union(Graph):
-    """Reads from several graphs without copying them, and keeps to itself what is added."""
-
-    def __init__(self, graphs: Sequence[Graph]) -> None:
-        super().__init__(bind_namespaces="core")
-        self._parts = [graph for graph in graphs if len(graph)]
-
-    def triples(self, triple: Any) -> Any:
-        if isinstance(triple[1], Path):
-            yield from super().triples(triple)
-            return
-        for number, part in enumerate(self._parts):
-            for found in part.triples(triple):
-                if not number or not any(found in earlier for earlier in self._parts[:number]):
-                    yield found
-        yield from super().triples(triple)
-
-    def __len__(self) -> int:
-        return super().__len__() + sum(map(len, self._parts))
 
 
 class _Result(NamedTuple):
@@ -54,8 +35,6 @@ class _Result(NamedTuple):
 
 def read_shapes(shapes: Shapes) -> list[Graph]:
     """Read and try the user's shapes, so that a fault in them shows before any long work."""
-    from ontokit.formats.rdf import one_graph, read_ontology
-
     graphs = []
     for source in [shapes] if isinstance(shapes, str | os.PathLike | Graph) else shapes:
         graph, path = (
@@ -73,11 +52,12 @@ def read_shapes(shapes: Shapes) -> list[Graph]:
         trial = Graph() + graph
         for shape in {*_subjects(graph, SH.NodeShape), *graph.subjects(SH.path)}:
             trial.add((shape, SH.targetNode, FOUND.trial))
-        _validate(_Union([]), trial, path)
+        _validate(Union([]), trial, path)
         graphs.append(graph)
     return graphs
 
 
+@collector_paused()
 def check_shapes(
     graph: Graph,
     imports: Graph,
@@ -116,8 +96,8 @@ def check_shapes(
     if own_shapes:
         shapes = sum(own_shapes, Graph())
         try:
-            reports = _validate(_Union([graph, imports]), shapes)
-            earlier = _validate(_Union([*given, imports]), shapes) if given is not None and reports else ()
+            reports = _validate(Union([graph, imports]), shapes)
+            earlier = _validate(Union([*given, imports]), shapes) if given is not None and reports else ()
             findings += [
                 replace(_in_words(result, report, data, label), in_input=result in earlier)
                 for result, report in reports.items()
@@ -147,7 +127,7 @@ def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:
 
 
 def _surveyed(graphs: Sequence[Graph], label: Namer) -> Graph:
-    union = _Union(list({id(graph): graph for graph in graphs}.values()))
+    union = Union(list({id(graph): graph for graph in graphs}.values()))
     for triple in list(survey(union, label)):
         union.add(triple)
     return union
@@ -173,7 +153,9 @@ def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[
 
     try:
         # In place, as otherwise the data is copied: what rules add stays in the union.
-        _, report, _ = validate(data, shacl_graph=shapes, advanced=True, inplace=True, inference="none")
+        _, report, _ = validate(
+            data, shacl_graph=Remembered(shapes), advanced=True, inplace=True, inference="none"
+        )
         if isinstance(report, Exception):
             raise report
     except (RecursionError, MemoryError):
