@@ -1,4 +1,4 @@
-"""Array types, and operations on rows of (subject, object) pairs."""
+"""Array types, and operations on vectors and on rows of (subject, object) pairs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,3 +44,7 @@ def ranks_within(groups: Ids, scores: Floats) -> Ids:
     ranks = np.empty(len(order), dtype=np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     return ranks
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)

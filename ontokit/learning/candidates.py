@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontokit.arrays import Ids, Pairs, among, unique_pairs
-from ontokit.learning.known import Known, both_ways
+from ontokit.arrays import Ids, Pairs, unique_pairs
+from ontokit.learning.known import Known
 from ontokit.learning.precedents import Precedents
 from ontokit.learning.sparse import best_cells, cells
 
@@ -21,16 +21,10 @@ def candidates(known: Known, subjects: Ids, precedents: Precedents) -> Pairs:
     pairs = np.concatenate(found)
     pairs[:, 0] = subjects[pairs[:, 0]]
     pairs = unique_pairs(pairs)
-    return pairs[_is_open(known, pairs)]
-
-
-def _is_open(known: Known, pairs: Pairs) -> np.ndarray:
-    task, (subject, target) = known.task, pairs.T
-    closed = (subject == target) | (known.is_object[target] == 0) | (cells(known.links, subject, target) > 0)
-    closed |= among(pairs, both_ways(task, task.rejected))
+    pairs = pairs[task.allows(pairs)]
     if task.kind == "taxonomy":
-        closed |= cells(known.ancestors, target, subject) > 0
-    return ~closed
+        pairs = pairs[cells(known.ancestors, pairs[:, 1], pairs[:, 0]) == 0]
+    return pairs
 
 
 def _by_name(known: Known, subjects: Ids) -> list[Pairs]:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ontokit.arrays import Ids
-from ontokit.learning.known import both_ways
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shortlists import rows_of
 from ontokit.learning.sparse import matrix_of
@@ -56,5 +55,5 @@ class Evidence:
 
     @cached_property
     def _members(self) -> tuple[Ids, Ids]:
-        members = matrix_of(both_ways(self._task, self._task.known)[:, ::-1], self._profiles.size)
+        members = matrix_of(self._task.both_ways(self._task.known)[:, ::-1], self._profiles.size)
         return members.indptr, members.indices

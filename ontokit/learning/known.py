@@ -5,25 +5,21 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokit.arrays import Floats, Pairs, unique_pairs
+from ontokit.arrays import Floats, unit
 from ontokit.graph.names import spaced
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shelf import Shelf
-from ontokit.learning.sparse import closure, matrix_of, scale_columns, shares, unit, unit_rows
+from ontokit.learning.sparse import closure, dots, matrix_of, scale_columns, shares, unit_rows
 from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
 
 _DEEPEST = 16  # steps of a hierarchy that are followed
 
 
-def both_ways(task: Task, pairs: Pairs) -> Pairs:
-    return unique_pairs(pairs, pairs[:, ::-1]) if task.symmetric else pairs
-
-
 class Known:
     def __init__(self, profiles: Profiles, task: Task) -> None:
         self.profiles, self.task = profiles, task
-        pairs = both_ways(task, task.known)
+        pairs = task.both_ways(task.known)
         self.pairs = pairs[pairs[:, 0] != pairs[:, 1]]
         self.links = matrix_of(self.pairs, profiles.size)
         self.reverse = csr_array(self.links.T)
@@ -36,7 +32,7 @@ class Known:
         self.is_subject[task.subjects] = 1
         self.answer_count = self.links.sum(axis=1)
         self.member_count = self.reverse.sum(axis=1)
-        self.rejected = matrix_of(both_ways(task, task.rejected), profiles.size)
+        self.rejected = matrix_of(task.both_ways(task.rejected), profiles.size)
         self.examples = np.flatnonzero(self.answer_count + self.rejected.sum(axis=1))
         self.used_objects = np.flatnonzero(self.member_count * self.is_object)
 
@@ -108,6 +104,13 @@ class Known:
     @cached_property
     def unit_words(self) -> csr_array:
         return unit_rows(self.profiles.weighted_words)
+
+    @cached_property
+    def usual_cover(self) -> Floats:
+        """How much of each object's name its known subjects have, on average."""
+        subjects, objects = self.pairs.T
+        covered = dots(self.profiles.words, subjects, self.unit_words, objects)
+        return np.bincount(objects, covered, self.profiles.size) / np.maximum(self.member_count, 1)
 
     def allowed(self, matrix: csr_array) -> csr_array:
         """The matrix without the columns of entities that may not be answers."""

@@ -78,7 +78,7 @@ class LlmJudge:
         rows = sorted((subject, *choice) for subject, answer in answers.items() for choice in answer.items())
         pairs = as_pairs([row[:2] for row in rows])
         chances = np.clip([row[2] for row in rows], _LEAST, 1 - _LEAST)
-        is_open = ~among(pairs, np.concatenate([task.known, task.rejected])) | among(pairs, shortlist.pairs)
+        is_open = task.allows(pairs) | among(pairs, shortlist.pairs)
         return Opinions(pairs[is_open], np.log(chances / (1 - chances))[is_open])
 
     def _affordable_batches(self, is_held_out: bool) -> int:

@@ -10,7 +10,6 @@ from ontokit.arrays import Floats, among, as_pairs, ranks_within, unique_pairs
 from ontokit.graph.view import View
 from ontokit.learning.calibration import correction, log_loss
 from ontokit.learning.draft import Quiz
-from ontokit.learning.known import both_ways
 from ontokit.learning.shortlists import chance_of, rows_of, shortlist_of, widened
 from ontokit.learning.sparse import group_max
 from ontokit.learning.task import Opinions, Scorer, Shortlist, Task
@@ -40,7 +39,7 @@ def merged(task: Task, quizzes: Sequence[Quiz]) -> Quiz:
 def set_apart(task: Task, quizzes: Sequence[Quiz]) -> tuple[Task, Quiz, Quiz]:
     """The task without about a quarter of its examples, lessons that lack them too, and an exam on them."""
     hidden = np.cumsum([len(quiz.hidden) for quiz in quizzes])
-    wanted = _HELD_OUT_SHARE * len(both_ways(task, task.known))
+    wanted = _HELD_OUT_SHARE * len(task.both_ways(task.known))
     count = min(int(np.searchsorted(hidden, wanted)) + 1, max(1, len(quizzes) // 2))
     exam = merged(task, quizzes[:count])
     return (

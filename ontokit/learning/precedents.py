@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokit.arrays import Floats, Ids
+from ontokit.arrays import Floats, Ids, unit
+from ontokit.cores import in_parallel, pieces
 from ontokit.learning.known import Known
 from ontokit.learning.profiles import Profiles
-from ontokit.learning.sparse import scale_columns, shares, unit, unit_rows
+from ontokit.learning.sparse import scale_columns, shares, unit_rows
 
 _NEIGHBOURS = 32
 _RIDGE = 0.3
@@ -47,15 +48,17 @@ class Precedents:
 
 def _ridge_weights(space: Floats, examples: Ids, similarity: Floats) -> Floats:
     """Kernel ridge regression among each question's nearest examples: linear in their number, not cubic."""
-    weights = np.zeros(examples.shape, np.float32)
-    for start in range(0, len(examples) if examples.size else 0, 128):
-        rows = slice(start, start + 128)
+    if not examples.size:
+        return similarity
+
+    def solve(rows: slice) -> Floats:
         present = examples[rows] >= 0
         vectors = space[examples[rows]]
         gram = _kernel(vectors @ vectors.transpose(0, 2, 1)) * (present[:, :, None] & present[:, None, :])
         gram += _RIDGE * np.eye(examples.shape[1], dtype=np.float32)
-        weights[rows] = np.linalg.solve(gram, (_kernel(similarity[rows]) * present)[..., None])[..., 0]
-    return weights
+        return np.linalg.solve(gram, (_kernel(similarity[rows]) * present)[..., None])[..., 0]
+
+    return np.concatenate(in_parallel(solve, pieces(len(examples), 32)))
 
 
 def _kernel(cosines: Floats) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ontokit.arrays import positions_in, ranks_within, unique_pairs
 from ontokit.learning.draft import Draft, Tuning
+from ontokit.learning.features.competition import peers_of
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.ranker import Ranker, Scored
 from ontokit.learning.roles import runs_from_the_whole
@@ -44,7 +45,7 @@ def prior_drafts(profiles: Profiles, tasks: Sequence[Task]) -> list[Draft]:
     """For tasks of one kind. A few examples still help, as features."""
     prior = prior_for(tasks[0].kind)
     posed = [_turned(task) if runs_from_the_whole(task) else task for task in tasks]
-    scored = _self_taught(prior.ranker, profiles, posed, prior.ranker.score(profiles, posed))
+    scored = _self_taught(prior.ranker, profiles, posed)
     drafts = []
     for number, task in enumerate(tasks):
         rows = scored.table.tasks == number
@@ -62,8 +63,10 @@ def prior_drafts(profiles: Profiles, tasks: Sequence[Task]) -> list[Draft]:
     return drafts
 
 
-def _self_taught(ranker: Ranker, profiles: Profiles, tasks: Sequence[Task], scored: Scored) -> Scored:
-    """Ask again, with the other questions' surest answers as examples, and average the two opinions."""
+def _self_taught(ranker: Ranker, profiles: Profiles, tasks: Sequence[Task]) -> Scored:
+    """Ask, ask again with the other questions' surest answers as examples, and average the two opinions."""
+    peers = peers_of(profiles, tasks)
+    scored = ranker.compare(tasks, ranker.finalists(tables_for(profiles, tasks)), peers)
     table = scored.table
     sure = table[(ranks_within(table.questions, scored.logits) == 0) & (chance_of(scored.logits) >= _SURE)]
     if not len(sure.pairs):
@@ -77,7 +80,7 @@ def _self_taught(ranker: Ranker, profiles: Profiles, tasks: Sequence[Task], scor
             others = own[~is_asked[own[:, : 1 + task.symmetric]].any(axis=1)]
             taught.append(replace(task, known=unique_pairs(task.known, others)))
         finalists += ranker.finalists(tables_for(profiles, taught, only=is_asked))
-    again = ranker.compare(profiles, tasks, finalists)
+    again = ranker.compare(tasks, finalists, peers)
     earlier = positions_in(
         *(
             np.column_stack([t.tasks * profiles.size + t.pairs[:, 0], t.pairs[:, 1]])

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokit.arrays import Floats, Ids
+from ontokit.arrays import Floats, Ids, unit
 from ontokit.graph.names import spaced
 from ontokit.graph.view import View
 from ontokit.learning.phrases import Phrase, PhraseIndex, core_of, phrase_of, shape_of
 from ontokit.learning.senses import Senses
 from ontokit.learning.shelf import Shelf
-from ontokit.learning.sparse import bags, rarity, scale_columns, sketch, unit, unit_rows
+from ontokit.learning.sparse import bags, rarity, scale_columns, sketch, unit_rows
 from ontokit.models.hypernymy import hypernymy_vectors
 from ontokit.models.units import dimension_of
 

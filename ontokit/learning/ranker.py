@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ontokit.arrays import Flags, Floats, Ids, among, positions_in, ranks_within
 from ontokit.learning.evidence import SIGNS
@@ -56,18 +57,16 @@ class Ranker:
     line: Line
 
     def score(self, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()) -> Scored:
-        return self.compare(profiles, tasks, self.finalists(tables_for(profiles, tasks, numbers)))
+        finalists = self.finalists(tables_for(profiles, tasks, numbers))
+        return self.compare(tasks, finalists, peers_of(profiles, tasks))
 
     def finalists(self, tables: Iterable[Table]) -> list[Scored]:
         tables = (_with_prior(table, self.prior) for table in track(tables, "ranking"))
         return [_finalists(table, self.first.logits(table)) for table in tables]
 
-    def compare(self, profiles: Profiles, tasks: Sequence[Task], finalists: Sequence[Scored]) -> Scored:
+    def compare(self, tasks: Sequence[Task], finalists: Sequence[Scored], peers: csr_array) -> Scored:
         """Keeps only the features that explain an answer to a person, since there may be millions of rows."""
-        parts = [
-            Scored(table.only(SIGNS), self._final(table))
-            for table in _second_tables(profiles, tasks, finalists)
-        ]
+        parts = [Scored(table.only(SIGNS), self._final(table)) for table in _second_tables(finalists, peers)]
         table = joined([part.table for part in parts])
         return Scored(table, _agreed(table, tasks, np.concatenate([part.logits for part in parts])))
 
@@ -102,7 +101,7 @@ def train_ranker(
     first = grow(*_sample(sheets, np.random.default_rng(seed)), growths[0], seed)
     for number, (profiles, rehearsal) in enumerate(lessons):
         finalists = _finalists(sheets[number].table, first.logits(sheets[number].table, sheets[number].folds))
-        [table] = _second_tables(profiles, rehearsal.tasks, [finalists])
+        [table] = _second_tables([finalists], peers_of(profiles, rehearsal.tasks))
         sheets[number] = _Sheet(rehearsal, table, growths[1].folds)
     table, correct, weights, folds = _sample(sheets, None)
     second = grow(table, correct, weights, folds, growths[1], seed)
@@ -159,10 +158,9 @@ def _finalists(table: Table, logits: Floats) -> Scored:
     return Scored(table[kept], logits[kept])
 
 
-def _second_tables(profiles: Profiles, tasks: Sequence[Task], parts: Sequence[Scored]) -> Iterator[Table]:
+def _second_tables(parts: Sequence[Scored], peers: csr_array) -> Iterator[Table]:
     every = joined([part.table.only(()) for part in parts])
     chance = chance_of(np.concatenate([part.logits for part in parts]))
-    peers = peers_of(profiles, np.unique(np.concatenate([task.subjects for task in tasks])))
     columns = competition_features(every.pairs, every.tasks, chance, peers)
     ends = np.cumsum([0, *(len(part.logits) for part in parts)])
     for part, (start, end) in zip(parts, pairwise(ends), strict=True):

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rdflib import OWL
 
+from ontokit.arrays import Ids
+from ontokit.cores import single_threaded_blas
 from ontokit.errors import ModelError
 from ontokit.graph.view import View
 from ontokit.learning.draft import Draft
@@ -71,12 +73,26 @@ def _rank_by_default(
     asked = np.unique(np.concatenate([task.subjects for task in tasks]))
     defined = sum(bool(view.definitions[entity]) for entity in asked)
     view, strangers = with_strangers(view)
-    profiles = Profiles(
-        view,
-        Embedder(settings.embedder),
-        with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
-        variants={entity: names for task in tasks for entity, names in task.variants.items()},
-    )
+    with single_threaded_blas():
+        profiles = Profiles(
+            view,
+            Embedder(settings.embedder),
+            with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
+            variants={entity: names for task in tasks for entity, names in task.variants.items()},
+        )
+        drafts, learners = _drafts(profiles, tasks, settings, store, strangers)
+    profiles.shelves.clear()
+    Panel(profiles, settings, store, llm).hear(drafts)
+    _settle_contradictions(drafts)
+    for part, learner in learners.items() if settings.save_model else ():
+        learner.save(store, part)
+    return [_finished(profiles, draft) for draft in drafts]
+
+
+def _drafts(
+    profiles: Profiles, tasks: Sequence[Task], settings: Settings, store: ModelStore, strangers: Ids
+) -> tuple[list[Draft], dict[str, Learner]]:
+    """The tasks' first answers, and the learners that gave them, by their names in a saved model."""
     drafts: list[Draft] = []
     learners = {}
     for kind in dict.fromkeys(task.kind for task in tasks):
@@ -89,12 +105,7 @@ def _rank_by_default(
             drafts += learner.drafts(profiles, taught) if taught else []
         untaught = [task for task in group if not learner or task.name not in learner.tunings]
         drafts += prior_drafts(profiles, untaught) if untaught else []
-    Panel(profiles, settings, store, llm).hear(drafts)
-    profiles.shelves.clear()
-    _settle_contradictions(drafts)
-    for part, learner in learners.items() if settings.save_model else ():
-        learner.save(store, part)
-    return [_finished(profiles, draft) for draft in drafts]
+    return drafts, learners
 
 
 def _settle_contradictions(drafts: Sequence[Draft]) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontokit.arrays import Flags, Ids, Pairs, unique_pairs
-from ontokit.learning.known import both_ways
 from ontokit.learning.task import Task
 
 _LINKS_WANTED = 3000
@@ -117,7 +116,7 @@ class _Stage:
             )
             for number, task in enumerate(self.tasks)
         ]
-        truth = [both_ways(task, self.links[answers & (self.task_of == n)]) for n, task in enumerate(tasks)]
+        truth = [task.both_ways(self.links[answers & (self.task_of == n)]) for n, task in enumerate(tasks)]
         unanswered = self.subjects & ~self._flags(ends[0]) & (self.kind != "relations")
         return Rehearsal(tasks, truth, np.flatnonzero(unanswered), is_first_round)
 

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ontokit.arrays import Floats, Pairs, among, as_pairs, keys_of, positions_in
-from ontokit.learning.known import both_ways
+from ontokit.arrays import Floats, Pairs, as_pairs, keys_of, positions_in
 from ontokit.learning.sparse import group_max
 from ontokit.learning.task import Shortlist, Task
 
@@ -33,9 +32,7 @@ def rows_of(task: Task, pairs: Pairs, table: Pairs) -> np.ndarray:
 
 def widened(task: Task, shortlist: Shortlist, pairs: Pairs) -> Shortlist:
     """With those of `pairs` that it lacks, if the task allows them."""
-    new = (rows_of(task, pairs, shortlist.pairs) < 0) & (pairs[:, 0] != pairs[:, 1])
-    new &= np.isin(pairs[:, 0], task.subjects) & np.isin(pairs[:, 1], task.objects)
-    new &= ~among(pairs, both_ways(task, np.concatenate([task.known, task.rejected])))
+    new = (rows_of(task, pairs, shortlist.pairs) < 0) & task.allows(pairs)
     confidence = np.concatenate([shortlist.confidence, np.full(new.sum(), _UNLISTED)])
     return shortlist_of(task, np.concatenate([shortlist.pairs, pairs[new]]), confidence)
 

@@ -6,9 +6,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ontokit.arrays import Floats, Ids, Pairs, ranks_within
+from ontokit.arrays import Floats, Ids, Pairs, ranks_within, unit
+from ontokit.cores import in_parallel, pieces
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 32768
+_DENSE_ROWS_AT_ONCE = 128
 _PRODUCT_PAYS = 24  # cells of a whole matrix product that cost as much as one cell picked out
 
 
@@ -60,10 +62,6 @@ def shares(matrix: csr_array) -> csr_array:
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-6))
 
 
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-
-
 def sketch(matrix: csr_array, tokens: Sequence[object], width: int) -> Floats:
     """Dense unit rows with about the same cosines, by signed hashing, so that FAISS can search them."""
     hashes = np.array([zlib.crc32(ascii(token).encode()) for token in tokens], np.int64)
@@ -85,13 +83,18 @@ def dots(left: csr_array | Floats, rows: Ids, right: csr_array | Floats, others:
         (asked, row), (offered, column) = (np.unique(ids, return_inverse=True) for ids in (rows, others))
         if len(asked) * len(offered) < _PRODUCT_PAYS * len(rows):
             return (left[asked] @ right[offered].T)[row, column]
-    result = np.empty(len(rows), np.float32)
-    step = _ROWS_AT_ONCE // 8 if isinstance(left, np.ndarray) else _ROWS_AT_ONCE * 16
-    for start in range(0, len(rows), step):
-        a, b = left[rows[start : start + step]], right[others[start : start + step]]
-        dense = isinstance(a, np.ndarray)
-        result[start : start + step] = np.einsum("ij,ij->i", a, b) if dense else (a * b).sum(axis=1)
-    return result
+
+    def dense(piece: slice) -> Floats:
+        # In steps that fit the processor's cache.
+        mine, theirs = rows[piece], others[piece]
+        steps = pieces(len(mine), _DENSE_ROWS_AT_ONCE)
+        return np.concatenate([np.einsum("ij,ij->i", left[mine[s]], right[theirs[s]]) for s in steps])
+
+    def sparse(piece: slice) -> Floats:
+        return (left[rows[piece]] * right[others[piece]]).sum(axis=1)
+
+    work = dense if isinstance(left, np.ndarray) else sparse
+    return np.concatenate(in_parallel(work, pieces(len(rows), _ROWS_AT_ONCE)), dtype=np.float32)
 
 
 def best_cells(matrix: csr_array, count: int) -> Pairs:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs
+from ontokit.cores import pieces
 from ontokit.learning.candidates import candidates
 from ontokit.learning.features import Columns
 from ontokit.learning.features.examples import example_features
@@ -18,6 +19,7 @@ from ontokit.learning.roles import role_of
 from ontokit.learning.task import Task
 
 _QUESTIONS_AT_ONCE = 8192
+_ROWS_IN_CACHE = 2048
 
 
 @dataclass(frozen=True)
@@ -83,4 +85,8 @@ def tables_for(
 
 
 def _side_by_side(columns: Columns) -> Floats:
-    return np.ascontiguousarray(np.array(list(columns.values()), np.float32).T)
+    values = list(columns.values())
+    table = np.empty((len(values[0]), len(values)), np.float32)
+    for rows in pieces(len(table), _ROWS_IN_CACHE):
+        table[rows] = np.array([column[rows] for column in values], np.float32).T
+    return table

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, Protocol
 
+import numpy as np
 from rdflib import URIRef
 
-from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
+from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, unique_pairs
 from ontokit.graph.records import HeldOut
 from ontokit.graph.view import View
 
@@ -25,9 +27,19 @@ class Task:
     hierarchy: Pairs = field(default_factory=as_pairs)  # known (child, parent) links, as context
     rejected: Pairs = field(default_factory=as_pairs)  # a curator's: negatives, and never suggested
     stated: Mapping[tuple[int, int], float] = field(default_factory=dict)  # how surely a text says so, 0..1
-    variants: Mapping[int, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # other spellings, for training only
+    variants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # other spellings, to train on
+
+    def both_ways(self, pairs: Pairs) -> Pairs:
+        return unique_pairs(pairs, pairs[:, ::-1]) if self.symmetric else pairs
+
+    def allows(self, pairs: Pairs) -> Flags:
+        """Whether each link may be suggested: it leads to another, allowed name, and is not yet settled."""
+        is_settled = among(pairs, self._settled)
+        return (pairs[:, 0] != pairs[:, 1]) & np.isin(pairs[:, 1], self.objects) & ~is_settled
+
+    @cached_property
+    def _settled(self) -> Pairs:
+        return self.both_ways(unique_pairs(self.known, self.rejected))
 
 
 @dataclass(frozen=True)

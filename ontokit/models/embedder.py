@@ -1,15 +1,15 @@
 """Sentence embeddings, cached by model and text."""
 
-import os
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
-from ontokit.arrays import Floats
+from ontokit.arrays import Floats, unit
 from ontokit.cache import DiskCache
+from ontokit.cores import in_parallel, pieces
 from ontokit.models.hub import fetch_file, loading
 from ontokit.progress import track
 from ontokit.settings import DEFAULT_EMBEDDER
@@ -17,9 +17,10 @@ from ontokit.settings import DEFAULT_EMBEDDER
 # The default model's weights for ONNX Runtime, which starts in a tenth of the time that torch takes.
 _ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
 _LONGEST_TEXT = 64  # tokens
-_BATCH_TOKENS = 2048
+_BATCH_TOKENS = 512
 _TEXTS_PER_STEP = 4096
 
+Tokens = tuple[int, ...]
 Encode = Callable[[list[str]], Floats]
 
 
@@ -80,33 +81,33 @@ def _onnx_encoder() -> Encode:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.intra_op_num_threads = 1  # a batch to each core is faster than each batch on all cores
     with loading(_ONNX_EXPORT):
         session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST_TEXT)
 
+    def encode_batch(batch: list[Tokens]) -> Floats:
+        ids = np.array(batch, np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return unit(session.run(None, feed)[0].mean(axis=1))
+
     def encode(texts: list[str]) -> Floats:
-        tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
-        # Batches of one length need no padding, so a text's vector does not depend on its company.
-        by_length = defaultdict(list)
-        for row, text in enumerate(tokens):
-            by_length[len(text)].append(row)
-        vectors = np.empty((len(texts), session.get_outputs()[0].shape[-1]), np.float32)
-        for length, rows in by_length.items():
-            for batch in np.array_split(rows, 1 + len(rows) * length // _BATCH_TOKENS):
-                ids = np.array([tokens[row] for row in batch], dtype=np.int64)
-                feed = {
-                    "input_ids": ids,
-                    "attention_mask": np.ones_like(ids),
-                    "token_type_ids": np.zeros_like(ids),
-                }
-                vectors[batch] = session.run(None, feed)[0].mean(axis=1)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        tokens = [tuple(encoding.ids) for encoding in tokenizer.encode_batch_fast(texts)]
+        distinct = sorted(dict.fromkeys(tokens), key=len, reverse=True)
+        vectors = np.concatenate(in_parallel(encode_batch, _batches(distinct)))
+        rows = {text: row for row, text in enumerate(distinct)}
+        return vectors[[rows[text] for text in tokens]]
 
     return encode
+
+
+def _batches(tokens: list[Tokens]) -> Iterator[list[Tokens]]:
+    """Batches of one length need no padding, so a text's vector does not depend on its company."""
+    for length, group in groupby(tokens, len):
+        alike = list(group)
+        yield from (alike[piece] for piece in pieces(len(alike), _BATCH_TOKENS // length))
 
 
 @cache

@@ -8,7 +8,6 @@ from rdflib import OWL, RDF, RDFS, URIRef
 
 from ontokit.arrays import Ids, Pairs, as_pairs, unique_pairs
 from ontokit.graph.view import View
-from ontokit.learning.known import both_ways
 from ontokit.learning.rehearsal import Rehearsal
 from ontokit.learning.sparse import closure, matrix_of
 from ontokit.learning.task import Task
@@ -118,7 +117,7 @@ def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Ra
         shown[0] = False
         subjects = task.subjects if len(task.subjects) else np.unique(pairs[~shown, 0])
         posed.append(replace(task, subjects=subjects, known=unique_pairs(pairs[shown])))
-        hidden.append(both_ways(task, pairs[~shown]))
+        hidden.append(task.both_ways(pairs[~shown]))
     # A name with no parent may be a root, or may have lost its link to an answer key's.
     unanswered = np.setdiff1d(posed[0].subjects, links[0][:, 0]) if tasks[0].kind == "taxonomy" else NOBODY
     return Rehearsal(posed, hidden, unanswered[random.random(len(unanswered)) < 0.7], True)

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 from rdflib import OWL
 
 from ontokit.arrays import among, as_pairs, unique_pairs
-from ontokit.learning.known import both_ways
 from ontokit.learning.rehearsal import rehearsals
 from ontokit.learning.task import Task
 
@@ -21,8 +20,8 @@ def test_a_hidden_link_is_never_among_the_examples(kind, symmetric, subjects, ob
     task = Task(kind, OWL.sameAs, "link", subjects, objects, known, symmetric and kind == "relations")
     for rehearsal in rehearsals([task], 25, seed=0):
         [posed], [hidden] = rehearsal.tasks, rehearsal.hidden
-        assert not among(hidden, both_ways(posed, posed.known)).any()
-        assert among(np.concatenate([hidden, posed.known]), both_ways(task, known)).all()
+        assert not among(hidden, posed.both_ways(posed.known)).any()
+        assert among(np.concatenate([hidden, posed.known]), task.both_ways(known)).all()
 
 
 def test_new_names_are_rehearsed_as_strangers(world, links):

@@ -6,7 +6,7 @@ import sys
 
 STAGES = {"enrichment", "learning", "text", "validation", "review", "evaluation"}
 LAYERS = [
-    {"errors", "files", "cache", "progress", "arrays", "settings"},
+    {"errors", "files", "cache", "progress", "arrays", "cores", "settings"},
     {"graph"},
     {"formats", "models"},
     STAGES,

@@ -1,5 +1,7 @@
 """How a candidate's first score compares with its rivals', so that answers are chosen jointly."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -7,16 +9,17 @@ from ontokit.arrays import Floats, Ids, Pairs, keys_of, ranks_within
 from ontokit.learning.features import Columns
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.sparse import cells, dots, group_max, matrix_of, shares
+from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
 
 _PEERS = 8
 
 
-def peers_of(profiles: Profiles, subjects: Ids) -> csr_array:
+def peers_of(profiles: Profiles, tasks: Sequence[Task]) -> csr_array:
     """For each question, the other questions most like it, with weights that sum to one."""
-    similarity, peers = Neighbours(profiles.likeness, subjects, len(subjects)).nearest_others(
-        subjects, _PEERS
-    )
+    subjects = np.unique(np.concatenate([task.subjects for task in tasks]))
+    index = Neighbours(profiles.likeness, subjects, len(subjects))
+    similarity, peers = index.nearest_others(subjects, _PEERS)
     rows, places = np.nonzero(peers >= 0)
     pairs = np.column_stack([subjects[rows], peers[rows, places]])
     return shares(matrix_of(pairs, profiles.size, np.exp(8 * similarity[rows, places])))

@@ -45,10 +45,8 @@ def _habits(known: Known, pairs: Pairs) -> Columns:
     dropping, bringing = known.word_habits
     dropped = dropping.sum(axis=1)[s] - dots(dropping, s, profiles.words, o)
     brought = bringing.sum(axis=1)[o] - dots(profiles.words, s, bringing, o)
-    # How often the object's known subjects have its words: if always, one without them is a stranger.
-    covered = dots(profiles.words, known.pairs[:, 0], known.unit_words, known.pairs[:, 1])
-    usual = np.bincount(known.pairs[:, 1], covered, profiles.size) / np.maximum(known.member_count, 1)
-    unusual = dots(profiles.words, s, known.unit_words, o) - usual[o]
+    # If the object's known subjects always have its words, one without them is a stranger.
+    unusual = dots(profiles.words, s, known.unit_words, o) - known.usual_cover[o]
     return columns | {
         "dropped": dropped,
         "brought": brought,
