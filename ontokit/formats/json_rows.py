@@ -28,7 +28,7 @@ def read_json_rows(path: PathLike, lists: Lists) -> None:
                 lists.layout.add(NAME_ARRAY)
             _add_part(lists, "types", value, place)
         elif isinstance(value, dict) and _is_all_in_one(value):
-            _add_object(lists, value, place)
+            add_object(lists, value, place)
         elif isinstance(value, dict) and len(values) == 1 and not any(map(field_of, value)):
             problem = f"has none of the keys {', '.join(PARTS[:5])}"
             raise place.error(problem, "Use one of them, or give a list of rows; see docs/inputs.md.")
@@ -41,7 +41,7 @@ def _is_all_in_one(value: dict[str, Any]) -> bool:
     return bool(keys & _KEYS.keys()) and not keys & {"term", "text"} and not {"id", "types"} <= keys
 
 
-def _add_object(lists: Lists, value: dict[str, Any], place: Place) -> None:
+def add_object(lists: Lists, value: dict[str, Any], place: Place) -> None:
     for given, entries in value.items():
         key = _KEYS.get(squeezed(given))
         if key is None:

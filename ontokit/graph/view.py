@@ -89,14 +89,21 @@ def _axioms(graph: Graph) -> Iterator[Axiom]:
         elif isinstance(target, BNode) and isinstance(subject, URIRef) and predicate in _DEFINING:
             # `A EquivalentTo B and (r some C)` entails A's parent and its relation.
             members = target if predicate == OWL.intersectionOf else graph.value(target, OWL.intersectionOf)
-            for member in graph.items(members) if members else ():
+            for member in _members(graph, members):
                 if axiom := axiom_of(graph, subject, RDFS.subClassOf, member):
                     yield axiom
         elif predicate == OWL.members and (subject, RDF.type, OWL.AllDisjointClasses) in graph:
-            named = sorted(member for member in graph.items(target) if isinstance(member, URIRef))
+            named = sorted(member for member in _members(graph, target) if isinstance(member, URIRef))
             for position, first in enumerate(named):
                 for second in named[position + 1 : position + _DISJOINT_NEIGHBOURS]:
                     yield Axiom(Link(first, OWL.disjointWith, second))
+
+
+def _members(graph: Graph, head: Node | None) -> list[Node]:
+    try:
+        return list(graph.items(head)) if head else []
+    except ValueError:  # a list that loops states nothing
+        return []
 
 
 _DEFINING = {OWL.equivalentClass, RDFS.subClassOf, OWL.intersectionOf}  # OWL 1 put the last on the class

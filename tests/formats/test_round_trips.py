@@ -279,3 +279,12 @@ def test_rows_join_an_ontology_by_label(tmp_path):
     graph, own = ontokit.read(tmp_path / "o.ttl", tmp_path / "new.csv"), Namespace("http://x.org/o#")
     assert (own.old_firn, RDFS.subClassOf, own.C7) in graph
     assert not lists.is_made_from_names(graph)
+
+
+def test_a_list_that_loops_states_no_link(tmp_path):
+    (tmp_path / "loop.ttl").write_text(
+        f"@prefix : <urn:x:> . @prefix owl: <{OWL}> . @prefix rdf: <{RDF}> .\n"
+        ":a a owl:Class ; owl:intersectionOf _:l . :b a owl:Class . _:l rdf:first :b ; rdf:rest _:l ."
+    )
+    ontokit.convert(tmp_path / "loop.ttl", tmp_path / "rows.json", lossy=True)
+    assert json.loads((tmp_path / "rows.json").read_text()) == {"types": ["a", "b"]}

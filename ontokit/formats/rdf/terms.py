@@ -99,8 +99,8 @@ class Memo(dict[Key, Value]):
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """While millions of small containers are made, looking for garbage among them doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
