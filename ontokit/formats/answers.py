@@ -1,6 +1,5 @@
 """Submissions, keys and ranked suggestions, read for scoring: trimmed, and in lower case."""
 
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from ontokit.files import PathLike
 from ontokit.formats.json_rows import TYPINGS, fields_of
 from ontokit.formats.source import Place, is_json, read_json, read_lines
-from ontokit.formats.tables import read_records
+from ontokit.formats.tables import confidence_in, read_records
 from ontokit.graph.lists import squeezed
 
 Submission = PathLike | list[Any] | dict[str, Any]
@@ -93,22 +92,15 @@ def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
 
 def read_ranked(path: PathLike, *predicates: str) -> list[tuple[str, str, float]]:
     """Subject, object and confidence of a suggestions table's rows with one of `predicates`."""
-    ranked = []
-    for place, row, *_ in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS):
-        if row["predicate"] in predicates:
-            confidence = _number(row["confidence"], place)
-            ranked.append((_folded(row["subject_label"]), _folded(row["object_label"]), confidence))
-    return ranked
-
-
-def _number(cell: str, place: Place) -> float:
-    try:
-        number = float(cell.replace(",", ".").removesuffix("%"))
-    except ValueError:
-        number = math.nan
-    if math.isnan(number):
-        raise place.error(f"has the confidence {cell!r}", "Give a number from 0 to 1.")
-    return number / 100 if cell.endswith("%") else number
+    return [
+        (
+            _folded(record.values["subject_label"]),
+            _folded(record.values["object_label"]),
+            confidence_in(record),
+        )
+        for record in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS)
+        if record.values["predicate"] in predicates
+    ]
 
 
 def _folded(name: object) -> str:

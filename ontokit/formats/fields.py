@@ -17,6 +17,7 @@ _SPELLINGS = {
     "name": "name label preflabel class classes concept",
     "types": "type instanceof rdftype",
     "parent": "parent parentclass parentterm superclass superclasses subclassof broader broaderterm isa",
+    "parent id": "parentid parentiri parenturi parentcurie parenttermid parentclassid superclassid",
     "child": "child children childclass childterm subclass subclasses",
     "head": "head subject",
     "relation": "relation relationship predicate",
@@ -37,7 +38,7 @@ _WAYS = {squeezed(way): way for way in Modelling} | {
     "annotationproperty": Modelling.ANNOTATION,
 }
 
-SEVERAL = ("types", "parent", "synonyms")  # fields that may hold a list
+SEVERAL = ("types", "parent", "parent id", "synonyms")  # fields that may hold a list
 _SHAPES = (
     "Rows are {id, term, types}, {parent, child}, {head, relation, tail}, {name} or {id, title, text}; "
     "see docs/inputs.md."

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
@@ -14,19 +14,26 @@ from ontokit.graph.labels import Labels
 from ontokit.graph.lists import USUAL_NAMES, ExactTexts, RowId, recorded
 from ontokit.graph.names import Kind, local_name
 from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, HIERARCHIES, LABELS, OK, is_reserved
+from ontokit.graph.vocabulary import (
+    CLASS_TYPES,
+    DEFINITIONS,
+    EXACT_SYNONYMS,
+    HIERARCHIES,
+    INDIVIDUAL_TYPES,
+    LABELS,
+    OK,
+    is_reserved,
+)
 
 _DECLARATIONS = {
-    OWL.Class,
-    RDFS.Class,
-    SKOS.Concept,
-    OWL.NamedIndividual,
-    OWL.Thing,
+    *CLASS_TYPES,
+    *INDIVIDUAL_TYPES,
     OWL.ObjectProperty,
     OWL.DatatypeProperty,
     OWL.AnnotationProperty,
     RDF.Property,
 }
+_TEXTS = {*LABELS, *DEFINITIONS, *EXACT_SYNONYMS}
 
 
 class GraphRows:
@@ -197,9 +204,6 @@ class GraphRows:
                 for node in self.names.keys() & set(self.graph.subjects(annotation)):
                     key = Kind.CLASS if node in classes else Kind.INDIVIDUAL, self.names[node]
                     texts[key] = sorted({*texts.get(key, ()), *self.exact.values(node, annotation)})
-
-
-_TEXTS = {*LABELS, *DEFINITIONS, *EXACT_SYNONYMS}
 
 
 def _rows_in(value: Node) -> list[dict[str, Any]]:

@@ -16,6 +16,7 @@ from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
 from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import PLAIN_LIST, ClassRow, Lists
 from ontokit.formats.source import empty, is_json, read_bytes
+from ontokit.formats.table_header import opens_with_header
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import is_table
 from ontokit.formats.to_graph import add_lists, graph_of
@@ -71,10 +72,10 @@ def read_lists(path: Path, lists: Lists, as_documents: bool = False, role: Role 
         read_folder(path, lists, as_documents)
     elif is_json(path):
         read_json_rows(path, lists)
-    elif is_table(path):
-        read_table(path, lists)
     elif suffix in DOCUMENT_EXTENSIONS and (as_documents or suffix != ".txt"):
         read_document(path, lists, path.name)
+    elif is_table(path) or (suffix == ".txt" and opens_with_header(path)):
+        read_table(path, lists)
     elif suffix == ".txt":
         read_names(path, lists)
         lists.layout.add(PLAIN_LIST)
@@ -144,15 +145,11 @@ def _all_as_classes(lists: Lists) -> None:
     if not lists.classes and not names:
         names = [row.term for row in lists.terms]
         for name in names:
-            _move_texts(lists, name, Kind.INDIVIDUAL, Kind.CLASS)
+            for texts in (lists.definitions, lists.synonyms):
+                if (Kind.INDIVIDUAL, name) in texts:
+                    texts[Kind.CLASS, name] = texts[Kind.INDIVIDUAL, name]
     lists.terms = []
     lists.classes += map(ClassRow, sorted(set(names).difference(row.name for row in lists.classes)))
     for texts in (lists.definitions, lists.synonyms):
         for entity in [entity for entity in texts if entity[0] is Kind.INDIVIDUAL]:
             del texts[entity]
-
-
-def _move_texts(lists: Lists, name: str, old: Kind, new: Kind) -> None:
-    for texts in (lists.definitions, lists.synonyms):
-        if (old, name) in texts:
-            texts[new, name] = texts.pop((old, name))

@@ -53,15 +53,21 @@ def require_size(size: int, path: PathLike) -> None:
 
 def read_text(path: PathLike, errors: str = "strict") -> str:
     """The file's text, with every kind of line end as a newline."""
-    data = read_bytes(path)
+    return decoded(read_bytes(path), path, errors).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def opening(path: PathLike) -> str:
+    """Enough of the file's text to tell its format."""
+    return decoded(read_bytes(path, 4096), path, "replace")
+
+
+def decoded(data: bytes, path: PathLike, errors: str = "strict") -> str:
     try:
-        text = data.decode(json.detect_encoding(data), errors)
+        return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        problem = "is not UTF-8 text, but in an older encoding such as the Windows-1252 of Excel's plain CSV"
-        remedy = 'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8" or .xlsx).'
-        raise InputError(problem, remedy, path=path, place=f"line {line}") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        remedy = 'Save it as UTF-8. In Excel, that is "CSV UTF-8" or .xlsx, not plain "CSV".'
+        raise InputError("is not UTF-8 text", remedy, path=path, place=f"line {line}") from error
 
 
 def read_data(path: PathLike, errors: str = "strict") -> str:
@@ -86,8 +92,7 @@ def trimmed(text: str) -> str:
 
 def is_json(path: PathLike) -> bool:
     """By content where that is beyond doubt, since a name may start with a bracket; else by extension."""
-    data = read_bytes(path, 4096)
-    opens_as_json = _JSON_OPENING.match(data.decode(json.detect_encoding(data), "replace"))
+    opens_as_json = _JSON_OPENING.match(opening(path))
     return bool(opens_as_json) or Path(path).suffix.lower() in (".json", ".jsonl", ".ndjson")
 
 

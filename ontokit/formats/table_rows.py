@@ -1,4 +1,4 @@
-"""Rows from a table that a person keeps: its header found, its columns told by name."""
+"""Rows from a table that a person keeps, each cell read as its writer meant it."""
 
 import ast
 import re
@@ -7,77 +7,87 @@ from itertools import dropwhile, pairwise
 from typing import Any
 
 from ontokit.files import PathLike
-from ontokit.formats.fields import SEVERAL, add_row, field_of, refuse_slips
+from ontokit.formats.fields import SEVERAL, add_row
 from ontokit.formats.rows import Lists
 from ontokit.formats.source import Place, trimmed
-from ontokit.formats.tables import Row, Sheet, header_index, read_sheets, rows_under
+from ontokit.formats.table_header import column_of, find_header, header_fields
+from ontokit.formats.tables import Row, Sheet, read_sheets
 from ontokit.progress import say
 
-_SUBJECTS = {"term", "name", "child", "head", "relation", "text"}
 _ADD_HEADER = (
     "Add a header row with the column name, and any of definition, synonyms, parent and type; "
     "or with parent, child; or with head, relation, tail. Names with commas can go in a .txt file."
 )
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)")
+_NOTHING = r"[-–—?]+|NA|NaN|NULL|\(?(?i:n/a|none|unknown)\)?"
+_NOT_YET = re.compile(_NOTHING + r"|(?i:tb[acd]|to ?do)")
+_PLACEHOLDERS = {
+    **dict.fromkeys(("id", "definition", "parent", "parent id", "types"), _NOT_YET),
+    "synonyms": re.compile(_NOTHING),  # TBC is also tuberculosis
+}
+_PROSE = ("definition", "text", "title")
+_BETWEEN_NAMES = re.compile(r"[|;\n](?![^()]{,200}\))")
 
 Fields = tuple[Place, dict[str, Any]]
 
 
 def read_table(path: PathLike, lists: Lists) -> None:
-    for place, row in table_fields(path, unnamed=("name",)):
-        if "term" in row and not {"id", "types"} & row.keys():
-            row["name"] = row.pop("term")  # to a curator, a "term" on its own is a class
-        add_row(lists, row, place)
+    rows = list(table_fields(path, unnamed=("name",)))
+    names_by_id = {row["id"]: row.get("name") or row.get("term") for _, row in rows if row.get("id")}
+    types = {name.lower() for _, row in rows for name in row.get("types") or ()}
+    found = Lists()
+    for place, row in rows:
+        if types in ({"class"}, {"owl:class"}):  # the kind of entity, as in a ROBOT template
+            row.pop("types", None)
+        if "parent id" in row:
+            row["parent"] = [_parent_with(given, names_by_id, place) for given in row["parent id"] or ()]
+        if "term" in row and "types" not in row and row.keys() != {"id", "term"}:
+            row["name"] = row.pop("term")  # to a curator, a "term" is a class
+        add_row(found, row, place)
+    if found.terms and not types:
+        say(f"{path}: read as individuals to type; a table of classes has the column 'name', and no 'type'")
+    for (_, name), definitions in found.definitions.items():
+        if len(set(definitions)) > 1:
+            say(f"{path}: the rows for {name!r} differ in their definitions, but are read as one name")
+    # A row that was pasted twice says nothing more.
+    found.classes, found.links = list(dict.fromkeys(found.classes)), list(dict.fromkeys(found.links))
+    lists.extend(found)
+
+
+def _parent_with(parent_id: str, names_by_id: dict[str, Any], place: Place) -> str:
+    if name := names_by_id.get(parent_id):
+        return name
+    if parent_id.isdigit():
+        raise place.error(
+            f"has the parent id {parent_id}, which no row has", "Correct it, or leave it empty."
+        )
+    return parent_id
 
 
 def table_fields(path: PathLike, unnamed: tuple[str, ...]) -> Iterator[Fields]:
     """Each row by field. A table without a header has the `unnamed` columns."""
-    sheets = [(sheet, _header(sheet)) for sheet in read_sheets(path, field_of)]
+    sheets = [(sheet, find_header(sheet)) for sheet in read_sheets(path, column_of)]
     any_header = any(start is not None for _, start in sheets)
     for sheet, start in sheets:
         if start is not None:
             yield from _under_header(sheet, start)
         elif any_header:
-            say(f"{path}: skipped {sheet.place.spot}, which has no header row")
+            say(f"{path}: skipped {sheet.place.spot}, which has no header for a column of names")
         elif len(sheets) > 1:
             raise Place(path).error("has several sheets, and none has a header row", _ADD_HEADER)
         else:
             yield from _without_header(sheet, unnamed)
 
 
-def _header(sheet: Sheet) -> int | None:
-    start = header_index(sheet.rows, field_of)
-    if start is None:
-        return None
-    row, above = sheet.rows[start], sheet.rows[:start]
-    found = set(map(field_of, row.cells)) - {None}
-    if len(found) > 1:
-        return start
-    if not found & _SUBJECTS and not (found == {"types"} and start == 0):
-        return None
-    # One known word may be a header under a title, or merely a name in a list.
-    width = len(list(filter(None, row.cells)))
-    is_set_apart = start < 2 or row.number > above[-1].number + 1 or all(map(_is_remark, above[1:]))
-    if all(len(other.cells) < width for other in above) or (width == 1 and is_set_apart):
-        return start
-    if width == 1 and found <= {"term", "name"}:
-        raise sheet.at(row).error(
-            f"{row.cells[-1]!r} may be the header or one of the names",
-            "Put a blank row above it if it is the header; if not, put the header 'name' in the first row.",
-        )
-    return None
-
-
-def _is_remark(row: Row) -> bool:
-    return row.cells[0].startswith("# ") or ": " in row.cells[0]
-
-
 def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
-    header = sheet.rows[start]
-    fields = _fields(header.cells, sheet.at(header))
+    header, path = sheet.rows[start], sheet.place.path
+    fields = header_fields(header.cells, sheet.at(header))
     if start:
-        say(f"{sheet.place.path}: the header is row {header.number}; what stands above it is not read")
-    for row in rows_under(sheet, start):
+        say(f"{path}: the header is row {header.number}; what stands above it is not read")
+    placeholders: set[str] = set()
+    for row in sheet.rows[start + 1 :]:
+        if _is_second_header(row, header):
+            continue
         place = sheet.at(row)
         if len(row.cells) > len(fields):
             raise place.error(
@@ -86,37 +96,27 @@ def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
             )
         values: dict[str, Any] = {field: [] if field in SEVERAL else None for field in fields if field}
         for field, cell in zip(fields, row.cells, strict=False):
-            if field and cell:
-                _refuse_spreadsheet_error(cell, place)
-                if field not in SEVERAL:
-                    values[field] = cell
-                else:
-                    # In a table of edges, each cell is one whole name.
-                    values[field] += [cell] if field == "parent" and "child" in fields else _several(cell)
-        if any(values.values()):
+            if not field or not cell:
+                continue
+            if field in _PLACEHOLDERS and _PLACEHOLDERS[field].fullmatch(cell):
+                placeholders.add(cell)
+            elif field not in SEVERAL:
+                values[field] = _value(field, cell, place)
+            elif field == "parent" and "child" in fields:  # in a table of edges, a cell is one whole name
+                values[field].append(_value(field, cell, place))
+            else:
+                values[field] += [_value(field, name, place) for name in _several(cell)]
+        # Ids are often filled in ahead of their rows.
+        if any(value for field, value in values.items() if field != "id"):
             yield place, {field: value or None for field, value in values.items()}
+    if placeholders:
+        say(f"{path}: read {', '.join(map(repr, sorted(placeholders)))} as empty")
 
 
-def _fields(header: list[str], place: Place) -> list[str | None]:
-    fields = [field_of(cell) for cell in header]
-    unknown = [cell for cell, field in zip(header, fields, strict=True) if cell and not field]
-    refuse_slips(unknown, fields, place)
-    if unknown:
-        say(f"{place.path}: ignored the columns {', '.join(map(repr, unknown))}")
-    if set(fields) - {None} == {"types"}:
-        return ["name" if field else None for field in fields]
-    # Beside a column of names, "class" says what each belongs to.
-    if sum(field in ("term", "name") for field in fields) > 1:
-        fields = [
-            "types" if cell.lower() in ("class", "classes") else field
-            for cell, field in zip(header, fields, strict=True)
-        ]
-    meanings = ["name" if field == "term" else field for field in fields]
-    for position, meaning in enumerate(meanings):
-        if meaning and meaning not in SEVERAL and (first := meanings.index(meaning)) < position:
-            problem = f"the columns {header[first]!r} and {header[position]!r} both give the {meaning}"
-            raise place.error(problem, "Remove or rename one of them.")
-    return fields
+def _is_second_header(row: Row, header: Row) -> bool:
+    """The copy that joining two tables leaves, or the row of instructions in a ROBOT template."""
+    is_template = "ID" in row.cells and any(re.match("LABEL$|AL? rdfs:label", cell) for cell in row.cells)
+    return is_template or (row.cells == header.cells and len(row.cells) > 1)
 
 
 def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> Iterator[Fields]:
@@ -133,12 +133,14 @@ def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> Iterator[Fields]:
     for row in rows:
         cells = row.cells[indent:]
         if len(cells) > len(unnamed):
-            raise sheet.at(row).error(f"has {len(cells)} columns, and no header that names them", _ADD_HEADER)
-        _refuse_spreadsheet_error(cells[0], sheet.at(row))
-        yield sheet.at(row), dict(zip(unnamed, cells, strict=False))
+            raise sheet.at(row).error(
+                f"has {len(cells)} columns, and no header that says which holds the names", _ADD_HEADER
+            )
+        pairs = zip(unnamed, cells, strict=False)
+        yield sheet.at(row), {field: _value(field, cell, sheet.at(row)) for field, cell in pairs}
 
 
-def _refuse_spreadsheet_error(cell: str, place: Place) -> None:
+def _value(field: str, cell: str, place: Place) -> str:
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise place.error(f"holds the spreadsheet error {cell}", "Type the value in again, as text.")
     if cell.endswith(" 00:00:00"):
@@ -146,16 +148,17 @@ def _refuse_spreadsheet_error(cell: str, place: Place) -> None:
             "A spreadsheet turns names such as MARCH1 into dates: format the cell as text, and retype it."
         )
         raise place.error(f"holds the date {cell[:10]}", remedy)
+    return cell if field in _PROSE else " ".join(cell.split())
 
 
 def _several(cell: str) -> list[str]:
     """
-    >>> _several("ice; snow | 1,2-diol"), _several("['a; b', 'c']")
-    (['ice', 'snow', '1,2-diol'], ['a; b', 'c'])
+    >>> _several("ice;snow (wet; dry)|1,2-diol"), _several("['a; b', 'c']")
+    (['ice', 'snow (wet; dry)', '1,2-diol'], ['a; b', 'c'])
     """
     if re.fullmatch(r"""\[\s*(["'].*["'])?\s*\]""", cell):  # as pandas writes a list
         try:
             return [str(value) for value in ast.literal_eval(cell)]
         except (ValueError, SyntaxError):
             return [cell]
-    return [part for part in map(trimmed, re.split(r"[|;\n](?![^(]*\))", cell)) if part]
+    return [part for part in map(trimmed, _BETWEEN_NAMES.split(cell)) if part]

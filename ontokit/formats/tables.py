@@ -1,4 +1,4 @@
-"""CSV, TSV and xlsx: the one table reader, and the one writer that is safe to open in a spreadsheet."""
+"""CSV, TSV and xlsx as rows of text."""
 
 import csv
 import io
@@ -7,27 +7,28 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import filterfalse, islice
+from itertools import filterfalse, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ontokit.errors import InputError, OutputError
-from ontokit.files import PathLike, atomic
+from ontokit.errors import InputError
+from ontokit.files import PathLike
 from ontokit.formats.source import LARGEST_FILE, Place, empty, read_bytes, read_data, require_size, trimmed
-from ontokit.graph.lists import writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
-ZIP_SIGNATURE = b"PK\x03\x04"
 HEADER_WITHIN = 30  # rows that hold something
 MOST_CELLS = 20_000_000
+DECIMALS = 4  # of a confidence
 
 # Maps a header cell to the column it names, or to None.
 ColumnOf = Callable[[str], str | None]
 
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second: .xls, or locked by a password
+_MERGED_CELLS = re.compile(rb'mergeCell ref="(\w+:\w+)"')
 _DELIMITERS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 class Row(NamedTuple):
@@ -46,7 +47,7 @@ class Sheet(NamedTuple):
 class Record(NamedTuple):
     place: Place  # `.spot` is "row 7"; `.error(problem, remedy)` makes an InputError
     values: dict[str, str]  # every column asked for; "" where the table has nothing
-    beyond: list[str]  # the cells past the header's last
+    others: dict[str, str]  # what the other columns hold, by header; without one, by "column 12"
     is_above_header: bool
 
 
@@ -82,8 +83,27 @@ def read_records(
             raise sheet.at(header).error(f"has two columns named {twice[0]!r}", "Rename or remove one.")
         for row in filterfalse(is_header, sheet.rows):
             values = dict.fromkeys(columns, "")
-            values.update((column, cell) for column, cell in zip(found, row.cells, strict=False) if column)
-            yield Record(sheet.at(row), values, row.cells[len(found) :], row.number < header.number)
+            others = {}
+            for number, (column, title, cell) in enumerate(zip_longest(found, header.cells, row.cells), 1):
+                if cell and column:
+                    values[column] = cell
+                elif cell:
+                    others[title if title and title not in others else f"column {number}"] = cell
+            yield Record(sheet.at(row), values, others, row.number < header.number)
+
+
+def confidence_in(record: Record) -> float:
+    """A row that a curator added has none, and is certain."""
+    cell = record.values["confidence"]
+    try:
+        number = float(re.sub(r"[\s%]", "", cell).replace(",", ".") or 1) / (100 if "%" in cell else 1)
+    except ValueError:
+        number = -1
+    if cell.isdigit() and number > 1:
+        number /= 10**DECIMALS  # where "." groups thousands, a spreadsheet reads 0.8125 as 8125
+    if not 0 <= number <= 1:
+        raise record.place.error(f"has the confidence {cell!r}", "Write a number from 0 to 1, or nothing.")
+    return number
 
 
 def _letters(cell: str) -> str:
@@ -92,8 +112,8 @@ def _letters(cell: str) -> str:
 
 def read_sheets(path: PathLike, column_of: ColumnOf, errors: str = "strict") -> list[Sheet]:
     """Every visible sheet that holds something. `column_of` helps to tell the delimiter."""
-    is_workbook = read_bytes(path, len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
-    sheets = _workbook(path) if is_workbook else [_delimited(path, column_of, errors)]
+    is_workbook = read_bytes(path, 4) in _WORKBOOK_SIGNATURES
+    sheets = _workbook(path, column_of) if is_workbook else [_delimited(path, column_of, errors)]
     if not any(sheet.rows for sheet in sheets):
         raise empty(path)
     return [sheet for sheet in sheets if sheet.rows]
@@ -103,14 +123,6 @@ def header_index(rows: Sequence[Row], column_of: ColumnOf) -> int | None:
     """The first of the top rows that names the most columns."""
     counts = [len(set(map(column_of, row.cells)) - {None}) for row in rows[:HEADER_WITHIN]]
     return counts.index(max(counts)) if any(counts) else None
-
-
-def rows_under(sheet: Sheet, start: int) -> Iterator[Row]:
-    """The rows below the header, without the copies of it that joining two tables leaves."""
-    header = sheet.rows[start].cells
-    for row in islice(sheet.rows, start + 1, None):
-        if row.cells != header or len(header) == 1:
-            yield row
 
 
 def _row(number: int, cells: Iterable[str]) -> Row:
@@ -164,7 +176,7 @@ def _fit(text: str, delimiter: str, column_of: ColumnOf) -> tuple[int, bool, boo
     return len(set(map(column_of, header)) - {None}), fits, len(header) > 1
 
 
-def _workbook(path: PathLike) -> list[Sheet]:
+def _workbook(path: PathLike, column_of: ColumnOf) -> list[Sheet]:
     import openpyxl
 
     data = io.BytesIO(read_bytes(path))
@@ -172,80 +184,58 @@ def _workbook(path: PathLike) -> list[Sheet]:
         with zipfile.ZipFile(data) as archive, warnings.catch_warnings(action="ignore"):
             require_size(sum(member.file_size for member in archive.infolist()), path)
             book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-            return [_sheet(path, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return [
+                _sheet(path, sheet, column_of) for sheet in book.worksheets if sheet.sheet_state == "visible"
+            ]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML layers raise
         problem = f"is not a readable .xlsx workbook ({error})"
-        raise InputError(problem, "Save it again as .xlsx or .csv.", path=path) from error
+        raise InputError(
+            problem, "Save it again as .xlsx, without a password, or as .csv.", path=path
+        ) from error
 
 
-def _sheet(path: PathLike, sheet: Any) -> Sheet:
+def _sheet(path: PathLike, sheet: Any, column_of: ColumnOf) -> Sheet:
     place, rows, count = Place(path, f"sheet {sheet.title!r}"), [], 0
     sheet.reset_dimensions()  # the stated ones are often wrong
+    merged = _merged_downwards(sheet)
+    repeated: dict[int, tuple[str, int]] = {}  # by column: a merged cell's text, and its last row
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if (count := count + len(values) + 1) > MOST_CELLS:
+        if (count := count + max(len(values), max(repeated, default=0)) + 1) > MOST_CELLS:
             raise place.error(f"is past the limit of {MOST_CELLS:,} cells", "Delete the unused columns.")
-        if (row := _row(number, map(_shown, values))).cells:
+        cells = list(map(_shown, values))
+        for column, last in merged.get(number, ()):
+            if column < len(cells) and not column_of(cells[column]):  # a tall header is no value
+                repeated[column] = cells[column], last
+        if any(cells):
+            for column, (cell, last) in repeated.items():
+                if number <= last:
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = cell
+        if (row := _row(number, cells)).cells:
             rows.append(row)
     return Sheet(place, rows)
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged cell. openpyxl's fast reader omits them."""
+    from openpyxl.utils import range_boundaries
+
+    merged: dict[int, list[Any]] = {}
+    with sheet._get_source() as source:
+        for cells in _MERGED_CELLS.findall(source.read()):
+            left, top, _, bottom = range_boundaries(cells.decode())
+            if top and left and bottom != top:
+                merged.setdefault(top, []).append((left - 1, bottom))
+    return merged
 
 
 def _shown(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
-
-
-def write_table(
-    path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]], guard: str = "'"
-) -> None:
-    """Write .csv, .xlsx or (for any other extension) TSV, atomically, so that no cell is a formula."""
-    suffix = Path(path).suffix.lower()
-    with atomic(path) as scratch:
-        if suffix == ".xlsx":
-            _write_workbook(scratch, [header, *rows], path)
-            return
-        body = io.StringIO()
-        writer = csv.writer(body, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n")
-        writer.writerows([guarded(writable(str(cell)), guard) for cell in row] for row in [header, *rows])
-        text = body.getvalue()
-        # Without the byte order mark, Excel garbles anything but ASCII.
-        scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
-
-
-def _write_workbook(scratch: Path, rows: Sequence[Sequence[object]], path: PathLike) -> None:
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
-    if len(rows) > 2**20:
-        raise OutputError("has more rows than a workbook holds", "Write a .tsv file.", path=path)
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
-
-    def as_text(value: object) -> Any:
-        cell = WriteOnlyCell(sheet, writable(str(value)))
-        cell.data_type, cell.number_format = "s", "@"
-        return cell
-
-    for row in rows:
-        sheet.append([cell if isinstance(cell, int | float) else as_text(cell) for cell in row])
-    dated = io.BytesIO()
-    book.save(dated)
-    # Packed again without the clock, so that the same rows give the same bytes.
-    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(scratch, "w") as target:
-        for name in source.namelist():
-            data = source.read(name)
-            if name == "docProps/core.xml":
-                data = re.sub(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>", b"", data)
-            target.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-
-
-def guarded(cell: str, guard: str = "'") -> str:
-    """The cell behind `guard` if a spreadsheet would take it for a formula. Reading undoes this."""
-    return guard + cell if _FORMULA.match(cell) else cell
+    return "" if value is None else str(value).replace("_x000D_", "")  # how Excel stores a carriage return
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib import OWL, RDF, SKOS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.graph.axioms import Axiom, Form, Link
 from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import is_reserved
+from ontokit.graph.vocabulary import BETWEEN_CLASSES, CLASS_TYPES, INDIVIDUAL_TYPES, is_reserved
 
 _TYPE = RDF.type
-_CLASS_TYPES = {OWL.Class, RDFS.Class, SKOS.Concept}
 _RELATION_TYPES = {OWL.ObjectProperty, OWL.AnnotationProperty, RDF.Property}
-_INDIVIDUAL_TYPES = {OWL.NamedIndividual, OWL.Thing}
-_HIERARCHIES = (RDFS.subClassOf, SKOS.broader, SKOS.narrower)
 
 FORMS_BY_KIND = {
     (Kind.CLASS, Kind.CLASS): Form.SOME,
@@ -26,14 +23,16 @@ FORMS_BY_KIND = {
 def kind_of(graphs: Sequence[Graph], node: Node) -> Kind | None:
     """None for what no link can hold, such as a data property or an ontology's header."""
     types = {kind for graph in graphs for kind in graph.objects(node, _TYPE)}
-    if types & _CLASS_TYPES:
+    if types.intersection(CLASS_TYPES):
         return Kind.CLASS
     if types & _RELATION_TYPES:
         return None if OWL.DatatypeProperty in types else Kind.RELATION
-    if any((node, up, None) in graph or (None, up, node) in graph for graph in graphs for up in _HIERARCHIES):
+    if any(
+        (node, up, None) in graph or (None, up, node) in graph for graph in graphs for up in BETWEEN_CLASSES
+    ):
         return Kind.CLASS
     is_member = any(not isinstance(kind, URIRef) or not is_reserved(kind) for kind in types)
-    return Kind.INDIVIDUAL if is_member or types & _INDIVIDUAL_TYPES else None
+    return Kind.INDIVIDUAL if is_member or types.intersection(INDIVIDUAL_TYPES) else None
 
 
 class Forms:

@@ -43,7 +43,7 @@ def local_name(iri: str) -> str:
 
 
 def namespace_of(iri: str) -> str:
-    return re.sub(r"[^#/:]*$", "", str(iri))
+    return iri[: max(map(iri.rfind, "#/:")) + 1]
 
 
 def mint(base: str, name: str, kind: Kind) -> URIRef:

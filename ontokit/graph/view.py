@@ -6,13 +6,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.arrays import Flags, Pairs, as_pairs, unique_pairs
 from ontokit.graph.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
 from ontokit.graph.labels import Labels, texts
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, OK, deprecated_in, is_reserved
+from ontokit.graph.vocabulary import (
+    BETWEEN_CLASSES,
+    CLASS_TYPES,
+    DEFINITIONS,
+    EXACT_SYNONYMS,
+    INDIVIDUAL_TYPES,
+    OK,
+    deprecated_in,
+    is_reserved,
+)
 
 
 @dataclass
@@ -116,16 +125,16 @@ def _is_named(node: Node) -> bool:
 
 
 def _classes(graph: Graph) -> Iterator[Node]:
-    for kind in (OWL.Class, RDFS.Class, SKOS.Concept):
+    for kind in CLASS_TYPES:
         yield from graph.subjects(RDF.type, kind)
-    for predicate in (RDFS.subClassOf, SKOS.broader, SKOS.narrower):
+    for predicate in BETWEEN_CLASSES:
         for pair in graph.subject_objects(predicate):
             yield from pair
 
 
 def _individuals(graph: Graph, classes: set[Node]) -> Iterator[Node]:
     for node, kind in graph.subject_objects(RDF.type):
-        is_member = (kind in classes or kind in (OWL.NamedIndividual, OWL.Thing)) and node not in classes
+        is_member = (kind in classes or kind in INDIVIDUAL_TYPES) and node not in classes
         if (
             is_member
             and (node, OK.software, None) not in graph

@@ -14,6 +14,9 @@ DEFINITIONS = (SKOS.definition, OBO.IAO_0000115, DCTERMS.description, RDFS.comme
 EXACT_SYNONYMS = (SKOS.altLabel, OBO_IN_OWL.hasExactSynonym, OBO.IAO_0000118)
 
 HIERARCHIES = (RDFS.subClassOf, SKOS.broader)
+CLASS_TYPES = (OWL.Class, RDFS.Class, SKOS.Concept)
+BETWEEN_CLASSES = (*HIERARCHIES, SKOS.narrower)  # whatever these link is a class, declared or not
+INDIVIDUAL_TYPES = (OWL.NamedIndividual, OWL.Thing)
 SYMMETRIC = (OWL.equivalentClass, OWL.disjointWith, OWL.sameAs, OWL.differentFrom, SKOS.related)
 
 # Relation names, as users and the challenge spell them, that OWL itself defines.

@@ -11,12 +11,13 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 from ontokit.errors import InputError
 from ontokit.graph.axioms import Link
 from ontokit.graph.forms import kind_of
-from ontokit.graph.names import Kind, local_name
+from ontokit.graph.lists import writable
+from ontokit.graph.names import Kind, local_name, spaced
 from ontokit.graph.prefixes import Curies
 from ontokit.graph.records import Decision
 from ontokit.graph.spelling import NameFinder, folded
 from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OK, SYMMETRIC, is_reserved
+from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, LABELS, OK, SYMMETRIC, is_reserved
 from ontokit.review.curies import expand, shorten
 
 # Whether the subject and the object must be classes (True) or individuals (False).
@@ -30,6 +31,7 @@ _NEEDS_CLASS = {
 }
 _STANDARD = {RDF.type, *HIERARCHIES, *SYMMETRIC, *ANNOTATION_RELATIONS.values()}
 _SERIAL_NUMBER = re.compile(r"[_/#:]\D{0,3}\d{3,}$")
+_REINTERPRETED = re.compile(r"#.*|[^\W\d]{,4}[\W\d]+\d|\d[\W\d]+\w{,4}[\W\d]*")  # "#NAME?", "Sep-02", "2-Sep"
 _OTHER_RUN = "Give the ontology that this table was made for, or remove the row."
 
 
@@ -113,7 +115,8 @@ class Lookup:
                     f"has the {column} {name}, which is not in the ontology", _OTHER_RUN, place=place
                 )
             # A serial number may have gone to another name; any other IRI outranks a garbled label.
-            if labelled or (is_provisional and _SERIAL_NUMBER.search(given)):
+            is_garbled = _REINTERPRETED.fullmatch(label) or not view.names[number].isascii()
+            if labelled or not is_garbled or (is_provisional and _SERIAL_NUMBER.search(given)):
                 raise InputError(
                     f"has the {column}_label {label!r}, but its {column} <{given}> is {view.names[number]!r}",
                     "Empty the cell that you do not mean. If only some columns were sorted, undo that.",
@@ -127,10 +130,17 @@ class Lookup:
 
     def _is_another_name(self, label: str, number: int) -> bool:
         """Spreadsheets garble labels into numbers and TRUE, so only a worded one can contradict an IRI."""
-        own = [name.strip() for name in (self.view.names[number], *self.view.synonyms[number])]
+        own = [" ".join(writable(name).split()) for name in self._names_of(number)]
+        label = " ".join(label.split())
         if not any(map(str.isalpha, label)) or label in own or label in ("TRUE", "FALSE"):
             return False
         return label in self._by_name or not any(_may_become(name, label) for name in own)
+
+    def _names_of(self, number: int) -> list[str]:
+        """In every language, as the run that wrote the table may have had another."""
+        iri = self.view.iris[number]
+        labels = [str(text) for graph in self.graphs for kind in LABELS for text in graph.objects(iri, kind)]
+        return [self.view.names[number], spaced(local_name(iri)), *labels, *self.view.synonyms[number]]
 
     def _fits(self, number: int, is_class: bool | None) -> bool:
         if is_class:

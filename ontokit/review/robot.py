@@ -12,7 +12,7 @@ from rdflib.term import Node
 
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, require_writable
-from ontokit.formats.tables import write_table
+from ontokit.formats.table_writing import write_table
 from ontokit.graph.axioms import Axiom, Form, axiom_of
 from ontokit.graph.labels import Labels
 from ontokit.graph.names import local_name

@@ -1,6 +1,7 @@
 """The suggestions table, and the same table as a curator's spreadsheet gives it back."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,8 +9,8 @@ from rdflib import URIRef
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
-from ontokit.formats.source import read_bytes
-from ontokit.formats.tables import EXTENSIONS, Record, read_records, write_table
+from ontokit.formats.table_writing import write_table
+from ontokit.formats.tables import DECIMALS, EXTENSIONS, Record, confidence_in, read_records
 from ontokit.graph.axioms import Link
 from ontokit.graph.records import Decision, Status, Suggestion
 from ontokit.review.curies import expand, shorten
@@ -34,11 +35,10 @@ _VERDICTS = {
 }
 _STATUSES = {str(status): status for status in Status}
 _IRI = re.compile(r'[\w+.-]*:[^\x00-\x20"<>{}|\\^`]+')
-_DECIMALS = 4
 
 
 def confidence_cell(confidence: float) -> str:
-    return f"{confidence:.{_DECIMALS}f}"
+    return f"{confidence:.{DECIMALS}f}"
 
 
 def check_table_output(path: PathLike) -> None:
@@ -46,17 +46,24 @@ def check_table_output(path: PathLike) -> None:
     if Path(path).suffix.lower() not in EXTENSIONS:
         raise OutputError("is not the name of a table", "End it in .tsv, .csv or .xlsx.", path=path)
     require_writable(path)
-    _decided_rows(path)
+    _worked_on(path)
 
 
 def write_suggestions(suggestions: Iterable[Suggestion], path: PathLike) -> int:
-    """Write the table. Decisions already typed into a table at `path` are kept; returns how many."""
-    earlier = _decided_rows(path)
-    fresh = {_key(cells): [cells] for cells in map(_cells, suggestions)}
-    rows = [cells for same in (fresh | earlier).values() for cells in same]
+    """Write the table. Decisions and notes in a table at `path` are kept; returns how many decisions."""
+    records = _worked_on(path)
+    added = list(dict.fromkeys(title for record in records for title in record.others))
+    fresh = {_key(cells): cells for cells in map(_cells, suggestions)}
+    kept = defaultdict(list)
+    for record in records:
+        cells = list(record.values.values())
+        if not record.values["decision"]:
+            cells = fresh.get(_key(cells), cells)
+        kept[_key(cells)].append([*cells, *(record.others.get(title, "") for title in added)])
+    rows = [cells for key in fresh | kept for cells in kept.get(key) or [fresh[key]]]
     is_workbook = Path(path).suffix.lower() == ".xlsx"
-    write_table(path, COLUMNS, map(_with_number if is_workbook else list, rows))
-    return sum(map(len, earlier.values()))
+    write_table(path, [*COLUMNS, *added], map(_with_number if is_workbook else list, rows))
+    return sum(bool(record.values["decision"]) for record in records)
 
 
 def _cells(s: Suggestion) -> list[str]:
@@ -74,23 +81,24 @@ def _with_number(cells: list[str]) -> list[object]:
     return [*cells[:5], float(cells[5]) if re.fullmatch(r"\d\.\d+", cells[5]) else cells[5], *cells[6:]]
 
 
-def _decided_rows(path: PathLike) -> dict[tuple[str, str, str], list[list[str]]]:
-    """A curator's work in a table that is about to be written over."""
+def _worked_on(path: PathLike) -> list[Record]:
+    """The rows with a decision or a note, in a table that is about to be written over."""
     if not Path(path).is_file():
-        return {}
+        return []
     try:
-        records = list(_records(path, "strict"))
+        return [record for record in _records(path, "strict") if record.values["decision"] or record.others]
     except InputError as error:
-        if b"decision" not in read_bytes(path, 4096):
-            return {}
+        if not any(_has_column(path, column) for column in ("predicate", "decision")):
+            return []
         problem = f"{path} may hold decisions, and would be written over. {error}"
         raise OutputError(problem, "Or choose another file for the suggestions.") from error
-    decided: dict[tuple[str, str, str], list[list[str]]] = {}
-    for record in records:
-        if record.values["decision"]:
-            cells = [record.values[column] for column in COLUMNS]
-            decided.setdefault(_key(cells), []).append(cells)
-    return decided
+
+
+def _has_column(path: PathLike, column: str) -> bool:
+    try:
+        return any(read_records(path, [column], [column], "replace"))
+    except InputError:
+        return False
 
 
 def read_decisions(path: PathLike) -> list[Decision]:
@@ -141,7 +149,8 @@ def _records(path: PathLike, errors: str = "replace") -> Iterator[Record]:
 
 def _refuse_stray_verdict(record: Record) -> None:
     values = record.values
-    for cell in () if values["decision"] else (values["status"], values["evidence"], *record.beyond):
+    beyond = [cell for title, cell in record.others.items() if title.startswith("column ")]
+    for cell in () if values["decision"] else (values["status"], values["evidence"], *beyond):
         if cell.lower() in ("accept", "accepted", "reject", "rejected"):
             raise record.place.error(f"has {cell!r} outside the decision column", "Move it there.")
 
@@ -166,7 +175,7 @@ def _suggestion(record: Record) -> Suggestion:
         URIRef(predicate),
         target,
         target_label,
-        _confidence(record),
+        round(confidence_in(record), DECIMALS),
         _STATUSES.get(values["status"].lower(), Status.ALTERNATIVE),
         values["evidence"],
     )
@@ -181,17 +190,3 @@ def _entity(record: Record, column: str) -> tuple[URIRef, str]:
             f"has no {column}", f"Fill in {column} or {column}_label, or remove the row."
         )
     return URIRef(""), cell or label
-
-
-def _confidence(record: Record) -> float:
-    """A row that the curator added has none, and is certain."""
-    cell = record.values["confidence"]
-    try:
-        number = float(re.sub(r"[\s%]", "", cell).replace(",", ".") or 1) / (100 if "%" in cell else 1)
-    except ValueError:
-        number = -1
-    if cell.isdigit() and number > 1:
-        number /= 10**_DECIMALS  # where "." groups thousands, a spreadsheet reads 0.8125 as 8125
-    if not 0 <= number <= 1:
-        raise record.place.error(f"has the confidence {cell!r}", "Write a number from 0 to 1, or nothing.")
-    return round(number, _DECIMALS)

@@ -16,7 +16,8 @@ from ontokit.formats import source
 from ontokit.formats.definitions import read_definitions
 from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
-from ontokit.formats.tables import read_records, write_table
+from ontokit.formats.table_writing import write_table
+from ontokit.formats.tables import read_records
 from ontokit.graph import lists
 from ontokit.progress import showing_progress
 
@@ -35,12 +36,14 @@ def rows(path, **options):
     return as_json(GraphRows(ontokit.read(path, **options)).lists())
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     book, data = openpyxl.Workbook(), io.BytesIO()
     for title, cells in sheets.items():
         sheet = book.create_sheet(title)
         for row in cells:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(data)
     return data.getvalue()
 
@@ -89,6 +92,24 @@ CELLS = [
             "0\tx\tsea ice\tfirn\t['névé', 'old snow']\tOld, dense snow.\n1\t\t\trime",
         ),
         ("a.tsv", TABLE),
+        ("a.txt", "\r\n".join([*map("\t".join, CELLS), "rime"]).encode("utf-16")),
+        ("a.csv", TABLE.replace("definition", "Definition (English)").replace("parent", "Parent [if known]")),
+        (
+            "a.csv",
+            TABLE.replace(
+                "parent", "parent,Definition (source),Synonyms (broad),Subject,Children,Parent ID"
+            ).replace("sea ice", "sea ice,a,b,c,d,e"),
+        ),
+        ("a.csv", TABLE.replace("rime,,,", "rime,n/a,-,TBD\nrime,NA,none,?")),
+        ("a.csv", TABLE.replace("sea ice", "sea  ice")),
+        (
+            "a.csv",
+            TABLE.replace("parent\n", "parent,type,id\nLABEL,A IAO:0000115,A alias,SC %,TYPE,ID\n").replace(
+                "sea ice", "sea ice,class"
+            )
+            + ",,,,,7",
+        ),
+        ("a.xlsx", workbook(Help=[["Field", "Description", "Type"]], Terms=[*CELLS, ["rime_x000D_\n"]])),
         ("a.xlsx", workbook(Notes=[["Ask about these"]], Terms=[["Ice"], [], *CELLS, [], ["rime"]])),
         ("a.xlsx", workbook(Old=CELLS, New=[[None, "name"], [None, "rime"]])),
     ],
@@ -107,6 +128,7 @@ def test_a_table_reads_alike_however_it_was_saved(saved, name, content):
         ("a.csv", 'My list\nNew terms\n"a, b"\nice'),
         ("a.csv", '# Exported: May\n# By: me\nname,\n"a, b",\nice,'),
         ("a.tsv", "a, b\nice"),
+        ("a.csv", 'name\n"a, \nb"\nice'),
         ("a.json", '{"TYPES": ["a, b", "ice"], "version": 2}'),
         ("a.dat", '{"types": ["a, b", "ice"]}'),
     ],
@@ -115,7 +137,43 @@ def test_names_read_alike(saved, name, content):
     assert [*lists.names_of(ontokit.read(saved(name, content))).values()] == ["a, b", "ice"]
 
 
-def test_a_text_file_is_never_a_table_or_json(saved):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Class,Subclass\nice,firn\nice,rime"),
+        ("a.csv", "name,parent\nfirn,ice\nrime,ice\nfirn,ice"),
+        ("a.xlsx", workbook(["A2:A3"], Terms=[["parent", "name"], ["ice", "firn"], [None, "rime"]])),
+        ("a.xlsx", workbook(["B2:B4"], Terms=[["name", "parent"], ["firn", "ice"], [], ["rime"]])),
+    ],
+    ids=["class and subclass", "repeat", "merged first", "merged last"],
+)
+def test_parents_read_alike(saved, name, content):
+    assert rows(saved(name, content)) == [{"parent": "ice", "child": child} for child in ("firn", "rime")]
+
+
+def test_a_parent_may_be_given_by_id(saved):
+    assert rows(saved("a.csv", "ID,Term,Parent ID\n1,ice,ENVO:7\n2,firn,1")) == [
+        {"ID": "2", "parent": "ice", "child": "firn"},
+        {"ID": "1", "parent": "ENVO:7", "child": "ice"},
+    ]
+
+
+def test_a_term_with_an_id_is_a_class_unless_that_is_all(saved):
+    assert rows(saved("a.csv", "ID,Term\n1,Ross")) == [{"id": "1", "term": "Ross"}]
+    assert rows(saved("a.csv", "ID,Term,Definition\n1,ice,Cold.")) == {
+        "types": [{"id": "1", "name": "ice", "definition": "Cold."}]
+    }
+
+
+def test_what_was_taken_for_empty_or_for_one_name_is_said(saved, capsys):
+    with showing_progress():
+        found = rows(saved("a.csv", "name,definition,synonym,parent\nbass,A fish.,TBC,TBC\nbass,A voice.,,?"))
+    assert found == {"types": [{"name": "bass", "definition": ["A fish.", "A voice."], "synonyms": ["TBC"]}]}
+    said = capsys.readouterr().err
+    assert "read '?', 'TBC' as empty" in said and "the rows for 'bass' differ" in said
+
+
+def test_a_text_file_without_a_tabbed_header_is_a_list(saved):
     names = ["name", "parent,child", '"light" label', "[1]", "{a}", "# 2 fuel"]
     for first in range(len(names)):
         path = saved("a.txt", "\n".join(names[first:] + names[:first]))
@@ -149,7 +207,7 @@ def test_a_row_with_types_is_an_example_and_one_without_a_question(saved, name, 
 
 
 def test_roles_say_what_bare_names_are(saved):
-    assert rows(saved("a.csv", "id,term,definition\n1,ice,Cold."), role="types") == {
+    assert rows(saved("a.csv", "term,type,definition\nice,,Cold."), role="types") == {
         "types": [{"name": "ice", "definition": "Cold."}]
     }
     assert rows(saved("b.csv", "parent,child\nice,firn"), role="types")["types"] == ["firn", "ice"]
@@ -277,6 +335,9 @@ def test_doubtful_definitions_are_refused(saved, content, message):
         ("a.csv", "name\n#NAME?", "row 2: holds the spreadsheet error"),
         ("a.xlsx", workbook(Genes=[["name"], [datetime(2020, 3, 1)]]), "row 2: holds the date 2020-03-01"),
         ("a.xlsx", b"PK\x03\x04 cut short", "not a readable .xlsx"),
+        ("a.xls.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1", "without a password"),
+        ("a.csv", "Instrument,Definition,Parent\na,b,c", "no header that says which holds the names"),
+        ("a.csv", "id,name,parent id\n1,a,7", "row 2: has the parent id 7, which no row has"),
         ("a.docx", "names", "has the extension .docx"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "bytes",

@@ -46,6 +46,7 @@ def read(tmp_path, content):
         labelled("&b;", "<!DOCTYPE rdf:RDF [<!ENTITY a 'é'> <!ENTITY b '&a;\n&lt;'>]>"),
         f'<rdf:Description xmlns:rdf="{RDF}" xmlns:s="{RDFS}" rdf:about="urn:a" s:label="é&#10;&lt;"/>',
         f'# note\nPREFIX s: <{RDFS}>\n<urn:a> s:label "é\\n<" .'.encode("utf-8-sig"),
+        f'PREFIX s: <{RDFS}>\n<urn:a> s:label "é\\n<" .'.encode("utf-16"),
         json.dumps({"id": "urn:a", "label": "é\n<", "@context": {"id": "@id", "label": RDFS.label}}),
     ],
 )

@@ -174,6 +174,9 @@ def test_the_order_of_the_rows_does_not_matter(run):
         {"object": URIRef(""), "object_label": "Sea Grass"},
         {"object": URIRef("zoo:sea_grass"), "object_label": ""},
         {"object_label": "2-Sep"},
+        {"object_label": "Sep-02"},
+        {"object_label": "1.00E+05"},
+        {"object_label": "#NAME?"},
         {"object_label": "sea gr\ufffdss"},
         {"subject": URIRef(""), "predicate": URIRef(":has_part")},
     ],
@@ -188,6 +191,7 @@ def test_a_row_may_be_typed_or_garbled(run, cells):
     [
         ({"object": URIRef("urn:x:gone")}, "row 2: has the object 'bird' <urn:x:gone>, which is not in"),
         ({"object_label": "mammal"}, "has the object_label 'mammal', but its object <.*> is 'bird'"),
+        ({"object_label": "bird of prey"}, "has the object_label 'bird of prey', but its object"),
         ({"object": URIRef(""), "object_label": "dragon"}, "no class has that label"),
         ({"predicate": URIRef("urn:x:eats")}, "not a relation of the ontology"),
         ({"predicate": OK.method}, "not a relation of the ontology"),

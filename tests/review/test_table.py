@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rdflib import OWL, RDFS, URIRef
 
 from ontokit.errors import InputError, OutputError
+from ontokit.formats.tables import read_records
 from ontokit.review import (
     apply_decisions,
     check_table_output,
@@ -183,6 +184,30 @@ def test_writing_over_a_table_keeps_its_decisions(run, filled, tmp_path):
     path = save(tmp_path / "s.tsv", filled)
     assert write_suggestions([s for s in run.suggestions if s.confidence != 0.55], path) == 3
     assert sorted(rows_of(path)) == sorted(filled)
+
+
+@pytest.mark.parametrize("name", ["s.tsv", "s.xlsx"])
+def test_writing_over_a_table_keeps_added_columns(run, filled, tmp_path, name):
+    filled[0].append("Why")
+    filled[1].append("ask first")
+    filled[3].append("it has fur")
+    path = save(tmp_path / name, filled)
+    assert write_suggestions([replace(s, confidence=0.5) for s in run.suggestions], path) == 2
+    records = read_records(path, ["confidence", "decision", "why"], ["why"])
+    assert [tuple(record.values.values())[1:] for record in records][:4] == [
+        ("", "ask first"),
+        ("", ""),
+        ("reject", "it has fur"),
+        ("accept", ""),
+    ]
+    assert read_suggestions(path)[0].confidence == 0.5
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("s.xlsx", ""), ("s.tsv", "utf-16")])
+def test_a_table_with_a_misplaced_decision_is_not_written_over(filled, tmp_path, name, encoding):
+    filled[1][6] = "accept"
+    with pytest.raises(OutputError, match=r"may hold decisions.*outside the decision column"):
+        check_table_output(save(tmp_path / name, filled, encoding=encoding))
 
 
 def test_a_filled_table_that_cannot_be_read_is_not_written_over(run, filled, tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 
 from ontokit.formats.rdf.terms import CORE_PREFIXES, USABLE_IRI, Document, Term, literal_parts
+from ontokit.graph.names import namespace_of
 from ontokit.graph.vocabulary import OBO, OBO_IN_OWL, OK
 
 # Declared where they are used and the graph has no prefix of its own for them.
@@ -30,10 +31,6 @@ def iris_in(document: Document) -> set[Term]:
     )
     datatypes = {literal_parts(term)[1] for term in terms if term[0] == '"' and term[-1] != '"'}
     return {term for term in chain(terms, datatypes) if term[0] == "<"}
-
-
-def namespace_of(iri: str) -> str:
-    return iri[: max(iri.rfind("#"), iri.rfind("/")) + 1]
 
 
 def choose_prefixes(given: dict[str, str], iris: Iterable[Term]) -> dict[str, str]:

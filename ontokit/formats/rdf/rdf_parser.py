@@ -75,7 +75,7 @@ def _context_prefixes(data: bytes) -> dict[str, str]:
     contexts, _ = json.JSONDecoder(strict=False).raw_decode(data[opening.end() :].decode())
     prefixes = {}
     for context in contexts if isinstance(contexts, list) else [contexts]:
-        for key, value in (context or {}).items():
+        for key, value in context.items() if isinstance(context, dict) else ():
             if isinstance(value, dict) and value.get("@prefix"):
                 prefixes[key] = value["@id"]
             elif isinstance(value, str) and (

@@ -1,6 +1,5 @@
 """An ontology file as a graph."""
 
-import codecs
 import logging
 import warnings
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from ontokit.formats.rdf.plain_xml import plain_xml
 from ontokit.formats.rdf.rdf_parser import parse_rdf
 from ontokit.formats.rdf.syntax import Syntax, sniff
 from ontokit.formats.rdf.terms import Document, Memo, Term, collector_paused, literal_parts
+from ontokit.formats.source import decoded
 from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import new_graph
 
@@ -77,22 +77,13 @@ def read_document(path: Path) -> Document:
     if syntax in (Syntax.RDF_XML, Syntax.OWL_XML):
         data, prefixes = plain_xml(data, path, syntax)
     else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        _require_utf8(data, path)
+        data = decoded(data, path).encode()
         limits.require_shallow(data, syntax, path)
     if syntax in OWL_SYNTAXES:
         return parse_owl(data, syntax, path)
     document = parse_rdf(data, syntax, path)
     document.prefixes = dict(sorted((document.prefixes | prefixes).items()))
     return document
-
-
-def _require_utf8(data: bytes, path: Path) -> None:
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("is not UTF-8 text", "Save it as UTF-8.", path=path, place=f"line {line}") from None
 
 
 def add_document(graph: Graph, document: Document) -> None:

@@ -1,12 +1,12 @@
 """The syntaxes, and how a file's content tells which one it is in."""
 
-import json
 import re
 from enum import StrEnum
 from pathlib import Path
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
+from ontokit.formats.source import decoded
 
 
 class Syntax(StrEnum):
@@ -74,7 +74,7 @@ def sample(path: Path) -> str:
             data += file.read()
     except OSError:
         return ""
-    return data.decode(json.detect_encoding(data), "replace")
+    return decoded(data, path, "replace")
 
 
 def invalid(syntax: Syntax, reason: str, path: Path, line: int | None = None) -> InputError:

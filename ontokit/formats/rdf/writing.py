@@ -10,12 +10,13 @@ from rdflib.term import Node
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, atomic, require_writable
 from ontokit.formats.rdf.json_ld_writer import json_ld
-from ontokit.formats.rdf.prefixes import NOT_IN_IRI, choose_prefixes, iris_in, namespace_of
+from ontokit.formats.rdf.prefixes import NOT_IN_IRI, choose_prefixes, iris_in
 from ontokit.formats.rdf.reading import read_document
 from ontokit.formats.rdf.syntax import EXTENSIONS, UNWRITTEN_EXTENSIONS, Syntax
 from ontokit.formats.rdf.terms import USABLE_IRI, Document, Memo, Term, collector_paused, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
+from ontokit.graph.names import namespace_of
 
 _WRITERS = {
     Syntax.RDF_XML: rdf_xml,
