@@ -1,7 +1,6 @@
 """The command line: parse, call the API, print."""
 
 import importlib
-import io
 import logging
 import signal
 import sys
@@ -11,6 +10,7 @@ from typing import Any
 import click
 
 from ontokit import __version__
+from ontokit.cli import streams
 from ontokit.errors import OntokitError
 from ontokit.progress import showing_progress
 
@@ -31,6 +31,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except OntokitError as error:
             click.echo(f"Error: {error}", err=True)
+            ctx.exit(_BAD_INPUT)
+        except MemoryError:
+            click.echo("Error: there is not enough memory. Give less input at a time.", err=True)
             ctx.exit(_BAD_INPUT)
         except KeyboardInterrupt:
             # Click would exit with 1, which here means that a check failed.
@@ -59,6 +62,11 @@ def main() -> None:
         warnings.simplefilter("ignore")
     # Unwind on `kill` as on Ctrl-C, so that scratch files and the reasoner go too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    commands(prog_name="ontokit")
+    streams.make_forgiving()
+    try:
+        commands(prog_name="ontokit")
+    except SystemExit:
+        if fault := streams.lost_output():
+            click.echo(f"Error: standard output cannot be written: {fault.strerror}.", err=True)
+            sys.exit(_BAD_INPUT)
+        raise

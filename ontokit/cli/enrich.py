@@ -6,6 +6,7 @@ import click
 
 import ontokit
 from ontokit.cli import enrichment_options, llm_options
+from ontokit.cli.verdict import printable
 from ontokit.errors import OutputError
 from ontokit.settings import DEFAULT_EMBEDDER
 
@@ -33,4 +34,5 @@ def command(inputs: tuple[str, ...], output: str, base_iri: str | None, **values
     result = ontokit.enrich(graph, enrichment=enrichment, llm=llm, **values)
     if not llm.dry_run:
         ontokit.write(result.graph, output)
-    click.echo("\n".join([*result.notes, "Wrote nothing" if llm.dry_run else f"Wrote {output}"]))
+    lines = [*result.notes, "Wrote nothing" if llm.dry_run else f"Wrote {output}"]
+    click.echo("\n".join(map(printable, lines)))

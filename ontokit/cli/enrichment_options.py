@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import reduce
 from typing import Any
 
 import click
 
+from ontokit.cli.options import stacked
 from ontokit.settings import EnrichmentSettings
 from ontokit.settings.enrichment import DEFINITION_SOURCES, RULES, SYNONYM_SOURCES
 
@@ -61,12 +61,8 @@ _AUGMENTATION = (
 )
 
 
-def mining_options(command: Callable) -> Callable:
-    return reduce(lambda decorated, option: option(decorated), reversed(_MINING), command)
-
-
-def options(command: Callable) -> Callable:
-    return mining_options(_AUGMENTATION[0](_AUGMENTATION[1](command)))
+mining_options = stacked(*_MINING)
+options = stacked(*_MINING, *_AUGMENTATION)
 
 
 def settings_from(values: dict[str, Any]) -> EnrichmentSettings:

@@ -1,15 +1,13 @@
 """The options of `learn --recipe iris`."""
 
-from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from ontokit.cli.options import stacked
 from ontokit.settings.iris import IrisSettings
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _SWITCHES = {
     "augment": "Also train on other spellings of each term.",
@@ -36,32 +34,29 @@ _VALUES: dict[str, tuple[Any, str]] = {
 }
 
 
-def options(command: Command) -> Command:
-    defaults = IrisSettings()
-    switches = [
+options = stacked(
+    *(
         click.option(f"--iris-{name}/--no-iris-{name}", default=True, show_default=True, help=text)
         for name, text in _SWITCHES.items()
-    ]
-    values = [
+    ),
+    *(
         click.option(
             f"--iris-{name.replace('_', '-')}",
             type=kind,
-            default=getattr(defaults, name),
+            default=getattr(IrisSettings, name),
             show_default=True,
             help=text,
         )
         for name, (kind, text) in _VALUES.items()
-    ]
-    thresholds = click.option(
+    ),
+    click.option(
         "--iris-threshold",
         "iris_thresholds",
         type=float,
         multiple=True,
         help="A threshold to try, instead of the paper's grid. Repeatable.",
-    )
-    for option in reversed([*switches, *values, thresholds]):
-        command = option(command)
-    return command
+    ),
+)
 
 
 def settings_from(values: dict[str, Any]) -> IrisSettings:

@@ -1,16 +1,15 @@
 """`ontokit learn`."""
 
+from dataclasses import fields
 from typing import Any, get_args
 
 import click
 
 import ontokit
 from ontokit.cli import enrichment_options, iris_options, llm_options
-from ontokit.cli.check import exit_status, print_validation, printable
+from ontokit.cli.verdict import exit_status, print_validation, printable
 from ontokit.progress import showing_progress
 from ontokit.settings import Effort, Recipe, Settings, TaskName
-
-_OUTPUTS = ("ontology", "only_new", "predictions", "suggestions", "report", "robot_template")
 
 
 def _file(*flags: str, text: str, **more: Any) -> Any:
@@ -94,7 +93,7 @@ def command(context: click.Context, /, inputs: tuple[str, ...], **values: Any) -
         "llm": llm_options.settings_from(values),
         "iris": iris_options.settings_from(values),
     }
-    outputs = ontokit.Outputs(**{name: values.pop(name) for name in _OUTPUTS})
+    outputs = ontokit.Outputs(**{field.name: values.pop(field.name) for field in fields(ontokit.Outputs)})
     result = ontokit.learn(inputs, outputs=outputs, **groups, **values)
     if is_main_process():
         click.echo("\n".join(map(printable, result.summary)))

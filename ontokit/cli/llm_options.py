@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ontokit.cli.options import stacked
 from ontokit.settings import LlmSettings
 
 
@@ -15,7 +16,7 @@ def _option(flag: str, field: str, text: str, **more: Any) -> Callable:
 
 
 _COUNT = click.IntRange(1)
-_OPTIONS = (
+options = stacked(
     _option(
         "--llm",
         "models",
@@ -51,12 +52,6 @@ _OPTIONS = (
     ),
     _option("--llm-timeout", "timeout", "Seconds per request.", type=click.FloatRange(0, min_open=True)),
 )
-
-
-def options(command: Callable) -> Callable:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def settings_from(values: dict[str, Any]) -> LlmSettings:

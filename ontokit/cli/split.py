@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import ontokit
+from ontokit.cli.verdict import printable
 
 
 @click.command("split", short_help="Make train, test and key files, to measure ontokit on an ontology.")
@@ -33,7 +34,7 @@ def command(ontology: str, folder: str, **options: Any) -> None:
         f"Held out {made.held_out} of {made.eligible} {made.by}: {made.train}, {made.test}, {made.key}"
     )
     for iri in made.unresolved_imports:
-        click.echo(f"Not included, as it was not found on disk: the import {iri}")
+        click.echo(f"Not included, as it was not found on disk: the import {printable(iri)}")
     click.echo("To measure:")
     for line in made.commands:
         click.echo(f"  {line}")
