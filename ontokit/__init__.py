@@ -64,6 +64,7 @@ _HOMES = {
     "split": "ontokit.evaluation",
     "write": "ontokit.formats",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

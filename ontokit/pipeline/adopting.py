@@ -26,7 +26,7 @@ from ontokit.pipeline.numbering import reserve_for_rows
 
 # Looked up once: a namespace builds a new IRI on every access.
 _TYPE, _LABEL, _SUBCLASS, _AXIOM = RDF.type, RDFS.label, RDFS.subClassOf, OWL.Axiom
-_DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
+DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
 _KINDS = {
     OWL.NamedIndividual: Kind.INDIVIDUAL,
     OWL.ObjectProperty: Kind.RELATION,
@@ -138,7 +138,7 @@ class Adopter:
         if (kind, name) not in self.new:
             is_concept = self.is_skos and kind is Kind.CLASS
             iri = self.minter(name, kind)
-            self._introduce(iri, name, kind, SKOS.Concept if is_concept else _DECLARATIONS[kind])
+            self._introduce(iri, name, kind, SKOS.Concept if is_concept else DECLARATIONS[kind])
             if is_concept and self._scheme:
                 self.graph.add((iri, SKOS.inScheme, self._scheme))
         return self.new[kind, name]

@@ -5,9 +5,10 @@ from ontokit.graph.records import Suggestion
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import require_separable
+from ontokit.pipeline.selection import guard_growth
 from ontokit.review import Review, apply_decisions, read_suggestions, rejected_links, suggestions_in
 from ontokit.settings import Settings
-from ontokit.validation import Candidate, Guarded, guard
+from ontokit.validation import Candidate, Guarded
 
 
 def decide(material: Material, inputs: Inputs, settings: Settings) -> tuple[Review, Guarded | None]:
@@ -18,9 +19,7 @@ def decide(material: Material, inputs: Inputs, settings: Settings) -> tuple[Revi
 
     def withheld(axioms: list[Axiom]) -> dict[Axiom, str]:
         questions = [[Candidate(axiom, confidence.get(axiom.link, 1.0))] for axiom in axioms]
-        verdict = guard(
-            material.graphs, questions, timeout=settings.reasoner_timeout, language=settings.language
-        )
+        verdict = guard_growth(material, questions, settings)
         verdicts.append(verdict)
         return {axiom: str(clash) for axiom, clash in verdict.withheld.items()}
 

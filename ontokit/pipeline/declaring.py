@@ -14,6 +14,8 @@ _TYPE = RDF.type
 _LOGICAL_PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty)
 _PROPERTIES = (*_LOGICAL_PROPERTIES, OWL.AnnotationProperty)
 _SKOS_LINKS = (SKOS.broader, SKOS.related, SKOS.inScheme)
+# The triples of a merged ontology can restrict data as well.
+_RIVALS: dict[URIRef | None, URIRef] = {OWL.Class: RDFS.Datatype, OWL.ObjectProperty: OWL.DatatypeProperty}
 # What a predicate makes of its subject and of its object.
 _USES: dict[Node, tuple[URIRef | None, URIRef]] = {
     _TYPE: (None, OWL.Class),
@@ -54,15 +56,11 @@ def declare_uses(target: Graph, triples: Iterable[Triple], known: Sequence[Graph
             predicate
         )
     for kind, nodes in used.items():
+        if rival := _RIVALS.get(kind):
+            nodes.difference_update(node for graph in known for node in graph.subjects(_TYPE, rival))
         for node in nodes:
-            if isinstance(node, URIRef) and not is_reserved(node) and kind and _fits(node, kind, known):
+            if isinstance(node, URIRef) and not is_reserved(node) and kind:
                 target.add((node, _TYPE, kind))
-
-
-def _fits(node: URIRef, kind: URIRef, known: Sequence[Graph]) -> bool:
-    """The triples of a merged ontology can restrict data as well."""
-    rival = {OWL.Class: RDFS.Datatype, OWL.ObjectProperty: OWL.DatatypeProperty}.get(kind)
-    return not rival or not any((node, _TYPE, rival) in graph for graph in known)
 
 
 def avoid_punning(graph: Graph, given: Sequence[Graph]) -> None:

@@ -13,10 +13,9 @@ from ontokit.graph.names import Kind, mint
 from ontokit.graph.view import View, view_of
 from ontokit.graph.vocabulary import OK, declare_annotation_property, new_graph
 from ontokit.models.llm import LlmClient
+from ontokit.pipeline.adopting import DECLARATIONS
 from ontokit.settings import Settings
 from ontokit.text import IS_A, Entity, Extraction, Known, Statement, extract
-
-_DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def _graph_of(found: Extraction, base: str) -> Graph:
 
 
 def _add_entity(graph: Graph, iri: URIRef, entity: Entity) -> None:
-    graph.add((iri, RDF.type, _DECLARATIONS[entity.kind]))
+    graph.add((iri, RDF.type, DECLARATIONS[entity.kind]))
     graph.add((iri, RDFS.label, Literal(entity.name)))
     # A name that the user already had is only here to be linked to; its own annotations stay as they are.
     if entity.is_new:

@@ -1,5 +1,6 @@
 """`ontokit.enrich`: definitions and synonyms, as annotations on a copy of the graph."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from rdflib import RDF, Graph
 from ontokit.enrichment import check_settings, enrich_view
 from ontokit.errors import InputError
 from ontokit.files import PathLike
+from ontokit.formats import read
 from ontokit.formats.definitions import definitions_from
 from ontokit.formats.rdf import carry_over, imports_of, one_graph
 from ontokit.graph.view import view_of
@@ -24,7 +26,7 @@ class Enriched:
 
 
 def enrich(
-    graph: Graph,
+    graph: Graph | PathLike,
     definitions: PathLike | Mapping[str, str] | None = None,
     *,
     enrichment: EnrichmentSettings | None = None,
@@ -39,7 +41,7 @@ def enrich(
     check_settings(settings, client)
     _require_work(own, has_definitions=definitions is not None, has_llm=bool(client))
     given = definitions_from(definitions)
-    graph = one_graph(graph)
+    graph = read(graph) if isinstance(graph, str | os.PathLike) else one_graph(graph)
     imports = imports_of(graph).graph
     view = view_of([graph, imports], language)
     if not view.iris:

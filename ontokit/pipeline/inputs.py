@@ -4,21 +4,26 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, cast
 
 from rdflib import Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import read
+from ontokit.formats.json_rows import PARTS, add_object
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
 from ontokit.formats.rdf import one_graph, sniff
-from ontokit.formats.reading import Role, checked_base
+from ontokit.formats.reading import Role, checked_base, default_base
+from ontokit.formats.rows import Lists
+from ontokit.formats.source import Place
+from ontokit.formats.to_graph import graph_of
 from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Decision
 from ontokit.graph.vocabulary import OK
 from ontokit.settings import Settings
 
-Source = Graph | PathLike
+Source = Graph | PathLike | Mapping[str, Any]  # the last holds rows, as an input.json does
 Sources = Source | Sequence[Source]
 Definitions = PathLike | Mapping[str, str]
 Decisions = PathLike | Iterable[Decision]
@@ -54,9 +59,11 @@ class Inputs:
 def as_list(sources: Sources | None) -> list[Source]:
     if sources is None:
         return []
-    found = [sources] if isinstance(sources, Graph | str | os.PathLike) else sources
-    if not isinstance(found, Sequence) or not all(isinstance(s, Graph | str | os.PathLike) for s in found):
-        raise InputError(f"cannot learn from a {type(sources).__name__}", "Give an rdflib.Graph or a path.")
+    kinds = (Graph, str, os.PathLike, Mapping)
+    found = [sources] if isinstance(sources, kinds) else sources
+    if not isinstance(found, Sequence) or not all(isinstance(source, kinds) for source in found):
+        remedy = "Give an rdflib.Graph, a path, a dict of rows, or a list of those."
+        raise InputError(f"cannot learn from a {type(sources).__name__}", remedy)
     return list(found)
 
 
@@ -88,7 +95,7 @@ def load_inputs(
         extend=_graphs(sources["extend"], base),
         types=_graphs(sources["types"], base, role="types"),
         relations=_graphs(sources["relations"], base, role="relations"),
-        shapes=read_shapes(sources["shapes"]),
+        shapes=read_shapes(cast(list[Graph | PathLike], sources["shapes"])),
         borrowed={id(source) for group in sources.values() for source in group},
         is_single_text=any(map(_is_text_file, main_paths)),
         name=", ".join(map(str, main_paths)) or None,
@@ -113,11 +120,23 @@ def _graphs(
     for source in sources:
         if isinstance(source, Graph):
             graphs.append(one_graph(source))
+        elif isinstance(source, Mapping):
+            graphs.append(_graph_of_rows(source, base))
         elif role != "relations" and not (as_documents and _is_text_file(source)) and sniff(source):
             graphs.append(read(source))
         else:
             lists.append(source)
     return [*graphs, read(*lists, base_iri=base, role=role, as_documents=as_documents)] if lists else graphs
+
+
+def _graph_of_rows(rows: Mapping[str, Any], base: str | None) -> Graph:
+    lists = Lists()
+    if rows.keys() <= set(PARTS):
+        add_object(lists, dict(rows), Place("the dict"))
+    if not lists.size():
+        remedy = f"Give lists of names or rows under the keys {', '.join(PARTS[:5])}, and no other key."
+        raise InputError("the dict does not hold rows", remedy)
+    return graph_of(lists, base or default_base("ontology"))
 
 
 def _is_text_file(path: PathLike) -> bool:

@@ -60,6 +60,11 @@ class Material:
         return self.host is None
 
     @property
+    def original(self) -> list[Graph] | None:
+        """What may have faults that are not this run's doing; None for all that was given."""
+        return None if self.is_from_lists else self.ontologies
+
+    @property
     def new_entities(self) -> list[URIRef]:
         """The classes and individuals that this run introduced, or else those that earlier runs did."""
         if self.adopter.new:
@@ -73,6 +78,9 @@ class Material:
         return sorted(
             i for i, kind in kinds if kind is not Kind.RELATION and (i, RDFS.label, None) in self.graph
         )
+
+    def declares(self, entity: URIRef, kind: URIRef) -> bool:
+        return any((entity, RDF.type, kind) in graph for graph in self.graphs)
 
     def take_questions(self, source: Graph, *, as_terms: bool = False, is_mined: bool = False) -> None:
         """Add one of INPUT's lists."""

@@ -1,10 +1,12 @@
 """From the merged ontology to the learners' tasks: documents, decisions, questions and enrichment."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 from ontokit.enrichment import check_settings
 from ontokit.errors import InputError
 from ontokit.graph.axioms import Link
+from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Citation
 from ontokit.graph.view import View, view_of
 from ontokit.learning import propose_classes, require_models
@@ -15,6 +17,7 @@ from ontokit.pipeline.deciding import decide
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.questions import Questions
+from ontokit.pipeline.standing import Standing
 from ontokit.pipeline.summary import remarks_on_input
 from ontokit.progress import say
 from ontokit.settings import Settings
@@ -22,7 +25,8 @@ from ontokit.settings import Settings
 
 @dataclass(frozen=True)
 class Posed:
-    view: View
+    standing: Standing
+    view: View  # with what enrichment found
     tasks: list[Task]
     kinds: list[str]  # of the tasks, after "text" if documents were read
     notes: list[str]
@@ -42,22 +46,25 @@ def pose(material: Material, inputs: Inputs, settings: Settings, llm: LlmClient 
     if documents is not None:
         reading = evidence.read_text(documents, material, inputs, settings, llm)
         notes += reading.notes
-    view = view_of(material.graphs, settings.language)
-    changes = _offer_classes(material, view, inputs)
+    standing = Standing(material, view_of(material.graphs, settings.language))
+    _require_names(standing, inputs)
+    changes = _offer_classes(standing, inputs)
     if inputs.decisions:
         review, _ = decide(material, inputs, settings)
         changes += [review.summary, *review.notes]
     if changes:
-        view = view_of(material.graphs, settings.language)
+        standing = Standing(material, view_of(material.graphs, settings.language))
 
+    view = standing.view
     statements = evidence.statements_in(reading, material, view)
     wanted = () if settings.tasks == ("text",) and inputs.is_single_text else settings.tasks
-    questions = Questions(material, view, statements.strengths)
+    questions = Questions(standing, statements.strengths)
     tasks = questions.tasks(wanted, source=inputs.name, to_save=bool(settings.save_model))
     kinds = [*(["text"] if reading else []), *dict.fromkeys(task.kind for task in tasks)]
     say(f"Learning: {', '.join(kinds) or 'nothing'}")
     view, mined = evidence.enriched(view, material, inputs.definitions, settings, llm)
     return Posed(
+        standing,
         view,
         evidence.with_variants(tasks, view, settings),
         kinds,
@@ -68,15 +75,24 @@ def pose(material: Material, inputs: Inputs, settings: Settings, llm: LlmClient 
     )
 
 
-def _offer_classes(material: Material, view: View, inputs: Inputs) -> list[str]:
+def _require_names(standing: Standing, inputs: Inputs) -> None:
+    is_ontology = not any(map(is_made_from_names, inputs.main))
+    is_idle = inputs.extend and is_ontology and not standing.material.asked.own
+    if is_idle or not standing.is_entity.any():
+        remedy = "Give each an IRI and a type: owl:Class, skos:Concept or owl:NamedIndividual."
+        raise InputError(
+            "the input has no classes or individuals",
+            remedy if is_ontology else "Give it some names.",
+            path=inputs.name,
+        )
+
+
+def _offer_classes(standing: Standing, inputs: Inputs) -> list[str]:
     """Give terms some classes to choose from if they have none, and say so."""
-    questions = Questions(material, view, {})
-    if not questions.is_entity.any():
-        raise InputError("the input has no classes or individuals", "Give it some names.", path=inputs.name)
-    if questions.types.any() or not questions.untyped.any():
+    if standing.is_live_class.any() or not standing.is_untyped.any():
         return []
-    terms = [name for name, is_term in zip(view.names, questions.untyped, strict=True) if is_term]
-    if not (classes := material.adopter.add_classes(propose_classes(terms))):
+    terms = list(compress(standing.view.names, standing.is_untyped))
+    if not (classes := standing.material.adopter.add_classes(propose_classes(terms))):
         remedy = "List some classes with --types, or give examples with --train."
         raise InputError("the terms have no types to choose from, and suggest none", remedy, path=inputs.name)
     return [f"The terms had no types to choose from, so {len(classes):,} classes were proposed."]

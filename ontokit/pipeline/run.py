@@ -1,7 +1,10 @@
 """The stages, composed."""
 
+import threading
 from dataclasses import replace
 from typing import Unpack
+
+from rdflib import Graph
 
 from ontokit import learning
 from ontokit.errors import InputError
@@ -23,13 +26,16 @@ from ontokit.pipeline.predictions import Predictions
 from ontokit.pipeline.provenance import describe_run
 from ontokit.pipeline.result import Result
 from ontokit.pipeline.saved_examples import load_examples, saving_examples, with_saved_recipe
-from ontokit.pipeline.selection import select
+from ontokit.pipeline.selection import guard_growth, select
 from ontokit.pipeline.snapshot import Snapshot
 from ontokit.pipeline.suggestions import suggestions_of
 from ontokit.pipeline.summary import summarise, unplaced_names
 from ontokit.progress import say
 from ontokit.settings import Options, Settings
-from ontokit.validation import Guarded, check_learned, guard
+from ontokit.validation import Guarded, check_learned
+
+# Threads take turns, as they would otherwise draw from torch's one random generator.
+_MODELS = threading.Lock()
 
 
 def learn(
@@ -48,8 +54,9 @@ def learn(
 ) -> Result:
     """Learn types, parents and relations for the questions in `graph`.
 
-    Each input is an `rdflib.Graph`, a path, or a list of them, and is never modified. `options` are the
-    fields of `Settings`, such as `effort="fast"`. `outputs` are checked before the work and written after it.
+    Each input is an `rdflib.Graph`, a path, a dict of rows, or a list of them, and is never modified.
+    `options` are the fields of `Settings`, such as `effort="fast"`. `outputs` are checked before the work
+    and written after it.
     """
     settings = replace(settings or Settings(), **options)
     outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
@@ -81,10 +88,10 @@ def learn(
 
 def _review(material: Material, inputs: Inputs, settings: Settings) -> Result:
     """Apply decisions to a finished run. Nothing is trained."""
-    before = Snapshot(material.graph)
+    before = material.original or [Snapshot(material.graph)]
     review, guarded = decide(material, inputs, settings)
     if guarded is None:
-        guarded = guard(material.graphs, [], timeout=settings.reasoner_timeout, language=settings.language)
+        guarded = guard_growth(material, [], settings)
     validation = _checked(material, before, guarded, inputs, settings)
     suggestions = still_open(material, inputs, settings.language)
     return Result(material, lambda: suggestions, list, settings, validation, [review.summary, *review.notes])
@@ -92,15 +99,15 @@ def _review(material: Material, inputs: Inputs, settings: Settings) -> Result:
 
 def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
     llm = open_llm(settings.llm)
-    posed = pose(material, inputs, settings, llm)
-    view, tasks = posed.view, posed.tasks
-    with saving_examples(material, tasks, settings) as training:
-        rankings = learning.rank(view, tasks, training, llm=llm)
+    with _MODELS:
+        posed = pose(material, inputs, settings, llm)
+        view, tasks = posed.view, posed.tasks
+        rankings = learning.rank(view, tasks, saving_examples(material, tasks, settings), llm=llm)
 
     say("Checking the logic")
     with collector_paused():
-        answers, guarded = select(material, view, rankings, settings)
-        before = Snapshot(material.graph)
+        answers, guarded = select(posed.standing, rankings, settings)
+        before = material.original or [Snapshot(material.graph)]
         methods = [ranking.method for ranking in rankings]
         run = describe_run(
             material.graphs,
@@ -130,7 +137,7 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
 
 
 def _checked(
-    material: Material, before: Snapshot, guarded: Guarded, inputs: Inputs, settings: Settings
+    material: Material, before: list[Graph], guarded: Guarded, inputs: Inputs, settings: Settings
 ) -> Validation:
     graph, imports = material.graphs
     avoid_punning(graph, material.ontologies)
@@ -138,7 +145,7 @@ def _checked(
     return check_learned(
         graph,
         guarded,
-        given=[before],
+        given=before,
         imports=imports,
         unresolved=material.unresolved,
         shapes=inputs.shapes,

@@ -1,16 +1,12 @@
 """The examples that a saved model keeps, since the ranker compares new names with them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import cast
 
 import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
-from ontokit.errors import OutputError
 from ontokit.files import PathLike
 from ontokit.graph.axioms import Link, add_axiom
 from ontokit.graph.forms import kind_of
@@ -18,9 +14,8 @@ from ontokit.graph.lists import USUAL_NAMES
 from ontokit.graph.names import Kind
 from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import OK, is_reserved, new_graph
-from ontokit.learning.store import ModelStore, saved_recipe
+from ontokit.learning.store import Destination, ModelStore, saved_recipe
 from ontokit.learning.task import Task
-from ontokit.models.deberta.processes import is_main_process
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.settings import Recipe, Settings
@@ -28,25 +23,14 @@ from ontokit.settings import Recipe, Settings
 _PART = "examples"
 
 
-@contextmanager
-def saving_examples(material: Material, tasks: Sequence[Task], settings: Settings) -> Iterator[Settings]:
-    """Yield the settings to train with. The user's folder gets the model and its examples in one step."""
-    if not settings.save_model or not is_main_process():
-        yield settings
-        return
-    folder = Path(settings.save_model)
-    try:
-        temporary = TemporaryDirectory(prefix=".ontokit-", dir=folder if folder.exists() else folder.parent)
-    except OSError as error:
-        remedy = "Choose a folder that has room, and that you may write to."
-        raise OutputError(f"cannot be written: {error.strerror}", remedy, path=folder) from error
-    with temporary as scratch:
-        yield replace(settings, save_model=scratch)
-        store = ModelStore.load(scratch)
-    store.put_text(_PART, _examples(material, tasks, settings.language))
-    store.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
-    if not settings.llm.dry_run:
-        store.save(folder)
+def saving_examples(material: Material, tasks: Sequence[Task], settings: Settings) -> Settings:
+    """The settings to train with, under which a model is saved together with its examples."""
+    if not settings.save_model or settings.llm.dry_run:
+        return replace(settings, save_model=None)
+    parts = ModelStore()
+    parts.put_text(_PART, _examples(material, tasks, settings.language))
+    parts.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
+    return replace(settings, save_model=Destination(settings.save_model, parts))
 
 
 def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:
@@ -66,7 +50,7 @@ def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:
             )
     for task in tasks:
         if not is_reserved(task.predicate) and kind_of(material.graphs, task.predicate) is Kind.RELATION:
-            is_plain = any((task.predicate, RDF.type, OWL.AnnotationProperty) in g for g in material.graphs)
+            is_plain = material.declares(task.predicate, OWL.AnnotationProperty)
             graph.add((task.predicate, RDF.type, OWL.AnnotationProperty if is_plain else OWL.ObjectProperty))
             graph.add((task.predicate, RDFS.label, Literal(USUAL_NAMES.get(task.predicate, task.name))))
     entities = [pairs.ravel() for pairs in links.values()] + [t.objects for t in tasks if t.kind == "types"]

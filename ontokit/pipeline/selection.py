@@ -10,9 +10,9 @@ from rdflib import OWL
 from ontokit.arrays import Flags, Floats, Ids, among, ranks_within
 from ontokit.graph.axioms import Axiom, Link
 from ontokit.graph.records import Status
-from ontokit.graph.view import View
 from ontokit.learning.task import Ranking
 from ontokit.pipeline.material import Material
+from ontokit.pipeline.standing import Standing
 from ontokit.settings import Settings
 from ontokit.validation import Candidate, Guarded, guard
 
@@ -42,32 +42,41 @@ class Answers:
 
 
 def select(
-    material: Material, view: View, rankings: Sequence[Ranking], settings: Settings
+    standing: Standing, rankings: Sequence[Ranking], settings: Settings
 ) -> tuple[list[Answers], Guarded]:
-    plans = [_Plan(ranking, view, material, settings.min_confidence) for ranking in rankings]
-    guarded = guard(
+    has_axioms = _has_axioms(standing)
+    plans = [_Plan(ranking, standing, has_axioms, settings.min_confidence) for ranking in rankings]
+    questions = [question for plan in plans for question in plan.questions()]
+    others = [axiom for plan in plans for axiom in plan.others()]
+    guarded = guard_growth(standing.material, questions, settings, others)
+    asserted = set(guarded.asserted)
+    return [plan.settled(guarded, asserted) for plan in plans], guarded
+
+
+def guard_growth(
+    material: Material, questions: list[list[Candidate]], settings: Settings, others: Sequence[Axiom] = ()
+) -> Guarded:
+    return guard(
         material.graphs,
-        [question for plan in plans for question in plan.questions()],
-        others=[axiom for plan in plans for axiom in plan.others()],
+        questions,
+        others=others,
+        original=material.original,
         timeout=settings.reasoner_timeout,
         language=settings.language,
     )
-    asserted = set(guarded.asserted)
-    return [plan.settled(guarded, asserted) for plan in plans], guarded
 
 
 class _Plan:
     """Which of a ranking's rows to assert, to fall back on, to propose, and only to show."""
 
-    def __init__(self, ranking: Ranking, view: View, material: Material, least: float | None) -> None:
+    def __init__(self, ranking: Ranking, standing: Standing, has_axioms: Flags, least: float | None) -> None:
+        material, view = standing.material, standing.view
         task, pairs = ranking.task, ranking.shortlist.pairs
         self.subjects = pairs[:, 0]
         confidence = np.round(ranking.shortlist.confidence.astype(float), 3)
         cut = round(float(ranking.cut), 3) if least is None else least
         places = ranks_within(self.subjects, ranking.shortlist.confidence)
-        was_there = np.zeros(len(view.iris), bool)
-        was_there[[view.ids[iri] for iri in material.extended if iri in view.ids]] = True
-        is_harmful = was_there[pairs].all(axis=1) | (task.predicate in _HARMFUL)
+        is_harmful = standing.is_extended[pairs].all(axis=1) | (task.predicate in _HARMFUL)
         needed = np.where(is_harmful & (least is None), max(cut, CAUTIOUS_CUT), cut)
         is_open = ~among(pairs, task.rejected) & ((places < SHOWN) | (task.kind == "relations"))
 
@@ -78,7 +87,7 @@ class _Plan:
         is_spare = is_open & has_wanted & (confidence < cut) & (task.kind != "relations")
         self.is_fallback = is_spare & (self.if_last >= needed)
         # Nothing is entailed of, or clashes with, a name that stands in no axiom yet.
-        self.is_other = (places < SHOWN + _SPARE) & _has_axioms(view, material)[self.subjects]
+        self.is_other = (places < SHOWN + _SPARE) & has_axioms[self.subjects]
         self.is_other = (self.is_other | self.is_proposal) & ~self.is_wanted & ~self.is_fallback
 
         self.answers = Answers(ranking, confidence, cut)
@@ -132,9 +141,8 @@ def _given_the_better_are_wrong(subjects: Ids, confidence: Floats) -> Floats:
     return np.round(confidence / np.maximum(1 - before, confidence + _NONE_OF_THEM), 3)
 
 
-def _has_axioms(view: View, material: Material) -> Flags:
-    found = np.ones(len(view.iris), bool)
-    found[[view.ids[iri] for iri in material.adopter.new.values() if iri in view.ids]] = False
+def _has_axioms(standing: Standing) -> Flags:
+    view, found = standing.view, ~standing.is_new
     for pairs in (*view.links.values(), *view.guesses.values()):
         found[pairs.ravel()] = True
     return found

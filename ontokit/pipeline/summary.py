@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from rdflib import OWL, RDF, URIRef
@@ -141,8 +142,10 @@ def _modelling(material: Material, view: View, task: Task) -> str:
     predicate: URIRef = task.predicate
     if predicate in LOGICAL_RELATIONS.values():
         return f"owl:{predicate.removeprefix(str(OWL))} axiom"
-    example = Link(view.iris[task.subjects[0]], predicate, view.iris[task.objects[0]])
+    # A model that is only trained to be saved has no questions.
+    head = next(chain(task.subjects, task.known[:, 0], task.objects))
+    example = Link(view.iris[head], predicate, view.iris[task.objects[0]])
     form = material.adopter.forms.axiom(example).form
-    if any((predicate, RDF.type, OWL.ObjectProperty) in graph for graph in material.graphs):
+    if material.declares(predicate, OWL.ObjectProperty):
         return f"object property: {_FORMS.get(form, 'property assertion')}"
     return _FORMS.get(form, "annotation")

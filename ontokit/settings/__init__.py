@@ -10,6 +10,7 @@ from ontokit.files import PathLike
 from ontokit.settings.enrichment import EnrichmentSettings
 from ontokit.settings.iris import IrisSettings
 from ontokit.settings.llm import LlmSettings
+from ontokit.settings.tuples import as_tuples
 
 Effort = Literal["fast", "standard", "max"]
 TaskName = Literal["text", "types", "taxonomy", "relations"]
@@ -42,8 +43,14 @@ class Settings:
     iris: IrisSettings = field(default_factory=IrisSettings)
 
     def __post_init__(self) -> None:
-        tasks = (self.tasks,) if isinstance(self.tasks, str) else self.tasks
-        object.__setattr__(self, "tasks", tuple(dict.fromkeys(tasks)))
+        as_tuples(self, "tasks")
+        object.__setattr__(self, "tasks", tuple(dict.fromkeys(self.tasks or ())))
+        for name, kind in (("enrichment", EnrichmentSettings), ("llm", LlmSettings), ("iris", IrisSettings)):
+            if not isinstance(group := getattr(self, name), kind):
+                raise InputError(f"{name} is a {type(group).__name__}", f"Give an ontokit.{kind.__name__}.")
+        # A folder may come as a Path, but is recorded as text.
+        object.__setattr__(self, "embedder", str(self.embedder))
+        object.__setattr__(self, "model", self.model and str(self.model))
         _require_among("--effort", self.effort, get_args(Effort))
         _require_among("--recipe", self.recipe, get_args(Recipe))
         for task in self.tasks:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ontokit.files import PathLike
+from ontokit.settings.tuples import as_tuples
 
 WEB_SOURCES = ("wikipedia", "wiktionary", "mesh", "pubchem", "uniprot", "usgs", "noaa", "ads")
 DEFINITION_SOURCES = ("graph", "file", "wordnet", *WEB_SOURCES, "llm")
@@ -22,6 +23,9 @@ class EnrichmentSettings:
     contact: str | None = field(default=None, repr=False)  # an email address or URL, for the User-Agent
     wordnet: PathLike | None = field(default=None, repr=False)  # None: $WNSEARCHDIR, else Debian's folder
     service_urls: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+
+    def __post_init__(self) -> None:
+        as_tuples(self, "sources", "synonyms", "augment")
 
     @property
     def chain(self) -> tuple[str, ...]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ontokit.settings.tuples import as_tuples
+
 
 @dataclass(frozen=True)
 class LlmSettings:
@@ -21,3 +23,6 @@ class LlmSettings:
     # None: max_completion_tokens for OpenAI itself, max_tokens elsewhere.
     token_field: Literal["max_tokens", "max_completion_tokens"] | None = None
     timeout: float = 120.0
+
+    def __post_init__(self) -> None:
+        as_tuples(self, "models")

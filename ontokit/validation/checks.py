@@ -1,10 +1,12 @@
 """The reasoner and the shapes together."""
 
+import os
 from collections.abc import Sequence
 
 from rdflib import OWL, RDF, Graph
 
 from ontokit.errors import InputError
+from ontokit.files import PathLike
 from ontokit.graph.lists import documents, is_made_from_names
 from ontokit.graph.records import Validation
 from ontokit.progress import say
@@ -15,14 +17,17 @@ from ontokit.validation.shapes import Shapes, check_shapes, read_shapes
 from ontokit.validation.theory import Theory
 
 
-def check(graph: Graph, *, shapes: Shapes = (), timeout: float = 120, language: str = "en") -> Validation:
+def check(
+    graph: Graph | PathLike, *, shapes: Shapes = (), timeout: float = 120, language: str = "en"
+) -> Validation:
     """Check any ontology, with its imports, by HermiT and by SHACL. The graph is not modified.
 
     `shapes` are the user's own, run besides ontokit's. The reasoner is ended after `timeout` seconds.
     """
+    from ontokit.formats import read
     from ontokit.formats.rdf import imports_of, one_graph
 
-    graph = one_graph(graph)
+    graph = read(graph) if isinstance(graph, str | os.PathLike) else one_graph(graph)
     if is_made_from_names(graph) and documents(graph) and (None, RDF.type, OWL.Class) not in graph:
         raise InputError("the input holds documents, not an ontology", "Give an RDF, OWL or OBO file.")
     own_shapes = read_shapes(shapes)
@@ -37,7 +42,7 @@ def check(graph: Graph, *, shapes: Shapes = (), timeout: float = 120, language: 
             graph, imports.graph, own_shapes, label, given=None, imports_are_missing=bool(imports.unresolved)
         )
         say("Reasoning")
-        result = Reasoning(theory, hermit, label).validation(in_input=False)
+        result = Reasoning(theory, hermit, label).validation()
     return Validation(
         result.consistent,
         result.findings + findings,

@@ -52,16 +52,26 @@ def guard(
     questions: Iterable[Sequence[Candidate]],
     *,
     others: Iterable[Axiom] = (),
+    original: Sequence[Graph] | None = None,
     timeout: float = 120,
     language: str = "en",
 ) -> Guarded:
     """Withhold the candidates that would cause a cycle, an unsatisfiable class or an inconsistency.
 
     Each question lists its candidates, best first. `others` are never asserted: they are only tested for
-    being entailed, and for cycles and clashes with stated disjointness.
+    being entailed, and for cycles and clashes with stated disjointness. If `given` grew from `original`,
+    only the faults of that count as the input's.
     """
     with Hermit(timeout) as hermit:
-        return _Guard(given, list(questions), list(others), hermit, Namer(given, language)).run()
+        chooser = _Guard(given, list(questions), others, hermit, Namer(given, language))
+        result, reasoning = chooser.run(), chooser.reasoning
+        earlier = reasoning
+        if original is not None and (reasoning.unsatisfiable or reasoning.consistent is False):
+            with Hermit(timeout) as second:
+                earlier = Reasoning(Theory(original), second, chooser.label)
+        result.logic = reasoning.validation(earlier)
+    result.logic.findings += chooser.notes
+    return result
 
 
 class _Guard:
@@ -69,17 +79,11 @@ class _Guard:
         self,
         given: Sequence[Graph],
         questions: list[Sequence[Candidate]],
-        others: list[Axiom],
+        others: Iterable[Axiom],
         hermit: Hermit,
         label: Namer,
     ) -> None:
-        self.given, self.questions, self.others, self.hermit, self.label = (
-            given,
-            questions,
-            others,
-            hermit,
-            label,
-        )
+        self.given, self.questions, self.hermit, self.label = given, questions, hermit, label
         self.theory = Theory(given)
         self.reasoning = Reasoning(self.theory, hermit, label)
         self.broken = set(self.reasoning.unsatisfiable)
@@ -100,8 +104,6 @@ class _Guard:
             result, admitted = self._choose(told)
         self._judge_the_rest(told, result)
         self._drop_redundant(told, result)
-        result.logic = self.reasoning.validation(in_input=True)
-        result.logic.findings += self.notes
         return result
 
     def _told(self) -> Told:

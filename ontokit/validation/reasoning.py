@@ -1,6 +1,7 @@
 """The reasoner's verdict on the given ontology, in labels."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -75,48 +76,41 @@ class Reasoning:
             (*lines, f"{self.label(cause.inherited)} is unsatisfiable") if cause.inherited else tuple(lines)
         )
 
-    def validation(self, *, in_input: bool) -> Validation:
-        """The verdict is in, so explanations get their own time, and running out of it is no failure."""
-        self._hermit.renew_time()
-        explanations: dict[object, tuple[str, ...]] = {}
-        with suppress(Unfinished):
-            for number in self.prover.left_out:
-                explanations[number] = (self.prover.text(number, self.label),)
-            for number, cause in enumerate(self._inconsistencies):
-                explanations["inconsistent", number] = self.explain(cause)
-            if not self.unfinished or self.consistent:
-                reasoned = 0
-                for cause in self.prover.causes(self.index, Faults(True, self.unsatisfiable)):
-                    explanations[cause.victim] = self.explain(cause)
-                    reasoned += not cause.inherited
-                    if reasoned == (_MOST_EXPLAINED_IN_INPUT if in_input else _MOST_EXPLAINED):
-                        break
-
+    def validation(self, earlier: "Reasoning | None" = None) -> Validation:
+        """The faults that `earlier` has too are marked as the input's."""
+        was_inconsistent = earlier is not None and earlier.consistent is False
+        # Of an inconsistent ontology, any class can be called unsatisfiable.
+        old = set(self.unsatisfiable if was_inconsistent else earlier.unsatisfiable if earlier else ())
         result = Validation(self.consistent, unfinished=list(self.unfinished))
-
-        def report(
-            check: str, message: str, name: str | None, key: object, *, violation: bool = True
-        ) -> None:
-            subject = URIRef(iri_of(name)) if name else None
-            result.findings.append(
-                Finding(check, message, violation, subject, explanations.get(key, ()), in_input)
-            )
+        if earlier and earlier.consistent is None and self.consistent is not None:
+            # Which of the faults are new is not known.
+            was_inconsistent, old = True, set(self.unsatisfiable)
+            result.unfinished += earlier.unfinished
+        because = self._explanations(old)
 
         victims = [cause.victim for cause in self._inconsistencies] or [None] * (self.consistent is False)
         for number, victim in enumerate(victims):
             about = f": {self.label(victim)} cannot exist" if victim else ""
-            report("inconsistent", f"The ontology is inconsistent{about}", victim, ("inconsistent", number))
+            message, subject = (
+                f"The ontology is inconsistent{about}",
+                URIRef(iri_of(victim)) if victim else None,
+            )
+            lines = because["inconsistent", number]
+            result.findings.append(Finding("inconsistent", message, True, subject, lines, was_inconsistent))
         for name in self.unsatisfiable:
-            report("unsatisfiable", f"{self.label(name)} is unsatisfiable", name, name)
+            message, subject = f"{self.label(name)} is unsatisfiable", URIRef(iri_of(name))
+            result.findings.append(
+                Finding("unsatisfiable", message, True, subject, because[name], name in old)
+            )
         beyond = 0
         for number, defect in self.prover.left_out.items():
             if "Literal" in defect or "Datatype" in defect or "Facet" in defect:
-                check, why = "unreadable-value", "an ill-typed literal or a datatype that HermiT lacks"
+                check, why = "unreadable-value", "with an ill-typed literal or a datatype that HermiT lacks"
             else:
                 check, why = "not-owl-dl", "that is outside OWL 2 DL, or beyond HermiT"
                 beyond += 1
-            joint = "with " if check == "unreadable-value" else ""
-            report(check, f"The reasoner left out an axiom {joint}{why}", None, number, violation=False)
+            message = f"The reasoner left out an axiom {why}"
+            result.findings.append(Finding(check, message, False, None, because[number], bool(earlier)))
         if beyond:
             result.unfinished.append(
                 f"the reasoner cannot take {beyond} of the axioms, and checked only the rest"
@@ -128,6 +122,30 @@ class Reasoning:
         if result.unfinished and result.consistent:
             result.consistent = None
         return result
+
+    def _explanations(self, old: set[str]) -> dict[object, tuple[str, ...]]:
+        """The verdict is in, so these get their own time, and running out of it is no failure."""
+        self._hermit.renew_time()
+        found: dict[object, tuple[str, ...]] = defaultdict(tuple)
+        with suppress(Unfinished):
+            for number in self.prover.left_out:
+                found[number] = (self.prover.text(number, self.label),)
+            for number, cause in enumerate(self._inconsistencies):
+                found["inconsistent", number] = self.explain(cause)
+            if not self.unfinished or self.consistent:
+                found.update(self._explained(self.unsatisfiable, old, _MOST_EXPLAINED))
+                old_ones = [name for name in self.unsatisfiable if name in old]
+                found.update(self._explained(old_ones, set(), _MOST_EXPLAINED_IN_INPUT))
+        return found
+
+    def _explained(
+        self, names: list[str], known: set[str], most: int
+    ) -> Iterator[tuple[str | None, tuple[str, ...]]]:
+        for cause in self.prover.causes(self.index, Faults(True, names), known):
+            yield cause.victim, self.explain(cause)
+            most -= not cause.inherited
+            if not most:
+                return
 
 
 def _dispensability(premise: object) -> int:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ontokit.validation.facts import Fact, is_individual
+from ontokit.validation.reduction import targets_first
 
 UPWARD = frozenset({"sub", "type", "broader", "defined", "inferred"})
 _Edges = Mapping[str, Mapping[str, Fact]]
@@ -139,12 +141,16 @@ class Told:
         return None
 
     def _shared_member(self, first: str, second: str) -> Conflict | None:
-        under_first = set(_search(self.down, first, {}))
-        for node in _search(self.down, second, {}):
-            if node in under_first and node not in self._broken:
-                facts = [fact for end in (first, second) for fact in self.path(node, end) or ()]
-                return Conflict(node, list(dict.fromkeys(facts)))
-        return None
+        """Only the smaller of the two subtrees, and what is above it, is visited."""
+        sides = zip_longest(_search(self.down, first, {}), _search(self.down, second, {}))
+        first_ends_sooner = next((one is None for one, other in sides if None in (one, other)), False)
+        small, large = (first, second) if first_ends_sooner else (second, first)
+        members = [node for node in _search(self.down, small, {}) if node not in self._broken]
+        if large not in targets_first(members, lambda node: self.up.get(node, ())):
+            return None
+        victim = next(node for node in members if self.path(node, large) is not None)
+        facts = [fact for end in (first, second) for fact in self.path(victim, end) or ()]
+        return Conflict(victim, list(dict.fromkeys(facts)))
 
 
 def _edges(fact: Fact) -> list[tuple[str, str]]:

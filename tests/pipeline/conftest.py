@@ -62,6 +62,7 @@ def merged():
     from ontokit.pipeline.inputs import as_list, load_inputs
     from ontokit.pipeline.merging import merge
     from ontokit.pipeline.questions import Questions
+    from ontokit.pipeline.standing import Standing
     from ontokit.settings import Settings
 
     def prepare(main, train=None, extend=None, types=None, relations=None, **options):
@@ -70,11 +71,13 @@ def merged():
         sources = {role: as_list(source) for role, source in (roles | {"shapes": None}).items()}
         material = merge(load_inputs(sources, None, None, settings), settings)
         view = view_of(material.graphs, settings.language)
-        tasks = {task.name: task for task in Questions(material, view, {}).tasks(settings.tasks)}
+        standing = Standing(material, view)
+        tasks = {task.name: task for task in Questions(standing, {}).tasks(settings.tasks)}
         return SimpleNamespace(
             material=material,
             graph=material.graph,
             view=view,
+            standing=standing,
             tasks=tasks,
             new={name: iri for (_, name), iri in material.adopter.new.items()},
             names=lambda ids: {view.names[number] for number in ids},

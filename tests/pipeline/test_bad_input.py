@@ -32,6 +32,7 @@ def folder(tmp_path, save, zoo, monkeypatch):
         ("names.xyz", ".xyz"),
         ("absent.txt", "absent.txt"),
         ("header.ttl", "no classes or individuals"),
+        ("header.ttl --extend zoo.ttl", "no classes or individuals"),
         ("names.txt --train broken.json", "broken.json"),
         ("names.txt --definitions broken.json", "broken.json"),
         ("names.txt --shapes zoo.ttl", "no SHACL shape"),
@@ -83,7 +84,15 @@ def test_ctrl_c_leaves_the_old_output(cli, folder, monkeypatch):
 
 @pytest.mark.parametrize(
     ("source", "options"),
-    [(42, {}), ([], {}), ("names.txt", {"effort": "slow"}), ("names.txt", {"tasks": ["typing"]})],
+    [
+        (42, {}),
+        ([], {}),
+        ("names.txt", {"effort": "slow"}),
+        ("names.txt", {"tasks": ["typing"]}),
+        ("names.txt", {"llm": "small"}),
+        ({"term": "Jon", "types": ["gull"]}, {}),
+        ({"types": []}, {}),
+    ],
 )
 def test_the_api_raises_input_errors(source, options, folder):
     with pytest.raises(ontokit.InputError):

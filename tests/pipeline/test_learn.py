@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Dataset, Graph, Literal, Namespace
@@ -236,3 +237,56 @@ def test_a_result_is_written_and_scored_as_it_is(save, zoo, tmp_path):
     assert isomorphic(ontokit.read(tmp_path / "out.ttl"), result.graph)
     assert "ontokit:confidence" in result.graph.serialize()
     assert ontokit.evaluate(result.predictions, [{"parent": "big cat", "child": "lion"}])["f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "check", "because"),
+    [
+        ("name,parent\ngull,tiger\n", "unsatisfiable", "'gull' SubClassOf 'tiger'"),
+        ("name,parent\nanimal,gull\n", "cycle", "'animal' SubClassOf 'gull'"),
+        ("term,type\nJon,gull\nJon,tiger\n", "inconsistent", "'Jon' Type 'tiger'"),
+    ],
+)
+def test_a_row_that_breaks_a_sound_ontology_fails_the_run(rows, check, because, save, turtle, zoo_text):
+    ontology = turtle(zoo_text + (":SeaBird owl:disjointWith :BigCat ." if check != "cycle" else ""))
+    validation = ontokit.learn(save("new.csv", rows), extend=ontology, effort="fast").validation
+    (finding,) = (finding for finding in validation.findings if finding.is_violation)
+    assert (validation.verdict, finding.check, finding.in_input) == ("failed", check, False)
+    assert because in finding.explanation
+
+
+def test_a_row_is_not_blamed_for_an_older_fault(save, turtle, zoo_text):
+    odd = ":SeaBird owl:disjointWith :BigCat . :Odd a owl:Class ; rdfs:subClassOf :Gull, :Tiger ."
+    rows = save("new.csv", "name,parent\nauk,sea bird\nauk,big cat\nlion,big cat\n")
+    findings = ontokit.learn(rows, extend=turtle(zoo_text + odd), effort="fast").validation.findings
+    violations = {f.message: (f.in_input, bool(f.explanation)) for f in findings if f.is_violation}
+    assert violations == {"'Odd' is unsatisfiable": (True, True), "'auk' is unsatisfiable": (False, True)}
+
+
+def test_a_relation_without_questions_can_be_saved(tmp_path):
+    parts = {"relations": [{"head": "wing", "relation": "part of", "tail": "bird"}]}
+    options = {"tasks": "relations", "effort": "fast", "save_model": tmp_path / "model"}
+    result = ontokit.learn({"terms": ["Jon"]}, extend=parts, **options)
+    assert any(line.startswith("Relation part of (object property: head Sub") for line in result.summary)
+
+
+def test_threads_get_what_one_run_gets(turtle, zoo_text):
+    graph = turtle(zoo_text + ':Tern a owl:Class ; rdfs:label "little gull"@en .')
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: ontokit.learn(graph, effort="fast"), range(3)))
+    alone = ontokit.learn(graph, effort="fast")
+    assert ("little gull", "gull") in added(alone)
+    assert all(set(result.graph) == set(alone.graph) for result in results)
+
+
+def test_names_held_in_memory_are_learned_as_a_file_of_them_is(save, zoo):
+    rows = {"types": ["little gull", "seagull"], "taxonomy": [{"parent": "big cat", "child": "lion"}]}
+    held, saved = (ontokit.learn(each, extend=zoo, effort="fast") for each in (rows, save("new.json", rows)))
+    assert (ZOO.LittleGull, RDFS.subClassOf, ZOO.Gull) in held.graph
+    assert set(held.graph) == set(saved.graph)
+
+
+def test_check_and_enrich_take_a_path(zoo):
+    assert ontokit.check(zoo).verdict == "passed"
+    enriched = ontokit.enrich(str(zoo), {"gull": "A grey bird."}).graph
+    assert str(enriched.value(ZOO.Gull, SKOS.definition)) == "A grey bird."

@@ -24,7 +24,7 @@ def settle(run, task, rows, **options):
         as_pairs([(number(a), number(b)) for a, b, _ in rows]), np.array([r[2] for r in rows])
     )
     ranking = Ranking(run.tasks[task], shortlist, 0.4, "ranker", lambda row: "")
-    answers, _ = select(run.material, run.view, [ranking], Settings(**options))
+    answers, _ = select(run.standing, [ranking], Settings(**options))
     run.predictions = Predictions(run.material, run.view, answers).of([run.tasks[task]], None)
     assert_answers(run.material, answers, URIRef("urn:run"), {})
     run.suggestions = suggestions_of(run.view, answers, {})
@@ -100,3 +100,10 @@ def test_every_question_row_gets_a_type(merged, save):
     run = merged(save("terms.json", rows), train=save("train.json", train))
     settle(run, "type", [("Bo", "auk", 0.2), ("Bo", "gull", 0.1), ("Jon", "auk", 0.6), ("Kirk", "auk", 0.1)])
     assert run.predictions == [{"id": n, "types": [t]} for n, t in enumerate(["auk", "gull", "auk", "auk"])]
+
+
+def test_a_likely_grandparent_is_predicted_but_not_asserted(merged, names, zoo):
+    run = merged(names, extend=zoo)
+    statuses = settle(run, "parent", [("auk", "sea bird", 0.6), ("auk", "gull", 0.4)])
+    assert list(statuses.values()) == ["alternative", "added"]
+    assert {row["parent"] for row in run.predictions} == {"sea bird", "gull"}

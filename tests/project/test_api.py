@@ -28,3 +28,15 @@ def test_the_example_script_runs_silently(root, capfd):
     assert "bass saxophone is a kind of saxophone" in printed.out
     assert printed.out.endswith("Checks passed\n")
     assert printed.err == ""
+
+
+def test_a_star_imports_the_public_names():
+    names = {}
+    exec("from ontokit import *", names)
+    assert names.keys() - {"__builtins__"} == ontokit._HOMES.keys()
+
+
+def test_one_name_or_a_list_stands_for_a_tuple():
+    assert ontokit.LlmSettings(models="small").models == ("small",)
+    settings = ontokit.EnrichmentSettings(sources="wordnet", synonyms=["wordnet"], augment="case")
+    assert (settings.sources, settings.synonyms, settings.augment) == (("wordnet",), ("wordnet",), ("case",))

@@ -5,8 +5,10 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 
 from ontokit.graph.axioms import Axiom, Form, Link, add_axiom
 from ontokit.validation import Candidate, check, guard
+from ontokit.validation.facts import Fact
 from ontokit.validation.hermit import plain
 from ontokit.validation.theory import Theory
+from ontokit.validation.told import Told
 
 ZOO = Namespace("https://example.org/zoo#")
 WORDS = {
@@ -242,3 +244,12 @@ def test_guard_adds_no_fault(turtle, hermit, background, stated, learned):
     )
     grown = ontology(turtle, background, [*map(axiom, stated), *result.asserted])
     assert unreduced_verdict(hermit, grown) == unreduced_verdict(hermit, graph)
+
+
+@pytest.mark.parametrize("pair", [("large", "small"), ("small", "large")])
+def test_a_shared_member_is_found_from_either_side(pair):
+    links = [*((f"n{n}", "large") for n in range(9)), ("both", "n8"), ("both", "small"), ("alone", "apart")]
+    told = Told(Fact("sub", *link) for link in links)
+    victim, facts = told.conflict(Fact("disjoint", *pair))
+    assert (victim, {fact[1:3] for fact in facts}) == ("both", set(links[8:11]))
+    assert told.conflict(Fact("disjoint", pair[0], "apart")) is None
