@@ -10,7 +10,7 @@ from rdflib.term import Node
 from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
 from ontokit.graph import lists as marks
 from ontokit.graph.axioms import Link, annotated_axioms, axiom_of
-from ontokit.graph.labels import Labels
+from ontokit.graph.labels import Labels, main_language
 from ontokit.graph.lists import USUAL_NAMES, ExactTexts, RowId, recorded
 from ontokit.graph.names import Kind, local_name
 from ontokit.graph.view import view_of
@@ -33,7 +33,7 @@ _DECLARATIONS = {
     OWL.AnnotationProperty,
     RDF.Property,
 }
-_TEXTS = {*LABELS, *DEFINITIONS, *EXACT_SYNONYMS}
+_TEXTS = {*DEFINITIONS, *EXACT_SYNONYMS}
 
 
 class GraphRows:
@@ -42,8 +42,9 @@ class GraphRows:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.exact = ExactTexts(graph)
-        self.labels = Labels([graph])
-        self.view = view_of([graph])
+        language = main_language([graph])
+        self.labels = Labels([graph], language)
+        self.view = view_of([graph], language)
         self.names = {iri: self._name(iri) for iri in self.view.iris}
         # A run's provenance declares prov:Activity, which is no class of the user's.
         of_runs = {kind for run in graph.subjects(OK.software) for kind in graph.objects(run, RDF.type)}
@@ -112,6 +113,8 @@ class GraphRows:
         return found
 
     def _is_held(self, subject: URIRef, predicate: Node, target: Node) -> bool:
+        if predicate in LABELS:
+            return str(target) == self.labels[subject]
         if predicate in _TEXTS or (predicate == RDF.type and target in _DECLARATIONS):
             return True
         if predicate == RDFS.subClassOf and target == OWL.Thing:

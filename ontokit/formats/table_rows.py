@@ -49,6 +49,10 @@ def read_table(path: PathLike, lists: Lists) -> None:
     for (_, name), definitions in found.definitions.items():
         if len(set(definitions)) > 1:
             say(f"{path}: the rows for {name!r} differ in their definitions, but are read as one name")
+    if with_comma := next(
+        (name for _, row in rows for name in row.get("synonyms") or () if ", " in name), None
+    ):
+        say(f"{path}: {with_comma!r} is read as one synonym; only | and ; part names")
     # A row that was pasted twice says nothing more.
     found.classes, found.links = list(dict.fromkeys(found.classes)), list(dict.fromkeys(found.links))
     lists.extend(found)

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +35,16 @@ def write_table(
 def _write_workbook(scratch: Path, rows: Sequence[Sequence[object]], path: PathLike) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     if len(rows) > 2**20:
         raise OutputError("has more rows than a workbook holds", "Write a .tsv file.", path=path)
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
+    for number, column in enumerate(zip_longest(*rows[:100], fillvalue=""), 1):
+        widest = max(len(str(cell)) for cell in column)
+        sheet.column_dimensions[get_column_letter(number)].width = min(widest + 2, 32)
 
     def as_text(value: object) -> Any:
         cell = WriteOnlyCell(sheet, writable(str(value)))

@@ -1,6 +1,6 @@
 """Labels, definitions and synonyms, in the language asked for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from rdflib import Graph, Literal, URIRef
@@ -23,6 +23,14 @@ def texts(graphs: Iterable[Graph], properties: Iterable[URIRef], language: str) 
                     if not tag or tag.split("-")[0] == wanted.split("-")[0]:
                         ranked[node].add((not tag, tag != wanted, order, str(value)))
     return {node: list(dict.fromkeys(row[-1] for row in sorted(rows))) for node, rows in ranked.items()}
+
+
+def main_language(graphs: Iterable[Graph]) -> str:
+    """English, unless another language has over twice as many labels as English and untagged ones."""
+    labels = (label for graph in graphs for kind in LABELS for label in graph.objects(None, kind))
+    tags = Counter((getattr(label, "language", None) or "en").lower().split("-")[0] for label in labels)
+    commonest = max(sorted(tags), key=tags.__getitem__, default="en")
+    return commonest if tags[commonest] > 2 * tags["en"] else "en"
 
 
 class Labels:

@@ -9,6 +9,7 @@ from rdflib import URIRef
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
+from ontokit.formats.fields import field_of
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.tables import DECIMALS, EXTENSIONS, Record, confidence_in, read_records
 from ontokit.graph.axioms import Link
@@ -30,9 +31,10 @@ COLUMNS = (
 _REQUIRED = ("subject", "predicate", "object", "decision")
 
 _VERDICTS = {
-    **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "true", "1"), True),
-    **dict.fromkeys(("reject", "rejected", "r", "no", "n", "false", "0"), False),
+    **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "true", "1", "ok", "✓", "✔"), True),
+    **dict.fromkeys(("reject", "rejected", "r", "no", "n", "false", "0", "✗", "✕"), False),
 }
+_PREDICATES = {"parent": "rdfs:subClassOf", "types": "rdf:type"}  # by what "is a" or "instance of" means
 _STATUSES = {str(status): status for status in Status}
 _IRI = re.compile(r'[\w+.-]*:[^\x00-\x20"<>{}|\\^`]+')
 
@@ -166,7 +168,9 @@ def _suggestion(record: Record) -> Suggestion:
     values = record.values
     subject, subject_label = _entity(record, "subject")
     target, target_label = _entity(record, "object")
-    if not _IRI.fullmatch(predicate := expand(values["predicate"], subject)):
+    typed = values["predicate"] or ("" if values["status"] else "parent")
+    predicate = expand(typed if ":" in typed else _PREDICATES.get(field_of(typed) or "", typed), subject)
+    if not _IRI.fullmatch(predicate):
         remedy = "Write a CURIE such as rdfs:subClassOf or rdf:type, or a relation's IRI."
         raise record.place.error(f"has the predicate {values['predicate']!r}", remedy)
     return Suggestion(

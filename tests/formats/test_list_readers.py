@@ -167,10 +167,15 @@ def test_a_term_with_an_id_is_a_class_unless_that_is_all(saved):
 
 def test_what_was_taken_for_empty_or_for_one_name_is_said(saved, capsys):
     with showing_progress():
-        found = rows(saved("a.csv", "name,definition,synonym,parent\nbass,A fish.,TBC,TBC\nbass,A voice.,,?"))
-    assert found == {"types": [{"name": "bass", "definition": ["A fish.", "A voice."], "synonyms": ["TBC"]}]}
+        found = rows(
+            saved("a.csv", 'name,definition,synonym,parent\nbass,A fish.,TBC,TBC\nbass,A voice.,"a, b",?')
+        )
+    assert found == {
+        "types": [{"name": "bass", "definition": ["A fish.", "A voice."], "synonyms": ["TBC", "a, b"]}]
+    }
     said = capsys.readouterr().err
     assert "read '?', 'TBC' as empty" in said and "the rows for 'bass' differ" in said
+    assert "'a, b' is read as one synonym" in said
 
 
 def test_a_text_file_without_a_tabbed_header_is_a_list(saved):

@@ -288,3 +288,16 @@ def test_a_list_that_loops_states_no_link(tmp_path):
     )
     ontokit.convert(tmp_path / "loop.ttl", tmp_path / "rows.json", lossy=True)
     assert json.loads((tmp_path / "rows.json").read_text()) == {"types": ["a", "b"]}
+
+
+def test_rows_are_named_in_the_language_of_the_labels_and_lose_none_unasked(tmp_path):
+    turtle = f"@prefix : <urn:x:> . @prefix s: <{RDFS}> . :A2 s:subClassOf :A1 .\n"
+    turtle += ':A1 s:label "castello"@it . :A2 s:label "rocca"@it .'
+    (tmp_path / "it.ttl").write_text(turtle)
+    ontokit.convert(tmp_path / "it.ttl", tmp_path / "rows.json")
+    assert json.loads((tmp_path / "rows.json").read_text())["taxonomy"] == [
+        {"parent": "castello", "child": "rocca"}
+    ]
+    (tmp_path / "it.ttl").write_text(turtle + ':A1 s:label "Burg"@de .')
+    with pytest.raises(OutputError, match="1 label"):
+        ontokit.convert(tmp_path / "it.ttl", tmp_path / "rows.json")

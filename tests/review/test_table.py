@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rdflib import OWL, RDFS, URIRef
+from rdflib import OWL, RDF, RDFS, URIRef
 
 from ontokit.errors import InputError, OutputError
 from ontokit.formats.tables import read_records
@@ -148,7 +148,8 @@ def test_it_survives_a_spreadsheet(run, filled, tmp_path, edit):
         (4, 8, "x", "row 5: has the decision 'x'"),
         (4, 5, "high", "row 5: has the confidence 'high'"),
         (4, 5, "nan", "row 5: has the confidence 'nan'"),
-        (4, 2, "is a", "row 5: has the predicate 'is a'"),
+        (4, 2, "eats", "row 5: has the predicate 'eats'"),
+        (4, 2, "", "row 5: has the predicate ''"),
         (1, 6, "Accept", "row 2: has 'Accept' outside the decision column"),
         (0, 8, "verdict", "has no column 'decision'"),
         (0, 7, "Decision", "row 1: has two columns named 'decision'"),
@@ -158,6 +159,16 @@ def test_a_bad_cell_is_named(filled, tmp_path, row, column, cell, message):
     filled[row][column] = cell
     with pytest.raises(InputError, match=message):
         read_decisions(save(tmp_path / "d.tsv", filled))
+
+
+@pytest.mark.parametrize(
+    ("typed", "predicate"), [("", RDFS.subClassOf), ("is a", RDFS.subClassOf), ("Instance of", RDF.type)]
+)
+def test_an_added_row_may_be_in_plain_words(tmp_path, typed, predicate):
+    [decision] = read_decisions(
+        save(tmp_path / "d.tsv", [HEADER, ["", "bat", typed, "", "mammal", "", "", "", "OK"]])
+    )
+    assert (decision.suggestion.predicate, decision.accepted) == (predicate, True)
 
 
 def test_a_table_saved_in_a_windows_encoding_still_applies(run, filled, tmp_path):
