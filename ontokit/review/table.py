@@ -10,8 +10,9 @@ from rdflib import URIRef
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.fields import field_of
+from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_records
 from ontokit.formats.table_writing import write_table
-from ontokit.formats.tables import DECIMALS, EXTENSIONS, Record, confidence_in, read_records
+from ontokit.formats.tables import EXTENSIONS
 from ontokit.graph.axioms import Link
 from ontokit.graph.records import Decision, Status, Suggestion
 from ontokit.review.curies import expand, shorten

@@ -16,8 +16,8 @@ from ontokit.formats import source
 from ontokit.formats.definitions import read_definitions
 from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
+from ontokit.formats.table_records import read_records
 from ontokit.formats.table_writing import write_table
-from ontokit.formats.tables import read_records
 from ontokit.graph import lists
 from ontokit.progress import showing_progress
 
