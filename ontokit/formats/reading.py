@@ -16,7 +16,7 @@ from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
 from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import PLAIN_LIST, ClassRow, Lists
 from ontokit.formats.source import empty, is_json, read_bytes
-from ontokit.formats.table_header import opens_with_header
+from ontokit.formats.table_header import is_tabbed_table
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import is_table
 from ontokit.formats.to_graph import add_lists, graph_of
@@ -74,7 +74,7 @@ def read_lists(path: Path, lists: Lists, as_documents: bool = False, role: Role 
         read_json_rows(path, lists)
     elif suffix in DOCUMENT_EXTENSIONS and (as_documents or suffix != ".txt"):
         read_document(path, lists, path.name)
-    elif is_table(path) or (suffix == ".txt" and opens_with_header(path)):
+    elif is_table(path) or (suffix == ".txt" and is_tabbed_table(path)):
         read_table(path, lists)
     elif suffix == ".txt":
         read_names(path, lists)

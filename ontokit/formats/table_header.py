@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ontokit.formats.fields import SEVERAL, field_of, refuse_slips
 from ontokit.formats.source import Place, opening
-from ontokit.formats.tables import Row, Sheet, header_index
+from ontokit.formats.tables import HEADER_WITHIN, Row, Sheet, header_index
 from ontokit.progress import say
 
 _SUBJECTS = {"term", "name", "child", "head", "relation", "text"}
@@ -17,10 +17,11 @@ def column_of(cell: str) -> str | None:
     return field_of(cell) or field_of(_REMARK.sub("", cell[:80]))
 
 
-def opens_with_header(path: Path) -> bool:
+def is_tabbed_table(path: Path) -> bool:
     """Excel calls its tab-delimited files .txt."""
-    cells = opening(path).partition("\n")[0].split("\t")
-    return len(set(map(column_of, cells)) - {None}) > 1
+    rows = [line.strip().split("\t") for line in opening(path).splitlines()[:HEADER_WITHIN] if line.strip()]
+    has_header = any(len(set(map(column_of, cells)) - {None}) > 1 for cells in rows)
+    return has_header or (len(rows) > 1 and all(len(cells) > 1 for cells in rows))
 
 
 def find_header(sheet: Sheet) -> int | None:
@@ -35,7 +36,8 @@ def find_header(sheet: Sheet) -> int | None:
         return start
     # One known word may be a header under a title, or merely a name in a list.
     width = len(list(filter(None, row.cells)))
-    is_set_apart = start < 2 or row.number > above[-1].number + 1 or all(map(_is_remark, above[1:]))
+    is_under_title = bool(field_of(row.cells[-1])) and all(map(_is_remark, above[1:]))
+    is_set_apart = not above or is_under_title or row.number > above[-1].number + 1
     if all(len(other.cells) < width for other in above) or (width == 1 and is_set_apart):
         return start
     if width == 1 and found <= {"term", "name"}:

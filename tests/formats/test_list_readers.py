@@ -178,7 +178,7 @@ def test_what_was_taken_for_empty_or_for_one_name_is_said(saved, capsys):
     assert "'a, b' is read as one synonym" in said
 
 
-def test_a_text_file_without_a_tabbed_header_is_a_list(saved):
+def test_a_text_file_without_tabs_is_a_list(saved):
     names = ["name", "parent,child", '"light" label', "[1]", "{a}", "# 2 fuel"]
     for first in range(len(names)):
         path = saved("a.txt", "\n".join(names[first:] + names[:first]))
@@ -343,6 +343,8 @@ def test_doubtful_definitions_are_refused(saved, content, message):
         ("a.xls.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1", "without a password"),
         ("a.csv", "Instrument,Definition,Parent\na,b,c", "no header that says which holds the names"),
         ("a.csv", "id,name,parent id\n1,a,7", "row 2: has the parent id 7, which no row has"),
+        ("a.csv", "album\nlabel (music)\nsingle", "row 2: 'label (music)' may be the header"),
+        ("a.txt", "firn\tOld snow.\nrime\tFrost.", "row 1: has 2 columns, and no header"),
         ("a.docx", "names", "has the extension .docx"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "bytes",
