@@ -12,9 +12,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from generating import taxonomy
 from measuring import ONTOKIT, Cost, measure, print_table
-
-from ontokit.models.wordnet import wordnet
 
 RETRIEVER = """import sys
 from ontolearner import AutoRetrieverLearner
@@ -24,22 +23,6 @@ names = open(sys.argv[1], encoding="utf-8").read().splitlines()
 print(len(learner.predict(names, task="taxonomy-discovery", ontologizer=False)))"""
 
 Rows = Iterator[tuple[str, Cost]]
-
-
-def generated(count: int) -> list[tuple[str, str]]:
-    """A seeded taxonomy of (name, parent): WordNet's nouns, and ever longer compounds on them."""
-    lexicon, chance = wordnet(), random.Random(0)
-    words = [lemma for lemma in lexicon.lemmas if lemma.isalpha() and 3 < len(lemma) < 11]
-    words = chance.sample(words, max(200, count // 15))
-    parents = dict.fromkeys(words[: count // 50], "entity")
-    names = list(parents)
-    while len(parents) < count:
-        parent = chance.choice(names)
-        name = f"{chance.choice(words)} {parent}"
-        if name not in parents:
-            parents[name] = parent
-            names += [name] if name.count(" ") < 3 else []
-    return list(parents.items())
 
 
 class Cases:
@@ -64,18 +47,35 @@ class Cases:
 
     def generated(self) -> Rows:
         for count in (30_000, 300_000):
-            yield f"{count:,} generated names, fast", self._fast(self._list([n for n, _ in generated(count)]))
+            yield f"{count:,} generated names, fast", self._fast(self._list([n for n, _ in taxonomy(count)]))
 
     def grow(self) -> Rows:
-        ontology, names = self._ontology(300)
-        yield "300 names into 5,000 classes, fast", self._fast(self._list(names), "--extend", ontology)
+        links = taxonomy(5300)
+        ontology = self._converted([{"child": child, "parent": parent} for child, parent in links[:5000]])
+        names = self._list([name for name, _ in links[5000:]])
+        yield "300 names into 5,000 classes, fast", self._fast(names, "--extend", ontology)
 
     def rerun(self) -> Rows:
-        ontology, names = self._ontology(20)
-        model, cache = self.folder / "model", {"ONTOKIT_CACHE": str(self.folder / "cache")}
-        self._fast(self._list(names[:10]), "--extend", ontology, "--save-model", model, environment=cache)
-        again = self._fast(self._list(names), "--extend", ontology, "--load-model", model, environment=cache)
-        yield "10 more names into 5,000 classes, fast, cached, saved model", again
+        """On real names, because DeBERTa adds nothing on generated ones and is then not saved."""
+        rows = json.loads((self.taxonomies / "SWEET/train/sweet_train_pairs.json").read_bytes())
+        children, parents = ({row[end] for row in rows} for end in ("child", "parent"))
+        leaves = random.Random(0).sample(sorted(children - parents), len(children | parents) - 5000)
+        ontology = self._converted([row for row in rows if row["child"] not in set(leaves)])
+        for effort in ("fast", "standard"):
+            learn = [
+                *ONTOKIT,
+                "learn",
+                "--extend",
+                ontology,
+                "-o",
+                self.folder / "out.owl",
+                "--effort",
+                effort,
+            ]
+            model, cache = self.folder / effort, {"ONTOKIT_CACHE": str(self.folder / f"{effort}-cache")}
+            measure([*learn, self._list(leaves[:10]), "--save-model", model], cache)
+            again = measure([*learn, self._list(leaves[:20]), "--load-model", model], cache)
+            yield f"10 more names into 5,000 of SWEET's classes, {effort}, cached, saved model", again
 
     def demo(self) -> Rows:
         example = Path(__file__).parent.parent / "examples" / "input.json"
@@ -85,21 +85,17 @@ class Cases:
             measure([*ONTOKIT, "learn", example, "-o", self.folder / "out.owl"]),
         )
 
-    def _fast(self, *arguments: object, environment: dict[str, str] | None = None) -> Cost:
-        return measure(
-            [*ONTOKIT, "learn", *arguments, "-o", self.folder / "out.owl", "--effort", "fast"], environment
-        )
+    def _fast(self, *arguments: object) -> Cost:
+        return measure([*ONTOKIT, "learn", *arguments, "-o", self.folder / "out.owl", "--effort", "fast"])
 
     def _list(self, names: list[str]) -> Path:
         (self.folder / "names.txt").write_text("\n".join(names), "utf-8")
         return self.folder / "names.txt"
 
-    def _ontology(self, new: int) -> tuple[Path, list[str]]:
-        links = generated(5000 + new)
-        rows, ontology = self.folder / "rows.json", self.folder / "ontology.owl"
-        rows.write_text(json.dumps([{"child": child, "parent": parent} for child, parent in links[:5000]]))
-        measure([*ONTOKIT, "convert", rows, "-o", ontology])
-        return ontology, [name for name, _ in links[5000:]]
+    def _converted(self, rows: list[dict]) -> Path:
+        (self.folder / "rows.json").write_text(json.dumps(rows))
+        measure([*ONTOKIT, "convert", self.folder / "rows.json", "-o", self.folder / "ontology.owl"])
+        return self.folder / "ontology.owl"
 
 
 def main() -> None:
