@@ -1,7 +1,7 @@
 """Rows by column, from a table that ontokit wrote and a spreadsheet may since have saved."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import filterfalse, islice, zip_longest
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ def read_records(
 ) -> Iterator[Record]:
     """The rows of a table that has the `required` columns, in any order, spacing and letter case.
 
+    A column of labels, such as `subject_label`, stands in for its own.
     A careless sort moves the header in among the rows, so those above it come too, titles included.
     """
     spellings = {_letters(column): column for column in columns}
@@ -32,14 +33,18 @@ def read_records(
     def column_of(cell: str) -> str | None:
         return spellings.get(_letters(cell))
 
+    def lacking(cells: Iterable[str]) -> list[str]:
+        seen = set(map(column_of, cells))
+        return [column for column in required if seen.isdisjoint((column, f"{column}_label"))]
+
     def is_header(row: Row) -> bool:
-        return all(column in map(column_of, row.cells) for column in required)
+        return not lacking(row.cells)
 
     sheets = read_sheets(path, column_of, errors)
     headed = [(sheet, row) for sheet in sheets for row in islice(filter(is_header, sheet.rows), 1)]
     if not headed:
-        seen = {column_of(cell) for row in sheets[0].rows[:HEADER_WITHIN] for cell in row.cells}
-        missing = " or ".join(repr(column) for column in required if column not in seen)
+        top = (cell for row in sheets[0].rows[:HEADER_WITHIN] for cell in row.cells)
+        missing = " or ".join(map(repr, lacking(top)))
         remedy = f"Give the table with its header row: {', '.join(columns)}."
         raise InputError(f"has no column {missing}" if missing else "has no header row", remedy, path=path)
     for sheet, header in headed:

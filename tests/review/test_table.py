@@ -171,6 +171,12 @@ def test_an_added_row_may_be_in_plain_words(tmp_path, typed, predicate):
     assert (decision.suggestion.predicate, decision.accepted) == (predicate, True)
 
 
+def test_labels_alone_will_do(run, tmp_path):
+    rows = [["subject_label", "predicate", "object_label", "decision"], ["bat", "is a", "mammal", "yes"]]
+    review = apply_decisions(run.graph, read_decisions(save(tmp_path / "d.tsv", rows)))
+    assert review.accepted == [run.link("bat", RDFS.subClassOf, "mammal")]
+
+
 def test_a_table_saved_in_a_windows_encoding_still_applies(run, filled, tmp_path):
     run.declare("ZOO_0001", label="chauve-souris à ailes")
     for row in filled[3:5]:
