@@ -107,7 +107,10 @@ class _Guard:
         return result
 
     def _told(self) -> Told:
-        return Told(chain(self.theory.facts, self.inferred), self.theory.disjoint_groups, self.broken)
+        expected = [fact for each in chain(*self.questions) if (fact := self.facts[each.axiom])]
+        return Told(
+            chain(self.theory.facts, self.inferred), self.theory.disjoint_groups, self.broken, expected
+        )
 
     def _find_entailed(self, told: Told) -> None:
         open_questions: dict[Fact, None] = {}

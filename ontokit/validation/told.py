@@ -1,7 +1,8 @@
 """What follows from the stated hierarchy and disjointness alone, kept up to date as facts are added."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -22,9 +23,18 @@ class Conflict(NamedTuple):
 
 class Told:
     def __init__(
-        self, facts: Iterable[Fact], groups: Iterable[Sequence[str]] = (), broken: Collection[str] = ()
+        self,
+        facts: Iterable[Fact],
+        groups: Iterable[Sequence[str]] = (),
+        broken: Collection[str] = (),
+        expected: Sequence[Fact] = (),
     ) -> None:
-        """`groups` are sets of disjoint classes; nothing can make the `broken` classes any worse."""
+        """`groups` are sets of disjoint classes; nothing can make the `broken` classes any worse.
+
+        Adding a fact that is not `expected` can cost a pass over all the others.
+        """
+        self._expected = expected
+        self._depths: dict[str, int] = {}  # no child's is less than its parent's; empty until needed
         self.up: dict[str, dict[str, Fact]] = defaultdict(dict)
         self.down: dict[str, dict[str, Fact]] = defaultdict(dict)
         self._restrictions: dict[str, list[Fact]] = defaultdict(list)
@@ -45,18 +55,28 @@ class Told:
         for child, parent in _edges(fact):
             self.up[child].setdefault(parent, fact)
             self.down[parent].setdefault(child, fact)
+            if self._depths and self._depths.get(child, -1) < self._depths.get(parent, math.inf):
+                self._depths = {}
             if marks := self._marks.get(parent):
                 self._mark(child, marks)
 
     def path(self, low: str, high: str, without: Fact | None = None) -> list[Fact] | None:
-        """Facts that lead up from `low` to `high`. Searching from both ends costs only the smaller side."""
+        """Facts that lead up from `low` to `high`, sought from both ends and only in the levels between."""
         if low == high:
             return []
         if low not in self.up or high not in self.down:
             return None
+        depths = self._depths = self._depths or _depths(self.up, self._expected)
+        levels = range(depths[high], depths[low] + 1)
+        if not levels:
+            return None
+
+        def is_open(node: str, fact: Fact) -> bool:
+            return depths[node] in levels and fact != without
+
         rising: dict[str, tuple[str, Fact] | None] = {}
         falling: dict[str, tuple[str, Fact] | None] = {}
-        searches = _search(self.up, low, rising, without), _search(self.down, high, falling, without)
+        searches = _search(self.up, low, rising, is_open), _search(self.down, high, falling, is_open)
         for pair in zip(*searches, strict=False):
             for node in pair:
                 if node in rising and node in falling:
@@ -159,8 +179,41 @@ def _edges(fact: Fact) -> list[tuple[str, str]]:
     return [(fact.subject, fact.object)] if fact.kind in UPWARD else []
 
 
+def loops(up: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """For each name, children first, one that stands for all that are both above and below it (Kosaraju)."""
+    down = defaultdict(list)
+    for child, parents in up.items():
+        for parent in parents:
+            down[parent].append(child)
+    loop: dict[str, str] = {}
+
+    def unplaced_children(name: str) -> Iterable[str]:
+        return (child for child in down.get(name, ()) if child not in loop)
+
+    for start in reversed(list(targets_first(up, lambda name: up.get(name, ())))):
+        if start not in loop:
+            loop.update(dict.fromkeys(targets_first([start], unplaced_children), start))
+    return loop
+
+
+def _depths(edges: _Edges, expected: Iterable[Fact]) -> dict[str, int]:
+    """The longest way down to each name, were all the expected facts added. A loop counts as one name."""
+    up = {child: list(parents) for child, parents in edges.items()}
+    for child, parent in (edge for fact in expected for edge in _edges(fact)):
+        up.setdefault(child, []).append(parent)
+    loop = loops(up)
+    depths: dict[str, int] = defaultdict(int)
+    for name, own in reversed(loop.items()):
+        above = (depths[loop[parent]] + 1 for parent in up.get(name, ()) if loop[parent] != own)
+        depths[own] = max([depths[own], *above])
+    return {name: depths[own] for name, own in loop.items()}
+
+
 def _search(
-    edges: _Edges, start: str, came_from: dict[str, tuple[str, Fact] | None], without: Fact | None = None
+    edges: _Edges,
+    start: str,
+    came_from: dict[str, tuple[str, Fact] | None],
+    is_open: Callable[[str, Fact], bool] | None = None,
 ) -> Iterator[str]:
     """Breadth first, one node at a time, recording how each was reached."""
     came_from[start] = None
@@ -168,7 +221,7 @@ def _search(
     order = [start]
     for node in order:
         for neighbour, fact in edges.get(node, {}).items():
-            if neighbour not in came_from and fact != without:
+            if neighbour not in came_from and (is_open is None or is_open(neighbour, fact)):
                 came_from[neighbour] = (node, fact)
                 order.append(neighbour)
                 yield neighbour

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,8 +7,10 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 
 from ontokit.graph.axioms import Axiom, Form, Link, add_axiom
 from ontokit.validation import Candidate, check, guard
+from ontokit.validation import told as told_module
 from ontokit.validation.facts import Fact
 from ontokit.validation.hermit import plain
+from ontokit.validation.reduction import targets_first
 from ontokit.validation.theory import Theory
 from ontokit.validation.told import Told
 
@@ -253,3 +257,24 @@ def test_a_shared_member_is_found_from_either_side(pair):
     victim, facts = told.conflict(Fact("disjoint", *pair))
     assert (victim, {fact[1:3] for fact in facts}) == ("both", set(links[8:11]))
     assert told.conflict(Fact("disjoint", pair[0], "apart")) is None
+
+
+@given(st.lists(st.tuples(*[st.sampled_from("abcdefg")] * 2), max_size=12), st.integers(0, 12))
+def test_paths_are_found_as_facts_come_expected_or_not(links, known):
+    facts = [Fact("sub", *link) for link in links]
+    told = Told([], expected=facts[:known])
+    for fact in facts:
+        told.add(fact)
+        for low in "abcdefg":
+            above = set(targets_first([low], lambda name: told.up.get(name, ())))
+            assert {high for high in "abcdefg" if told.path(low, high) is not None} == above
+
+
+def test_a_deep_hierarchy_is_searched_in_few_steps(monkeypatch):
+    steps, search = [], told_module._search
+    monkeypatch.setattr(told_module, "_search", lambda *a: (steps.append(n) or n for n in search(*a)))
+    random = Random(0)
+    links = [f"C{n} is C{n - random.randint(1, 9)}" for n in range(9, 1000) for _ in range(2)]
+    result = guard([Graph()], wanted(*random.sample(links, len(links))))
+    assert result.redundant and not result.withheld
+    assert len(steps) < 20 * len(links)
