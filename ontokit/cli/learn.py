@@ -58,7 +58,7 @@ def _setting(*flags: str, text: str, **more: Any) -> Any:
 @_file("--robot-template", metavar="FILE.tsv", text="The additions as a ROBOT template.")
 @_file("--shapes", multiple=True, text="Your own SHACL shapes. Repeatable.")
 @_setting("--base-iri", metavar="IRI", text="What new IRIs start with.  [default: the ontology's own]")
-@_setting("--language", metavar="TAG", text="Of the labels to read, and of the new names.")
+@click.option("--language", metavar="TAG", help="Of the labels to read and write.  [default: the ontology's]")
 @_setting("--model", metavar="NAME_OR_DIR", text="The DeBERTa checkpoint.  [default: by effort]")
 @_setting("--embedder", metavar="NAME_OR_DIR", text="A sentence-transformers model.")
 @_setting("--save-model", metavar="DIR", text="Keep what was trained, with its examples.")
@@ -93,6 +93,8 @@ def command(context: click.Context, /, inputs: tuple[str, ...], **values: Any) -
         "llm": llm_options.settings_from(values),
         "iris": iris_options.settings_from(values),
     }
+    if values["language"] is None:
+        del values["language"]
     outputs = ontokit.Outputs(**{field.name: values.pop(field.name) for field in fields(ontokit.Outputs)})
     result = ontokit.learn(inputs, outputs=outputs, **groups, **values)
     if is_main_process():

@@ -46,7 +46,7 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
 
 
 def _heading(finding: "Finding") -> tuple[int, str]:
-    return (2 if not finding.is_violation else 1 if finding.in_input else 0, finding.check)
+    return (1 if finding.in_input else 0 if finding.is_violation else 2, finding.check)
 
 
 def _print_group(title: str, findings: list["Finding"], *, everything: bool) -> None:

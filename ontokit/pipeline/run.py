@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Unpack
 
 from rdflib import Graph
@@ -11,6 +12,8 @@ from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats.rdf import require_writable_as
 from ontokit.formats.rdf.terms import collector_paused
+from ontokit.graph.labels import main_language
+from ontokit.graph.lists import is_made_from_names
 from ontokit.graph.records import Validation
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.models.llm import open_llm
@@ -69,6 +72,10 @@ def learn(
 
     with collector_paused():
         inputs = load_inputs(sources, definitions, decisions, settings)
+        if "language" not in options and settings.language == Settings.language:
+            settings = replace(
+                settings, language=main_language(filterfalse(is_made_from_names, inputs.graphs))
+            )
         is_review = inputs.decisions is not None and inputs.is_finished_run and not settings.tasks
         if settings.load_model and not is_review:
             load_examples(settings.load_model, inputs)

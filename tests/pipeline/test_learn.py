@@ -290,3 +290,19 @@ def test_check_and_enrich_take_a_path(zoo):
     assert ontokit.check(zoo).verdict == "passed"
     enriched = ontokit.enrich(str(zoo), {"gull": "A grey bird."}).graph
     assert str(enriched.value(ZOO.Gull, SKOS.definition)) == "A grey bird."
+
+
+@pytest.mark.parametrize(("words", "tag"), [((), "it"), (("--language", "en"), None)])
+def test_an_ontology_is_read_in_its_own_language(words, tag, cli, save, tmp_path):
+    places = save(
+        "places.ttl",
+        """:A a owl:Class ; rdfs:label "museo"@it . :C a owl:Class ; rdfs:label "sala"@it .
+        :B a owl:Class ; rdfs:label "museo civico"@it ; rdfs:subClassOf :A .""",
+    )
+    names, output = save("new.txt", "museo navale\n"), tmp_path / "out.ttl"
+    result = cli("learn", names, "--extend", places, "-o", output, "--effort", "fast", *words)
+    graph = ontokit.read(output)
+    new = graph.value(None, RDFS.label, Literal("museo navale", lang=tag))
+    assert new is not None
+    assert tag is None or (new, RDFS.subClassOf, ZOO.A) in graph
+    assert "Warning, already in the input: unlinked-class" in result.stdout
