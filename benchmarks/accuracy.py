@@ -1,19 +1,22 @@
 """Accuracy, calibration, time and peak memory of `ontokit learn` on the benchmark sets.
 
 python benchmarks/accuracy.py DATA [--sets 'C-*' ...] [--without prior|ranker] [-- --effort fast ...]
+
+DATA is a clone of sciknoworg/LLMs4OL-Challenge. The sets named held-* need nothing else: they hold out part
+of its training rows. The others need keys/ in DATA, and some need definitions/, blind/ or placement/.
 """
 
 import argparse
 import csv
+import fnmatch
 import json
 import sys
 import tempfile
-from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
 from measuring import ONTOKIT, measure, print_table
-from sets import BenchmarkSet, benchmark_sets, split_of_go
+from sets import BenchmarkSet, challenge_in, held_out_sets, keyed_sets
 
 import ontokit
 
@@ -85,23 +88,39 @@ def pairs_of(row: dict) -> list[tuple[str, str]]:
     return [(first.strip().lower(), second.strip().lower()) for first, second in pairs]
 
 
+def chosen_sets(data: Path, patterns: list[str], scratch: Path) -> dict[str, BenchmarkSet]:
+    """Those that the patterns name and that have their files; the others are reported."""
+    keyed, held_out = keyed_sets(data), held_out_sets(challenge_in(data))
+    sets = {}
+    for pattern in patterns:
+        if not (names := fnmatch.filter([*keyed, *held_out], pattern)):
+            sys.exit(f"No set is called {pattern}. {data} has {', '.join([*keyed, *held_out])}.")
+        for name in names:
+            if name in held_out:
+                sets[name] = held_out[name](Path(tempfile.mkdtemp(dir=scratch)))
+            elif missing := keyed[name].missing:
+                print(f"Skipped {name}: it needs {', '.join(map(str, missing))}", file=sys.stderr)
+            else:
+                sets[name] = keyed[name]
+    if not sets:
+        sys.exit(f"Nothing could be run. These sets need no key: {', '.join(held_out)}.")
+    return sets
+
+
 def main() -> None:
     words = sys.argv[1:]
     end = words.index("--") if "--" in words else len(words)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument(
-        "data", type=Path, help="holds llms4ol-2025/, keys/, definitions/, blind/ and placement/"
-    )
+    parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", default=["*"], help="names or patterns")
     parser.add_argument("--without", choices=["prior", "ranker"])
     arguments = parser.parse_args(words[:end])
     ablated = (sys.executable, Path(__file__).with_name("ablated.py"), arguments.without)
     with tempfile.TemporaryDirectory() as scratch:
-        sets = benchmark_sets(arguments.data) | {"D-GO": split_of_go(arguments.data, Path(scratch))}
-        names = dict.fromkeys(name for pattern in arguments.sets for name in sets if fnmatch(name, pattern))
+        sets = chosen_sets(arguments.data, arguments.sets, Path(scratch))
         command = ablated if arguments.without else ONTOKIT
         print_table(
-            HEADER, (run(name, sets[name], command, words[end + 1 :], Path(scratch)) for name in names)
+            HEADER, (run(name, sets[name], command, words[end + 1 :], Path(scratch)) for name in sets)
         )
 
 

@@ -2,7 +2,7 @@
 
     python benchmarks/iris_ablations.py DATA --model cross-encoder/nli-deberta-v3-xsmall
 
-DATA holds llms4ol-2025/, keys/ and definitions/. A setting whose definitions are absent is skipped.
+DATA holds the challenge, keys/ and definitions/. A setting whose definitions are absent is skipped.
 """
 
 import json
@@ -17,6 +17,7 @@ from pathlib import Path
 import click
 import numpy as np
 from rdflib import RDF, RDFS, URIRef
+from sets import challenge_in
 
 from ontokit.arrays import as_pairs, ranks_within, unique_pairs
 from ontokit.cli import iris_options
@@ -50,7 +51,7 @@ class Challenge:
 
     def __init__(self, data: Path, name: str, sample: int | None) -> None:
         self.letter, ontology = name.split("-")
-        folder = next((data / "llms4ol-2025").glob(f"Task{self.letter}-*")) / ontology
+        folder = next(challenge_in(data).glob(f"Task{self.letter}-*")) / ontology
         self.train_file = next((folder / "train").glob("*.json"))
         self.key = read(data / "keys" / f"{name}.json")
         self.entities: dict[tuple[str, str], int] = {}
@@ -164,6 +165,9 @@ def main(data, model, sets, only, sample, seed, jobs, **values) -> None:
         if (not only or setting in only)
         and ("D" not in setting or (data / "definitions" / f"{name}.json").exists())
     ]
+    for key in (data / "keys" / f"{name}.json" for name, _ in runs):
+        if not key.exists():
+            raise click.ClickException(f"{key} is missing. docs/benchmarks.md says how the keys are made.")
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
         results = [pool.submit(run, data, name, setting, settings, sample) for name, setting in runs]
         for finished in as_completed(results):
