@@ -21,6 +21,7 @@ from ontokit.settings import LlmSettings
 Json = dict[str, Any]
 
 _OPENAI = "https://api.openai.com/v1"
+_PLAIN_HEADERS = ("Accept", "Content-Type", "User-Agent")
 _CHARACTERS_PER_TOKEN = 4
 _FAILURES_OF_A_DEAD_MODEL = 3  # in a row
 # Servers that do not enforce the schema pass on a model's thinking and its code fence.
@@ -205,6 +206,7 @@ class LlmClient:
                 model=model,
                 messages=_messages(prompt),
                 response_format={"type": "json_schema", "json_schema": schema},
+                extra_headers=self._headers(sdk),
                 **{limit: self.settings.max_tokens},
                 **({} if model in self._fixed_temperature else {"temperature": 0}),
             )
@@ -220,6 +222,15 @@ class LlmClient:
             ) from None
         self._failures_in_a_row[model] = 0
         return response.content
+
+    def _headers(self, sdk: Any) -> dict[str, Any]:
+        """The SDK adds an organisation and headers from the environment, which no other endpoint may see."""
+        import openai
+
+        if self._url == _usual_url():
+            return {}
+        withheld = {name: openai.omit for name in sdk.default_headers if name not in _PLAIN_HEADERS}
+        return withheld | {"Authorization": f"Bearer {self._key}"}
 
     def _parsed(self, body: bytes, schema: Json) -> Json:
         import jsonschema
@@ -298,9 +309,13 @@ def _check(settings: LlmSettings) -> None:
         raise InputError("an LLM limit is too low", "The cap starts at 0, and the other limits at 1.")
 
 
+def _usual_url() -> str:
+    return (os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
+
+
 def _endpoint(settings: LlmSettings) -> tuple[str, str]:
     """The URL and the key. OPENAI_API_KEY goes only to the endpoint that the environment pairs it with."""
-    usual = (os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
+    usual = _usual_url()
     url = (settings.base_url or usual).rstrip("/")
     if not is_web_address(url):
         raise InputError("the LLM's URL is no web address", "Give --llm-url as in http://localhost:11434/v1.")

@@ -150,6 +150,20 @@ def test_another_endpoint_gets_only_the_key_named_for_it(client, monkeypatch):
     assert [request.headers["Authorization"] for request in other.requests] == ["Bearer none", "Bearer other"]
 
 
+@pytest.mark.parametrize("authorization", ["Authorization", "authorization"])
+def test_the_environments_headers_go_to_its_own_endpoint_only(server, client, monkeypatch, authorization):
+    monkeypatch.setenv("OPENAI_ORG_ID", "secret-organisation")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "secret-project")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Gateway: secret-pass\n{authorization}: Bearer secret")
+    with local_server() as other:
+        server.answer = other.answer = in_turn(GOOD)
+        client().ask(prompts(1), "x")
+        client(base_url=other.url).ask(prompts(1), "x")
+    assert server.requests[0].headers["X-Gateway"] == "secret-pass"
+    assert other.requests[0].headers["Authorization"] == "Bearer none"
+    assert "secret" not in str(other.requests[0].headers)
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
