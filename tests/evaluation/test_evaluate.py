@@ -140,3 +140,23 @@ def test_scores_agree_with_the_reference_scorer(files, reference, pair, train):
     found, key = pair
     paths = files(type(key)() if found is None else found, key, train)
     assert json.dumps(ontokit.evaluate(*paths)) == json.dumps(reference(*paths))
+
+
+def test_rows_are_matched_by_term_where_one_side_has_no_ids():
+    by_term = [{"term": "wok", "types": ["pan"]}]
+    by_both, by_id = [{"id": "7", **by_term[0]}], [{"id": "7", "types": ["pan"]}]
+    assert ontokit.evaluate(by_both, by_term)["f1"] == ontokit.evaluate(by_term, by_both)["f1"] == 1
+    with pytest.raises(InputError, match="only row ids"):
+        ontokit.evaluate(by_id, by_term)
+
+
+def test_training_rows_of_another_task_are_refused():
+    with pytest.raises(InputError, match="holds no parents and children"):
+        ontokit.evaluate(edges("ab"), edges("ab"), [{"term": "wok", "types": ["pan"]}])
+
+
+def test_a_table_becomes_a_key_as_the_message_says(files, cli, tmp_path):
+    found, table = files(edges("ab"), "child\tparent\na\tb\n")
+    assert "ontokit convert FILE -o key.json" in cli("evaluate", found, table).stderr
+    cli("convert", table, "-o", tmp_path / "key.json")
+    assert ontokit.evaluate(found, tmp_path / "key.json")["f1"] == 1
