@@ -110,9 +110,8 @@ class _Miner:
 
 
 def _may_stand_for(synonym: str, name: str, taken: set[str]) -> bool:
-    is_new = folded(synonym) not in taken and folded(synonym).removesuffix("s") != folded(name).removesuffix(
-        "s"
-    )
+    is_plural = folded(synonym).removesuffix("s") == folded(name).removesuffix("s")
+    is_new = folded(synonym) not in taken and not is_plural
     is_a_name = any(map(str.isalpha, synonym)) and len(synonym) <= _LONGEST_SYNONYM
     return is_new and is_a_name and numbers_in(name) in (set(), numbers_in(synonym))
 

@@ -18,6 +18,7 @@ _TASKS = {
     "synonyms": f"For each name, list up to {_MOST_SYNONYMS} synonyms of at most three words, in the "
     "language with the code '{language}', that mean exactly the same there. The list may be empty.",
 }
+_PURPOSES = {"definition": "definitions", "synonyms": "synonyms"}
 _SCHEMAS: dict[str, Json] = {
     "definition": {"type": "string"},
     "synonyms": {"type": "array", "items": {"type": "string"}},
@@ -41,7 +42,7 @@ class LlmWriter:
         schema = json_object(entries={"type": "array", "items": entry})
         prompts = [Prompt(self._system, json.dumps(batch, ensure_ascii=False), schema) for batch in batches]
         found = {}
-        for batch, reply in zip(batches, self.llm.ask(prompts, self.wanted.rstrip("s") + "s"), strict=True):
+        for batch, reply in zip(batches, self.llm.ask(prompts, _PURPOSES[self.wanted]), strict=True):
             for answer in reply["entries"] if reply else ():
                 if answer["name"] in batch:
                     found[answer["name"]] = [self._sense(answer)]

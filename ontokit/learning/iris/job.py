@@ -15,6 +15,8 @@ from ontokit.files import cache_folder
 from ontokit.graph.records import HeldOut
 from ontokit.graph.view import View
 from ontokit.learning.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
+from ontokit.learning.known import both_ways
+from ontokit.learning.shortlists import shortlist_of
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Ranking, Shortlist, Task
 from ontokit.models.deberta.checkpoint import Checkpoint
@@ -178,13 +180,12 @@ class Job(ABC):
             if checkpoint.is_due():
                 found = {"pairs": np.concatenate(pairs), "confidence": np.concatenate(confidences)}
                 checkpoint.save({**found, "done": np.array(start + size)})
-        shortlist = _shortlist(task, np.concatenate(pairs), np.concatenate(confidences))
+        shortlist = shortlist_of(task, np.concatenate(pairs), np.concatenate(confidences))
         evidence = f"the IRIS classifier's probability; its threshold is {self.card.threshold:g}"
         return Ranking(task, shortlist, self.card.threshold, METHOD, lambda _: evidence)
 
     def _worth_keeping(self, task: Task, pairs: Pairs, confidence: Floats) -> Flags:
-        settled = np.concatenate([task.known, task.rejected])
-        is_new = ~among(pairs, np.concatenate([settled, settled[:, ::-1]]) if task.symmetric else settled)
+        is_new = ~among(pairs, both_ways(task, np.concatenate([task.known, task.rejected])))
         lowest = min(self.card.threshold, self.settings.min_confidence or 1)
         ranks = ranks_within(pairs[:, 0], np.where(is_new, confidence, -1))
         return is_new & ((ranks < _SHOWN) | (confidence >= lowest))
@@ -198,14 +199,6 @@ def unanswered(task: Task) -> Ranking:
 
 def spread(items: Sequence[int] | Ids, count: int = 32) -> Iterator[int]:
     return (int(item) for item in items[:: max(1, len(items) // count)][:count])
-
-
-def _shortlist(task: Task, pairs: Pairs, confidence: Floats) -> Shortlist:
-    rows = np.argsort(-confidence, kind="stable")
-    if task.symmetric:
-        rows = rows[np.sort(np.unique(np.sort(pairs[rows], axis=1), axis=0, return_index=True)[1])]
-    rows = rows[np.argsort(pairs[rows, 0], kind="stable")]
-    return Shortlist(pairs[rows], confidence[rows])
 
 
 def _duration(seconds: float) -> str:
