@@ -8,6 +8,7 @@ import sys
 import pytest
 from rdflib import OWL, RDF, RDFS, SKOS, Graph
 
+import ontokit
 from ontokit.graph.axioms import Link, annotated_axioms
 from ontokit.graph.citations import citations_of
 from ontokit.graph.records import Citation
@@ -155,3 +156,11 @@ def test_text_that_names_nothing_is_a_clear_error(cli, tmp_path):
     result = cli("learn", tmp_path / "note.md", "--effort", "fast", "-o", tmp_path / "out.ttl")
     assert result.exit_code == 2
     assert "no term or type was found" in result.stderr
+
+
+def test_a_figure_of_speech_is_only_proposed(tmp_path):
+    (tmp_path / "note.md").write_text("Erosion is a sculptor. Opal is probably a mineral. Basalt is a rock.")
+    result = ontokit.learn(ontokit.read(tmp_path / "note.md"), effort="fast")
+    status = {(row.subject_label, row.object_label): row.status for row in result.suggestions}
+    links = [("erosion", "sculptor"), ("opal", "mineral"), ("basalt", "rock")]
+    assert [status[link] for link in links] == ["proposed", "proposed", "added"]
