@@ -137,7 +137,7 @@ class LlmClient:
             ]
         else:
             lines = [
-                f"LLM {', '.join(self.settings.models)}: {requests}, {usage.cached:,} replies from the cache;"
+                f"LLM {', '.join(self.settings.models)}: {requests}, {usage.cached:,} from the cache;"
                 f" {usage.prompt_tokens:,} tokens in, {usage.reply_tokens:,} out"
             ]
         if usage.failures:

@@ -29,9 +29,7 @@ def test_replies_come_in_order_from_concurrent_calls(server, client):
     server.answer = lambda request: (all_at_once.wait(), echo(request))[1]
     llm = client(concurrency=4)
     assert llm.ask(prompts(8), "tests") == [{"n": number} for number in range(8)]
-    assert llm.summary() == [
-        "LLM m: 8 requests (8 for tests), 0 replies from the cache; 88 tokens in, 40 out"
-    ]
+    assert llm.summary() == ["LLM m: 8 requests (8 for tests), 0 from the cache; 88 tokens in, 40 out"]
     sent = server.requests[0].body
     assert sent["response_format"]["json_schema"] == {"name": "reply", "strict": True, "schema": SCHEMA}
     assert (sent["max_tokens"], sent["temperature"]) == (2048, 0)

@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
-from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
+from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs, ranks_within
 from ontokit.files import cache_folder
 from ontokit.graph.records import HeldOut
 from ontokit.graph.view import View
 from ontokit.learning.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
-from ontokit.learning.known import both_ways
 from ontokit.learning.shortlists import shortlist_of
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Ranking, Shortlist, Task
@@ -185,7 +184,7 @@ class Job(ABC):
         return Ranking(task, shortlist, self.card.threshold, METHOD, lambda _: evidence)
 
     def _worth_keeping(self, task: Task, pairs: Pairs, confidence: Floats) -> Flags:
-        is_new = ~among(pairs, both_ways(task, np.concatenate([task.known, task.rejected])))
+        is_new = task.allows(pairs)
         lowest = min(self.card.threshold, self.settings.min_confidence or 1)
         ranks = ranks_within(pairs[:, 0], np.where(is_new, confidence, -1))
         return is_new & ((ranks < _SHOWN) | (confidence >= lowest))
