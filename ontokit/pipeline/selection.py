@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 from rdflib import OWL
 
-from ontokit.arrays import Flags, Floats, Ids, among, ranks_within
+from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
 from ontokit.graph.axioms import Axiom, Link
 from ontokit.graph.records import Status
-from ontokit.learning.task import Ranking
+from ontokit.learning.task import Ranking, Task
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.standing import Standing
 from ontokit.settings import Settings
@@ -78,6 +78,8 @@ class _Plan:
         places = ranks_within(self.subjects, ranking.shortlist.confidence)
         is_harmful = standing.is_extended[pairs].all(axis=1) | (task.predicate in _HARMFUL)
         needed = np.where(is_harmful & (least is None), max(cut, CAUTIOUS_CUT), cut)
+        if least is None:
+            needed[among(pairs, _doubted(task))] = np.inf
         is_open = ~among(pairs, task.rejected) & ((places < SHOWN) | (task.kind == "relations"))
 
         self.is_wanted = is_open & (confidence >= needed)
@@ -131,6 +133,15 @@ class _Plan:
             elif self.is_proposal[row]:
                 answers.statuses[row] = Status.PROPOSED
         return answers
+
+
+def _doubted(task: Task) -> Pairs:
+    """What a text only may mean: a hedge, a figure of speech, a tangled sentence."""
+    if not task.stated:
+        return as_pairs()
+    from ontokit.text import EXPLICIT
+
+    return as_pairs([pair for pair, strength in task.stated.items() if strength < EXPLICIT])
 
 
 def _given_the_better_are_wrong(subjects: Ids, confidence: Floats) -> Floats:

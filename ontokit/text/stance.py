@@ -31,6 +31,12 @@ _RELATIVES = word_set("that which who whose where")
 _LONGEST_TAG = 7  # words, as in ", the mayor said on Monday."
 
 _FIGURES = ("copula", "defined", "gloss", "deemed", "apposition")
+# Too colourless to be a metaphor.
+_CATEGORIES = word_set(
+    "device appliance instrument tool component system structure material substance compound product "
+    "organism species process procedure method technique activity event property quantity measure "
+    "measurement unit period layer region organisation organization service document language disease"
+)
 # WordNet's top classes. Sharing one of the first says nothing of two names; one of the second, little.
 _EVERYTHING = {
     "entity", "physical entity", "abstraction", "object", "whole", "thing", "causal agent", "living thing",
@@ -91,7 +97,7 @@ def _may_be_figurative(claim: Claim) -> bool:
     if not (claim.pattern.name in _FIGURES or is_loose_kind) or not parent_senses:
         return False
     own = lineage(_senses(subject))
-    if subject.head == parent.head or not own.isdisjoint(parent_senses):
+    if parent.head in _CATEGORIES or subject.head == parent.head or not own.isdisjoint(parent_senses):
         return False
     following = "".join(tagged.lower[parent.end : parent.end + 1])
     is_role = parent.determiner == "the" and following == "of"  # "the heart of the machine"
