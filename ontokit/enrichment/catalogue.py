@@ -82,8 +82,6 @@ def check_settings(settings: Settings, llm: LlmClient | None = None) -> None:
 
 
 def _require_known(names: Iterable[str], known: Collection[str], option: str) -> None:
-    if isinstance(names, str):
-        raise InputError(f"{option} takes several names", f"In Python, write ({names!r},).")
     for name in names:
         if name not in known:
             raise InputError(f"{option} knows no {name!r}", f"Choose among {', '.join(known)}.")

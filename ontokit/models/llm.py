@@ -303,8 +303,8 @@ def _messages(prompt: Prompt) -> list[dict[str, str]]:
 
 
 def _check(settings: LlmSettings) -> None:
-    if isinstance(settings.models, str) or not settings.models or not all(map(str.strip, settings.models)):
-        raise InputError("the LLM has no usable name", 'Give --llm MODEL, or in Python models=("MODEL",).')
+    if not settings.models or not all(map(str.strip, settings.models)):
+        raise InputError("the LLM has no usable name", "Give one with --llm MODEL.")
     if min(settings.concurrency, settings.batch_size, settings.max_tokens, settings.max_requests + 1) < 1:
         raise InputError("an LLM limit is too low", "The cap starts at 0, and the other limits at 1.")
 

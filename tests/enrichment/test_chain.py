@@ -116,7 +116,6 @@ def test_wordnet_tells_case_apart_and_knows_plurals(mine):
     ("settings", "message"),
     [
         ({"sources": ("wikipaedia",)}, "knows no 'wikipaedia'. Choose among graph"),
-        ({"sources": "wordnet"}, "takes several names"),
         ({"synonyms": ("noaa",)}, "--synonyms knows no"),
         ({"augment": ("unit",)}, "--augment knows no"),
         ({"sources": ("llm",)}, "Add --llm"),

@@ -166,7 +166,7 @@ def test_the_environments_headers_go_to_its_own_endpoint_only(server, client, mo
     ("settings", "message"),
     [
         ({"models": (), "dry_run": True}, "no LLM"),
-        ({"models": "gpt"}, "no usable name"),
+        ({"models": " "}, "no usable name"),
         ({"base_url": "localhost/v1"}, "no web address"),
         ({"key_variable": "sk-pasted-by-mistake"}, "^the variable that --llm-key-variable names holds no"),
         ({"concurrency": 0}, "too low"),
