@@ -8,6 +8,8 @@ from contextlib import closing, contextmanager, suppress
 
 from ontokit.files import cache_folder
 
+_KEYS_AT_ONCE = 500
+
 
 class DiskCache:
     """Bytes by text key, safe between threads and processes. Keys are stored only as hashes."""
@@ -22,14 +24,16 @@ class DiskCache:
         self.put_many({key: value})
 
     def get_many(self, keys: Iterable[str]) -> dict[str, bytes]:
-        found = {}
+        wanted = {_digest(key): key for key in keys}
+        digests, found = sorted(wanted), {}
         with self._forgiving(), closing(self._connect()) as database:
-            for key in keys:
-                digest = _digest(key)
-                row = database.execute("SELECT value, crc FROM entries WHERE key = ?", (digest,)).fetchone()
-                # SQLite does not notice damage inside a value.
-                if row and isinstance(row[0], bytes) and row[1] == zlib.crc32(digest + row[0]):
-                    found[key] = row[0]
+            for start in range(0, len(digests), _KEYS_AT_ONCE):
+                some = digests[start : start + _KEYS_AT_ONCE]
+                query = f"SELECT key, value, crc FROM entries WHERE key IN ({','.join('?' * len(some))})"
+                for digest, value, crc in database.execute(query, some):
+                    # SQLite does not notice damage inside a row.
+                    if digest in wanted and isinstance(value, bytes) and crc == zlib.crc32(digest + value):
+                        found[wanted[digest]] = value
         return found
 
     def put_many(self, entries: Mapping[str, bytes]) -> None:

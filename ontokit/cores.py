@@ -1,19 +1,13 @@
 """Work on several cores, in pieces that do not depend on their number, so that results do not either."""
 
 import os
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
 Outcome = TypeVar("Outcome")
-
-_lock = threading.Lock()
-_limits = ExitStack()
-_holders = 0
 
 
 def core_count() -> int:
@@ -36,22 +30,3 @@ def in_parallel(work: Callable[[Piece], Outcome], parts: Iterable[Piece]) -> lis
     """The outcomes in order. It pays only for work that leaves Python, as array code does."""
     with ThreadPoolExecutor(core_count()) as pool:
         return list(pool.map(work, parts))
-
-
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """BLAS rounds differently with each number of threads. The last caller to leave gives them back."""
-    from threadpoolctl import threadpool_limits
-
-    global _holders
-    with _lock:
-        if not _holders:
-            _limits.enter_context(threadpool_limits(1, "blas"))
-        _holders += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limits.close()

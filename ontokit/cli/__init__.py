@@ -1,5 +1,7 @@
 """The command line: parse, call the API, print."""
 
+import atexit
+import gc
 import importlib
 import logging
 import signal
@@ -63,6 +65,9 @@ def main() -> None:
     # Unwind on `kill` as on Ctrl-C, so that scratch files and the reasoner go too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     streams.make_forgiving()
+    # Graphs and the model libraries make millions of objects, of which hardly any become garbage.
+    gc.set_threshold(200_000, 10, 100)
+    atexit.register(gc.freeze)
     try:
         commands(prog_name="ontokit")
     except SystemExit:

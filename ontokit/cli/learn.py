@@ -1,5 +1,6 @@
 """`ontokit learn`."""
 
+import sys
 from dataclasses import fields
 from typing import Any, get_args
 
@@ -96,6 +97,7 @@ def command(context: click.Context, /, inputs: tuple[str, ...], **values: Any) -
     if values["language"] is None:
         del values["language"]
     outputs = ontokit.Outputs(**{field.name: values.pop(field.name) for field in fields(ontokit.Outputs)})
+    _import_lightgbm_alone()
     result = ontokit.learn(inputs, outputs=outputs, **groups, **values)
     if is_main_process():
         click.echo("\n".join(map(printable, result.summary)))
@@ -104,3 +106,14 @@ def command(context: click.Context, /, inputs: tuple[str, ...], **values: Any) -
             return
         print_validation(result.validation)
         context.exit(exit_status(result.validation))
+
+
+def _import_lightgbm_alone() -> None:
+    """It takes a second to import scikit-learn and pandas if it finds them, for parts that go unused here."""
+    hidden = [name for name in ("sklearn", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import lightgbm  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]

@@ -26,7 +26,9 @@ SIGNS = {
 
 class Evidence:
     def __init__(self, profiles: Profiles, task: Task, shortlist: Shortlist, table: Table) -> None:
-        self._profiles, self._task, self._pairs = profiles, task, shortlist.pairs
+        self._task, self._pairs = task, shortlist.pairs
+        # Not the profiles themselves, so that most of their memory is free while the ontology is built.
+        self._names, self._likeness, self._meaning = profiles.view.names, profiles.likeness, profiles.meaning
         rows = rows_of(task, shortlist.pairs, table.pairs)
         self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in SIGNS}
 
@@ -34,7 +36,7 @@ class Evidence:
         return "; ".join(list(self._reasons(row))[:_REASONS_GIVEN])
 
     def _reasons(self, row: int) -> Iterator[str]:
-        profiles, names = self._profiles, self._profiles.view.names
+        names, likeness, meaning = self._names, self._likeness, self._meaning
         subject, target = self._pairs[row].tolist()
         if (subject, target) in self._task.stated:
             yield "the text says so"
@@ -44,10 +46,10 @@ class Evidence:
         yield from (SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
         starts, members = self._members
         if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):
-            likest = known[np.argmax(profiles.likeness[known] @ profiles.likeness[subject])]
+            likest = known[np.argmax(likeness[known] @ likeness[subject])]
             others = starts[target + 1] - starts[target] - 1
             yield f"“{names[likest]}” has this {self._noun}" + (f", like {others} more" if others else "")
-        yield f"names are {float(profiles.meaning[subject] @ profiles.meaning[target]):.2f} alike"
+        yield f"names are {float(meaning[subject] @ meaning[target]):.2f} alike"
 
     @property
     def _noun(self) -> str:
@@ -55,5 +57,5 @@ class Evidence:
 
     @cached_property
     def _members(self) -> tuple[Ids, Ids]:
-        members = matrix_of(self._task.both_ways(self._task.known)[:, ::-1], self._profiles.size)
+        members = matrix_of(self._task.both_ways(self._task.known)[:, ::-1], len(self._names))
         return members.indptr, members.indices

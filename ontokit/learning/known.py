@@ -42,10 +42,11 @@ class Known:
 
     @cached_property
     def shelf(self) -> Shelf:
-        key = self.task.objects.tobytes()
-        if key not in self.profiles.shelves:
-            self.profiles.shelves[key] = Shelf(self.profiles, self.task.objects, len(self.task.subjects))
-        return self.profiles.shelves[key]
+        shelves, task = self.profiles.shelves, self.task
+        if (key := task.objects.tobytes()) not in shelves:
+            shelves[key] = Shelf(self.profiles, task.objects, len(task.subjects))
+        shelves[key].search_for(task.subjects)
+        return shelves[key]
 
     @cached_property
     def standing(self) -> tuple[Floats, Floats, Floats]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from rdflib import OWL
+from threadpoolctl import threadpool_limits
 
 from ontokit.arrays import Ids
-from ontokit.cores import single_threaded_blas
 from ontokit.errors import ModelError
 from ontokit.graph.view import View
 from ontokit.learning.draft import Draft
@@ -73,7 +73,8 @@ def _rank_by_default(
     asked = np.unique(np.concatenate([task.subjects for task in tasks]))
     defined = sum(bool(view.definitions[entity]) for entity in asked)
     view, strangers = with_strangers(view)
-    with single_threaded_blas():
+    # BLAS rounds differently with each number of threads, so `in_parallel` shares out the work instead.
+    with threadpool_limits(1, "blas"):
         profiles = Profiles(
             view,
             Embedder(settings.embedder),

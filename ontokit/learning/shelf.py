@@ -14,6 +14,8 @@ _ALIKE, _DESCRIBED, _SPELLED, _BROADER = 12, 7, 7, 16
 
 
 class Shelf:
+    """For more objects than any of its searches finds."""
+
     def __init__(self, profiles: "Profiles", objects: Ids, questions: int) -> None:
         self.meaning = Neighbours(profiles.meaning, objects, questions)
         self._searches = [
@@ -22,12 +24,15 @@ class Shelf:
             (Neighbours(profiles.spelling, objects, questions), profiles.spelling, _SPELLED),
             (Neighbours(profiles.above, objects, questions), profiles.below, _BROADER),
         ]
-        self._found: dict[int, Ids] = {}
+        self._rows = np.full(profiles.size, -1)
+        self._found = np.zeros((0, _ALIKE + _DESCRIBED + _SPELLED + _BROADER), np.int64)
+
+    def search_for(self, subjects: Ids) -> None:
+        new = subjects[self._rows[subjects] < 0]
+        found = np.hstack([index.search(space, count, new)[1] for index, space, count in self._searches])
+        self._found = np.vstack([self._found, found])
+        self._rows[new] = np.arange(len(self._found) - len(new), len(self._found))
 
     def near(self, subjects: Ids, *, is_brief: bool) -> Ids:
         """A row of objects per subject, padded with -1. A brief row has fewer of the broader names."""
-        new = [subject for subject in subjects.tolist() if subject not in self._found]
-        rows = np.hstack([index.search(space[new], count)[1] for index, space, count in self._searches])
-        self._found.update(zip(new, rows, strict=True))
-        table = np.array([self._found[subject] for subject in subjects.tolist()], np.int64)
-        return table.reshape(len(subjects), rows.shape[1])[:, : -_BROADER // 2 if is_brief else None]
+        return self._found[self._rows[subjects], : -_BROADER // 2 if is_brief else None]

@@ -9,8 +9,7 @@ from scipy.sparse import csr_array, diags_array
 from ontokit.arrays import Floats, Ids, Pairs, ranks_within, unit
 from ontokit.cores import in_parallel, pieces
 
-_ROWS_AT_ONCE = 32768
-_DENSE_ROWS_AT_ONCE = 128
+_DENSE_ROWS_AT_ONCE, _SPARSE_ROWS_AT_ONCE = 2048, 32768
 _PRODUCT_PAYS = 24  # cells of a whole matrix product that cost as much as one cell picked out
 
 
@@ -79,22 +78,20 @@ def cells(matrix: csr_array, rows: Ids, columns: Ids) -> Floats:
 
 def dots(left: csr_array | Floats, rows: Ids, right: csr_array | Floats, others: Ids) -> Floats:
     """`left[rows[i]] · right[others[i]]` for each i."""
-    if isinstance(left, np.ndarray) and len(rows):
-        (asked, row), (offered, column) = (np.unique(ids, return_inverse=True) for ids in (rows, others))
-        if len(asked) * len(offered) < _PRODUCT_PAYS * len(rows):
+    if isinstance(left, np.ndarray):
+        is_asked, is_offered = np.zeros(len(left), bool), np.zeros(len(right), bool)
+        is_asked[rows] = is_offered[others] = True
+        if is_asked.sum() * is_offered.sum() < _PRODUCT_PAYS * len(rows):
+            (asked, row), (offered, column) = (np.unique(ids, return_inverse=True) for ids in (rows, others))
             return (left[asked] @ right[offered].T)[row, column]
 
-    def dense(piece: slice) -> Floats:
-        # In steps that fit the processor's cache.
-        mine, theirs = rows[piece], others[piece]
-        steps = pieces(len(mine), _DENSE_ROWS_AT_ONCE)
-        return np.concatenate([np.einsum("ij,ij->i", left[mine[s]], right[theirs[s]]) for s in steps])
-
-    def sparse(piece: slice) -> Floats:
+    def products(piece: slice) -> Floats:
+        if isinstance(left, np.ndarray):
+            return np.einsum("ij,ij->i", left.take(rows[piece], 0), right.take(others[piece], 0))
         return (left[rows[piece]] * right[others[piece]]).sum(axis=1)
 
-    work = dense if isinstance(left, np.ndarray) else sparse
-    return np.concatenate(in_parallel(work, pieces(len(rows), _ROWS_AT_ONCE)), dtype=np.float32)
+    most = _DENSE_ROWS_AT_ONCE if isinstance(left, np.ndarray) else _SPARSE_ROWS_AT_ONCE
+    return np.concatenate(in_parallel(products, pieces(len(rows), most)), dtype=np.float32)
 
 
 def best_cells(matrix: csr_array, count: int) -> Pairs:

@@ -37,7 +37,7 @@ from ontokit.progress import say
 from ontokit.settings import Options, Settings
 from ontokit.validation import Guarded, check_learned
 
-# Threads take turns, as they would otherwise draw from torch's one random generator.
+# Threads take turns, as they would otherwise share torch's random generator and BLAS's settings.
 _MODELS = threading.Lock()
 
 

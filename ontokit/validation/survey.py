@@ -1,7 +1,7 @@
 """The `found:` triples that the shapes rely on: what SHACL cannot work out in linear time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
@@ -11,8 +11,7 @@ from ontokit.graph.axioms import Axiom, Link, Triple
 from ontokit.graph.vocabulary import LABELS, OK, RESERVED, deprecated_in
 from ontokit.validation.facts import Fact, fact_of, iri_of
 from ontokit.validation.reasoning import Namer
-from ontokit.validation.reduction import targets_first
-from ontokit.validation.told import Told
+from ontokit.validation.told import Told, loops
 
 FOUND = Namespace("https://w3id.org/ontokit/found#")
 
@@ -115,7 +114,7 @@ def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:
     steps = [fact for fact in facts if fact.kind != "equivalent"]
     equivalences = [fact for fact in facts if fact.kind == "equivalent"]
     told = Told(facts)
-    loop, plain_loop, synonym = _loops(told), _loops(Told(steps)), _loops(Told(equivalences))
+    loop, plain_loop, synonym = loops(told.up), loops(Told(steps).up), loops(Told(equivalences).up)
     reported = set()
     for fact in steps:
         child, parent = fact.subject, fact.object
@@ -140,16 +139,3 @@ def _spelled(cycle: list[Fact], label: Namer) -> Literal:
     lines = [" ".join(fact.text(label).split()) for fact in cycle[:_LONGEST_CYCLE_SHOWN]]
     more = len(cycle) - len(lines)
     return Literal("\n".join([*lines, f"and {more} more"] if more else lines))
-
-
-def _loops(told: Told) -> dict[str, str]:
-    """For each name, one that stands for all that are both above and below it (Kosaraju's algorithm)."""
-    loop: dict[str, str] = {}
-
-    def unplaced_children(name: str) -> Iterable[str]:
-        return (child for child in told.down.get(name, ()) if child not in loop)
-
-    for start in reversed(list(targets_first(told.up, lambda name: told.up.get(name, ())))):
-        if start not in loop:
-            loop.update(dict.fromkeys(targets_first([start], unplaced_children), start))
-    return loop

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from ontokit.arrays import unit
-from ontokit.cores import single_threaded_blas
 from ontokit.models.neighbours import Neighbours, nearest
 
 MANY = 10**9  # searches, which call for the approximate index
@@ -36,7 +36,7 @@ def test_the_number_of_cores_changes_nothing(space, monkeypatch):
     answers = []
     for cores in "13":
         monkeypatch.setenv("OMP_NUM_THREADS", cores)
-        with single_threaded_blas():
+        with threadpool_limits(1, "blas"):
             answers.append(np.hstack(Neighbours(space, np.arange(6000), MANY).search(space, 5)))
     assert np.array_equal(*answers)
 
