@@ -41,6 +41,7 @@ class Profiles:
         ]
         self.phrases = [phrase_of(name) for name in self._names]
         self.cores = [core_of(name) for name in self._names]
+        self._shapes = [shape_of(name) for name in self._names]
         self.senses = self.senses_of(self.phrases, self.cores)
         definitions = [
             " ".join(text.split()[: _DEFINITION_WORDS * with_definitions]) for text in view.definitions
@@ -97,7 +98,7 @@ class Profiles:
             "first": _numbered(phrase[:1] for phrase in self.phrases),
             "last": _numbered(phrase[-1:] for phrase in self.phrases),
             "ending": _numbered(phrase[-1][-3:] if phrase else "" for phrase in self.phrases),
-            "shape": _numbered(map(shape_of, self._names)),
+            "shape": _numbered(self._shapes),
             "digits": _numbered(tuple(re.findall(r"\d+", name)[-1:]) for name in self._names),
             "dimension": _numbered(dimensions),
         }
@@ -114,7 +115,7 @@ class Profiles:
         self.below, self.above = hypernymy_vectors(self.meaning, self.embed)
         self.letters, grams = _weighted(map(_letter_grams, plain))
         self.spelling = sketch(self.letters, grams, 256)
-        forms, form_tokens = _weighted(map(_form_tokens, self._names, self.phrases, self.cores))
+        forms, form_tokens = _weighted(map(_form_tokens, self._shapes, self.phrases, self.cores))
         senses = np.unique(self.senses.family.indices)
         parts = [
             (1.5, unit(self.meaning + 1.5 * self.described)),
@@ -142,8 +143,7 @@ def _letter_grams(name: str) -> list[str]:
     return [text[start : start + 3] for start in range(len(text) - 2)]
 
 
-def _form_tokens(name: str, phrase: Phrase, core: Phrase) -> list[str]:
-    shape = shape_of(name)
+def _form_tokens(shape: str, phrase: Phrase, core: Phrase) -> list[str]:
     masked = re.sub(r"\d+", "0", " ".join(phrase))
     return [
         f"shape {shape}",

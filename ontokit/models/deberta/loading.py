@@ -1,7 +1,6 @@
 """A DeBERTa checkpoint's weights and tokenizer, from Hugging Face or a folder."""
 
 import os
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from ontokit.progress import say
 
 # Otherwise transformers asks a web service to convert a checkpoint that has no safetensors.
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+_TOKENIZER = "tokenizer.json"
 
 
 def require_checkpoint(checkpoint: str) -> None:
@@ -39,22 +40,29 @@ def load_network(checkpoint: str) -> Any:
 
 
 def load_tokenizer(checkpoint: str) -> Any:
-    folder = Path(checkpoint)
-    return _tokenizer(checkpoint, tuple(file.stat().st_mtime_ns for file in sorted(folder.glob("*.json"))))
+    """A `tokenizers.Tokenizer` that does not pad."""
+    from huggingface_hub import try_to_load_from_cache
+    from tokenizers import Tokenizer
+
+    with loading(checkpoint):
+        folder = Path(checkpoint)
+        file = folder / _TOKENIZER if folder.is_dir() else try_to_load_from_cache(checkpoint, _TOKENIZER)
+        # transformers would build it anew, which takes three times as long.
+        is_built = isinstance(file, str | Path) and Path(file).is_file()
+        tokenizer = Tokenizer.from_file(str(file)) if is_built else _built_tokenizer(checkpoint)
+    tokenizer.no_padding()
+    return tokenizer
 
 
-@lru_cache(maxsize=1)
-def _tokenizer(checkpoint: str, _file_times: tuple[int, ...]) -> Any:
+def _built_tokenizer(checkpoint: str) -> Any:
     from transformers import AutoTokenizer
 
     tokenizer = _load(AutoTokenizer, checkpoint)
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 2 and not Path(checkpoint).is_dir():
         # Without its files on disk, transformers makes an empty tokenizer instead of failing.
-        with loading(checkpoint):
-            tokenizer = AutoTokenizer.from_pretrained(checkpoint)
+        tokenizer = AutoTokenizer.from_pretrained(checkpoint)
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 2:
         raise ModelError(f"the model {checkpoint} has no tokenizer", "Put its tokenizer.json beside it.")
-    tokenizer.backend_tokenizer.no_padding()
     return tokenizer.backend_tokenizer
 
 
