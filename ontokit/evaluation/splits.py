@@ -19,7 +19,7 @@ from ontokit.formats.json_rows import encoded
 from ontokit.formats.plain import as_lines, fits_a_line
 from ontokit.formats.submission import submission
 from ontokit.formats.writing import require_folder, write_files
-from ontokit.graph.lists import ExactTexts
+from ontokit.graph.exact_text import ExactTexts
 from ontokit.graph.vocabulary import HIERARCHIES
 
 if TYPE_CHECKING:

@@ -10,8 +10,9 @@ from rdflib.term import Node
 from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
 from ontokit.graph import lists as marks
 from ontokit.graph.axioms import Link, annotated_axioms, axiom_of
+from ontokit.graph.exact_text import ExactTexts, RowId, recorded
 from ontokit.graph.labels import Labels, main_language
-from ontokit.graph.lists import USUAL_NAMES, ExactTexts, RowId, recorded
+from ontokit.graph.modelling import USUAL_NAMES
 from ontokit.graph.names import Kind, local_name
 from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import (

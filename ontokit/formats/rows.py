@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ontokit.graph.lists import Modelling, RowId
+from ontokit.graph.exact_text import RowId
+from ontokit.graph.modelling import Modelling
 from ontokit.graph.names import Kind
 
 

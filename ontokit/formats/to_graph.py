@@ -12,8 +12,9 @@ from rdflib.term import Node
 from ontokit.formats.rdf.terms import collector_paused
 from ontokit.formats.rows import DocumentRow, LinkRow, Lists, TermRow
 from ontokit.graph.axioms import Axiom, Form, Link, Triple, annotate, stable_node
+from ontokit.graph.exact_text import RowId, text_triples
 from ontokit.graph.forms import FORMS_BY_KIND
-from ontokit.graph.lists import USUAL_NAMES, Modelling, Relation, RowId, relation_named, text_triples
+from ontokit.graph.modelling import USUAL_NAMES, Modelling, Relation, relation_named
 from ontokit.graph.names import Kind, mint
 from ontokit.graph.vocabulary import OK, declare_annotation_property, is_reserved, new_graph
 from ontokit.progress import say

@@ -1,19 +1,15 @@
 """What a graph remembers of the lists, rows and documents that it was made from."""
 
-import json
-import re
 from collections.abc import Iterable
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rdflib import DCTERMS, OWL, RDF, RDFS, XSD, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Triple
-from ontokit.graph.names import Kind, mint, words
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, LOGICAL_RELATIONS, OK
-
-RowId = str | int
+from ontokit.graph.exact_text import ExactTexts, recorded
+from ontokit.graph.modelling import Modelling, Relation, relation_named
+from ontokit.graph.names import Kind
+from ontokit.graph.vocabulary import OK
 
 # What is true of an input only, and has no place in a learned ontology.
 INPUT_MARKS = (
@@ -28,10 +24,6 @@ INPUT_MARKS = (
     OK.documentText,
 )
 
-# XML cannot hold these, or turns them into something else.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTROL_PICTURES = 0x2400
-
 
 class Document(NamedTuple):
     id: str
@@ -39,100 +31,6 @@ class Document(NamedTuple):
     text: str
     is_example: bool = False
     node: URIRef | None = None
-
-
-class Modelling(StrEnum):
-    """How a relation is stated in OWL."""
-
-    PROPERTY = "object property"
-    ANNOTATION = "annotation"
-    EQUIVALENT = "equivalentClass"
-    DISJOINT = "disjointWith"
-    SAME = "sameAs"
-
-
-class Relation(NamedTuple):
-    name: str  # as the user spelled it
-    iri: URIRef
-    modelling: Modelling
-
-
-def squeezed(name: str) -> str:
-    """A keyword without its prefix, letter case and spacing.
-
-    >>> squeezed("owl:equivalentClass") == squeezed("Equivalent class")
-    True
-    """
-    return "".join(words(re.sub(r"^\s*(?:owl|rdfs|skos|oboInOwl):", "", name)))
-
-
-USUAL_NAMES = {iri: name for name, iri in (LOGICAL_RELATIONS | ANNOTATION_RELATIONS).items()}
-_KNOWN = {
-    **{squeezed(name): (iri, Modelling(name)) for name, iri in LOGICAL_RELATIONS.items()},
-    **{squeezed(name): (iri, Modelling.ANNOTATION) for name, iri in ANNOTATION_RELATIONS.items()},
-}
-
-
-def relation_named(name: str, base: str, modelling: Modelling | None = None) -> Relation:
-    """The relation that `name` means: one of OWL's or OBO's, else a property under `base`."""
-    known = _KNOWN.get(squeezed(name))
-    if known and modelling in (None, known[1]):
-        return Relation(name, *known)
-    if modelling and modelling in LOGICAL_RELATIONS:
-        return Relation(name, LOGICAL_RELATIONS[modelling], modelling)
-    return Relation(name, mint(base, name, Kind.RELATION), modelling or Modelling.PROPERTY)
-
-
-def writable(text: str) -> str:
-    r"""`text` with a visible stand-in for each character that some RDF syntax cannot hold.
-
-    >>> writable("bell\x07")
-    'bell␇'
-    """
-    return _UNWRITABLE.sub(lambda c: chr(_CONTROL_PICTURES + ord(c[0])) if c[0] < " " else "\ufffd", text)
-
-
-def text_triples(node: Node, annotation: URIRef, text: RowId) -> list[Triple]:
-    """State `text` so that every syntax holds it, and `ExactTexts` gets it back."""
-    if isinstance(text, int) or not _UNWRITABLE.search(text):
-        return [(node, annotation, Literal(text))]
-    return [(node, annotation, Literal(writable(text))), (node, OK.exactText, Literal(json.dumps(text)))]
-
-
-def recorded(value: Node | None, kind: type) -> Any:
-    """The JSON in one of ontokit's annotations, or None if an editor has damaged it."""
-    try:
-        found = json.loads(str(value))
-    except ValueError:
-        return None
-    return found if isinstance(found, kind) else None
-
-
-class ExactTexts:
-    """Names, ids and texts as they were given, control characters included."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        texts = ((node, recorded(value, str)) for node, value in graph.subject_objects(OK.exactText))
-        self._exact = {(node, writable(text)): text for node, text in texts if text}
-
-    def of(self, node: Node, shown: object) -> str:
-        """What `shown`, a label or another value on `node`, stands for."""
-        return self._exact.get((node, str(shown)), str(shown))
-
-    def values(self, node: Node, annotation: URIRef) -> list[str]:
-        return sorted(self.of(node, value) for value in self._graph.objects(node, annotation))
-
-    def ids(self, node: Node, annotation: URIRef = OK.rowId) -> list[RowId]:
-        """The ids of the rows that `node` stood in; a JSON number stays a number."""
-        return [
-            value.value if _is_integer(value) else self.of(node, value)  # type: ignore[attr-defined]
-            for value in sorted(self._graph.objects(node, annotation), key=str)
-        ]
-
-
-def _is_integer(value: Node) -> bool:
-    return isinstance(value, Literal) and value.datatype == XSD.integer and isinstance(value.value, int)
 
 
 def is_made_from_names(graph: Graph) -> bool:

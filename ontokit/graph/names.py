@@ -38,6 +38,15 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", spaced(name)).lower())
 
 
+def squeezed(name: str) -> str:
+    """A keyword without its prefix, letter case and spacing.
+
+    >>> squeezed("owl:equivalentClass") == squeezed("Equivalent class")
+    True
+    """
+    return "".join(words(re.sub(r"^\s*(?:owl|rdfs|skos|oboInOwl):", "", name)))
+
+
 def local_name(iri: str) -> str:
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
 

@@ -7,17 +7,10 @@ from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.graph.axioms import ROLES, Link, Triple, annotate, axiom_of
+from ontokit.graph.exact_text import text_triples
 from ontokit.graph.forms import Forms, kind_of
-from ontokit.graph.lists import (
-    INPUT_MARKS,
-    USUAL_NAMES,
-    Modelling,
-    base_of,
-    listed_relations,
-    names_of,
-    relation_named,
-    text_triples,
-)
+from ontokit.graph.lists import INPUT_MARKS, base_of, listed_relations, names_of
+from ontokit.graph.modelling import USUAL_NAMES, Modelling, relation_named
 from ontokit.graph.names import Kind
 from ontokit.graph.vocabulary import LOGICAL_RELATIONS, OK, declare_annotation_property, is_reserved
 from ontokit.pipeline.habits import LabelHabit, Minter, NumberingMinter, is_skos

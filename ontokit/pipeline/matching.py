@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
+from ontokit.graph.exact_text import ExactTexts
 from ontokit.graph.forms import kind_of
 from ontokit.graph.labels import Labels, texts
-from ontokit.graph.lists import ExactTexts
 from ontokit.graph.names import Kind, local_name
 from ontokit.graph.prefixes import Curies
 from ontokit.graph.spelling import folded

@@ -7,7 +7,9 @@ from pathlib import Path
 from rdflib import OWL, PROV, RDF, RDFS, Graph, URIRef
 
 from ontokit.graph import lists
-from ontokit.graph.lists import RowId, is_made_from_names
+from ontokit.graph.exact_text import ExactTexts, RowId
+from ontokit.graph.lists import is_made_from_names
+from ontokit.graph.modelling import USUAL_NAMES
 from ontokit.graph.names import Kind
 from ontokit.graph.vocabulary import OK, is_reserved
 from ontokit.pipeline.adopting import Adopter
@@ -105,7 +107,7 @@ def note_questions(material: Material, source: Graph, iris: dict[URIRef, URIRef]
     asked.is_scoped |= bool(examples) or (None, OK.listedInTrain, None) in source
     terms, classes = lists.listed_terms(source), lists.listed_classes(source)
     asked.listed.update(iris[node] for node in (*terms, *classes) if node in iris)
-    exact = lists.ExactTexts(source)
+    exact = ExactTexts(source)
     for node in [*terms, *(classes if as_terms else ())]:
         if node in iris:
             row_ids: Sequence[RowId | None] = exact.ids(node)
@@ -143,9 +145,9 @@ def has_taxonomy_rows(source: Graph) -> bool:
 
 def row_relations(source: Graph) -> list[str]:
     """The names of the relations that a list has rows of."""
-    exact = lists.ExactTexts(source)
+    exact = ExactTexts(source)
     declared = (n for k in (OWL.ObjectProperty, OWL.AnnotationProperty) for n in source.subjects(RDF.type, k))
-    names = lists.USUAL_NAMES | {n: name for n in declared for name in exact.values(n, RDFS.label)}
+    names = USUAL_NAMES | {n: name for n in declared for name in exact.values(n, RDFS.label)}
     return sorted(
         name
         for node, name in names.items()

@@ -9,7 +9,7 @@ from rdflib import RDF, URIRef
 
 from ontokit.arrays import Pairs, among, unique_pairs
 from ontokit.formats.submission import submission
-from ontokit.graph.lists import ExactTexts, RowId
+from ontokit.graph.exact_text import ExactTexts, RowId
 from ontokit.graph.records import Status
 from ontokit.graph.view import View
 from ontokit.learning.task import Task

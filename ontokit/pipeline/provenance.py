@@ -11,7 +11,7 @@ from typing import Any
 from rdflib import OWL, PROV, RDF, Graph, Literal, URIRef
 
 from ontokit import __version__
-from ontokit.graph.lists import writable
+from ontokit.graph.exact_text import writable
 from ontokit.graph.prefixes import bind_prefixes
 from ontokit.graph.vocabulary import OK
 from ontokit.pipeline.declaring import may_annotate

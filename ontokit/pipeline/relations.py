@@ -9,7 +9,7 @@ from rdflib import OWL, SKOS, URIRef
 
 from ontokit.arrays import Flags, Ids
 from ontokit.graph.forms import kind_of
-from ontokit.graph.lists import USUAL_NAMES
+from ontokit.graph.modelling import USUAL_NAMES
 from ontokit.graph.names import Kind
 from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, SYMMETRIC
 from ontokit.learning.task import Task

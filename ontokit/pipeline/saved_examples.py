@@ -10,7 +10,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from ontokit.files import PathLike
 from ontokit.graph.axioms import Link, add_axiom
 from ontokit.graph.forms import kind_of
-from ontokit.graph.lists import USUAL_NAMES
+from ontokit.graph.modelling import USUAL_NAMES
 from ontokit.graph.names import Kind
 from ontokit.graph.view import view_of
 from ontokit.graph.vocabulary import OK, is_reserved, new_graph

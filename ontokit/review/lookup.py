@@ -10,8 +10,8 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 
 from ontokit.errors import InputError
 from ontokit.graph.axioms import Link
+from ontokit.graph.exact_text import writable
 from ontokit.graph.forms import kind_of
-from ontokit.graph.lists import writable
 from ontokit.graph.names import Kind, local_name, spaced
 from ontokit.graph.prefixes import Curies
 from ontokit.graph.records import Decision

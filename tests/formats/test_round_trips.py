@@ -12,6 +12,7 @@ from rdflib import OWL, RDF, RDFS, Literal, Namespace
 import ontokit
 from ontokit.errors import OutputError
 from ontokit.graph import lists
+from ontokit.graph.exact_text import ExactTexts
 from ontokit.graph.vocabulary import OK
 
 SYNTAXES = [".owl", ".ttl", ".nt", ".jsonld"]
@@ -178,7 +179,7 @@ def test_a_challenge_folder_comes_back(tmp_path):
     named = lists.names_of(graph)
     assert [named[node] for node in lists.listed_classes(graph)] == ["ice", "rime"]
     assert {named[node] for node in lists.example_only(graph) if node in named} == {"firn", "slush", "shelf"}
-    assert [lists.ExactTexts(graph).ids(term) for term in lists.listed_terms(graph)] == [["7"]]
+    assert [ExactTexts(graph).ids(term) for term in lists.listed_terms(graph)] == [["7"]]
     assert [(doc.title, doc.is_example) for doc in lists.documents(graph)] == [
         ("Firn", True),
         ("Rime", False),

@@ -7,8 +7,8 @@ import numpy as np
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
 
 from ontokit.graph.axioms import Link
+from ontokit.graph.exact_text import writable
 from ontokit.graph.labels import Labels
-from ontokit.graph.lists import writable
 from ontokit.graph.names import local_name
 from ontokit.graph.records import Citation, HeldOut, Suggestion, Validation
 from ontokit.graph.view import View, view_of
