@@ -62,7 +62,7 @@ def shares(matrix: csr_array) -> csr_array:
 
 
 def sketch(matrix: csr_array, tokens: Sequence[object], width: int) -> Floats:
-    """Dense unit rows with about the same cosines, by signed hashing, so that FAISS can search them."""
+    """Dense unit rows with about the same cosines, by signed hashing, so that they can be searched."""
     hashes = np.array([zlib.crc32(ascii(token).encode()) for token in tokens], np.int64)
     signs = np.where(hashes >> 20 & 1, 1, -1).astype(np.float32)
     projection = csr_array((signs, hashes % width, np.arange(len(tokens) + 1)), shape=(len(tokens), width))
