@@ -1,5 +1,6 @@
 """A run in a few lines."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -8,6 +9,7 @@ import numpy as np
 from rdflib import OWL, RDF, URIRef
 
 from ontokit.graph.axioms import Form, Link
+from ontokit.graph.names import Kind
 from ontokit.graph.records import Status
 from ontokit.graph.spelling import folded
 from ontokit.graph.view import View
@@ -18,6 +20,7 @@ from ontokit.pipeline.selection import Answers
 
 _MOST_NAMED = 5
 _MOST_MATCHES = 20
+_NEAR_MATCH = 0.85  # the share of their letters that two names must have in common
 _FORMS = {
     Form.SOME: "head SubClassOf relation some tail",
     Form.VALUE: "head SubClassOf relation value tail",
@@ -90,7 +93,8 @@ def remarks_on_input(material: Material, language: str) -> Iterator[str]:
     if len(matches) > _MOST_MATCHES:
         yield f"Already in the ontology too: {'; '.join(match.name for match in matches[_MOST_MATCHES:])}"
     if material.extended and (strangers := _only_mentioned(material)):
-        yield f"Named as a parent or a type, but new to the ontology: {_first_few(strangers)}"
+        named = _first_few(_with_near_matches(material, strangers))
+        yield f"Named as a parent or a type, but new to the ontology: {named}"
     if deprecated := sorted(material.asked.deprecated_parents):
         yield f"Named as a parent or a type, but deprecated: {_first_few(deprecated)}"
     if material.extended and (twins := _spelled_alike(material)):
@@ -118,6 +122,20 @@ def _only_mentioned(material: Material) -> list[str]:
         if ((None, adopter.hierarchy, iri) in graph or (None, RDF.type, iri) in graph)
         and (iri, adopter.hierarchy, None) not in graph
     )
+
+
+def _with_near_matches(material: Material, strangers: list[str]) -> list[str]:
+    """Only the few that are shown are compared with every class, which keeps the work linear."""
+    matcher, new = material.adopter.matcher, material.adopter.new
+    classes = {matcher.labels[iri] for iri, kind in matcher.kinds.items() if kind is Kind.CLASS}
+    classes |= {name for kind, name in new if kind is Kind.CLASS}.difference(strangers)
+    by_spelling = {folded(name).lower(): name for name in sorted(classes)}
+
+    def hinted(name: str) -> str:
+        near = difflib.get_close_matches(folded(name).lower(), by_spelling, 1, _NEAR_MATCH)
+        return f"{name} (did you mean {by_spelling[near[0]]}?)" if near else name
+
+    return [*map(hinted, strangers[:_MOST_NAMED]), *strangers[_MOST_NAMED:]]
 
 
 def _task_line(material: Material, view: View, found: Answers) -> str:

@@ -62,7 +62,19 @@ def test_a_new_branch_is_placed_by_its_top(merged, save, zoo):
     assert run.names(run.tasks["parent"].subjects) == {"auk", "big catt"}
     assert list(remarks_on_input(run.material, "en")) == [
         "Already in the ontology: seagull, the synonym of gull <https://example.org/zoo#Gull>",
-        "Named as a parent or a type, but new to the ontology: big catt",
+        "Named as a parent or a type, but new to the ontology: big catt (did you mean big cat?)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("parent", "hint"),
+    [("Fruit Toping", " (did you mean FruitTopping?)"), ("puffn", " (did you mean puffin?)"), ("wader", "")],
+)
+def test_a_misspelled_parent_is_shown_with_its_near_match(parent, hint, merged, save, turtle, zoo_text):
+    ontology = turtle(zoo_text + ':FruitTopping a owl:Class ; rdfs:label "FruitTopping"@en .')
+    run = merged(save("new.csv", f"name,parent\npuffin,\nfig,{parent}\n"), extend=ontology)
+    assert list(remarks_on_input(run.material, "en")) == [
+        f"Named as a parent or a type, but new to the ontology: {parent}{hint}"
     ]
 
 
