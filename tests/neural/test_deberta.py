@@ -147,6 +147,7 @@ def test_two_processes_under_accelerate_learn_what_one_does(tiny, tmp_path, root
     subprocess.run([*launch, *address, __file__, tiny, tmp_path], env=environment, check=True, timeout=240)
     main, other = np.load(tmp_path / "True.npy"), np.load(tmp_path / "False.npy")
     assert main.tobytes() == other.tobytes()
+    assert [file.read_text() for file in tmp_path.glob("*.joined-at-exit")] == ["False", "False"]
     np.testing.assert_allclose(main, logits(trained(tiny, Schedule(1e-3, dropout=False))), atol=1e-3)
 
 
@@ -159,8 +160,12 @@ def free_port():
 
 
 if __name__ == "__main__":
+    import atexit
+
     from ontokit.models.deberta.processes import is_main_process
 
     model, folder = sys.argv[1], Path(sys.argv[2])
+    record = folder / f"{is_main_process()}.joined-at-exit"
+    atexit.register(lambda: record.write_text(str(torch.distributed.is_initialized())))
     result = trained(model, Schedule(1e-3, dropout=False), resume_from=Checkpoint(folder, ["job"], seconds=0))
     np.save(folder / f"{is_main_process()}.npy", logits(result))

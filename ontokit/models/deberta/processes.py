@@ -1,6 +1,8 @@
 """Which device computes, and how the processes of `accelerate launch` share the work."""
 
+import atexit
 import os
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,12 +26,21 @@ def best_device() -> "torch.device":
     import torch
 
     if process_count() > 1:
-        from accelerate import PartialState
-
-        return PartialState(cpu=not torch.cuda.is_available()).device
+        return _join_processes()
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+@cache
+def _join_processes() -> "torch.device":
+    import torch
+    from accelerate import PartialState
+
+    state = PartialState(cpu=not torch.cuda.is_available())
+    # A transfer's thread that outlives the interpreter aborts the process.
+    atexit.register(state.destroy_process_group)
+    return state.device
 
 
 def sum_over_processes(*tensors: "torch.Tensor") -> None:
