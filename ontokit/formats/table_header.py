@@ -9,6 +9,7 @@ from ontokit.formats.tables import HEADER_WITHIN, Row, Sheet, header_index
 from ontokit.progress import say
 
 _SUBJECTS = {"term", "name", "child", "head", "relation", "text"}
+_PLAIN_HEADERS = ("name", "term", "relation")
 # As in "Parent (if known)" and "label@en". A broad synonym is no exact one.
 _REMARK = re.compile(r"[(\[@\n](?!\W*(?:broad|narrow|related)).*", re.IGNORECASE | re.DOTALL)
 
@@ -36,8 +37,10 @@ def find_header(sheet: Sheet) -> int | None:
         return start
     # One known word may be a header under a title, or merely a name in a list.
     width = len(list(filter(None, row.cells)))
-    is_under_title = bool(field_of(row.cells[-1])) and all(map(_is_remark, above[1:]))
-    is_set_apart = not above or is_under_title or row.number > above[-1].number + 1
+    if width == 1 and found <= {"head", "child"}:  # no table has only that column
+        return None
+    is_under_title = all(map(_is_remark, above[1:] if is_plain_header(row.cells[-1]) else above))
+    is_set_apart = is_under_title or row.number > above[-1].number + 1
     if all(len(other.cells) < width for other in above) or (width == 1 and is_set_apart):
         return start
     if width == 1 and found <= {"term", "name"}:
@@ -46,6 +49,11 @@ def find_header(sheet: Sheet) -> int | None:
             "Put a blank row above it if it is the header; if not, put the header 'name' in the first row.",
         )
     return None
+
+
+def is_plain_header(cell: str) -> bool:
+    """Unlike "class", "concept" or "label", which may well be the name of a class."""
+    return bool(field_of(cell)) and (" " in cell or cell.lower().removesuffix("s") in _PLAIN_HEADERS)
 
 
 def _is_remark(row: Row) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 
 from ontokit.files import PathLike
 from ontokit.formats.fields import SEVERAL, add_row
+from ontokit.formats.placeholders import placeholders_in
 from ontokit.formats.rows import Lists
 from ontokit.formats.source import Place, trimmed
-from ontokit.formats.table_header import column_of, find_header, header_fields
+from ontokit.formats.table_header import column_of, find_header, header_fields, is_plain_header
 from ontokit.formats.tables import Row, Sheet, read_sheets
 from ontokit.progress import say
 
@@ -19,12 +20,6 @@ _ADD_HEADER = (
     "or with parent, child; or with head, relation, tail. Names with commas can go in a .txt file."
 )
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)")
-_NOTHING = r"[-–—?]+|NA|NaN|NULL|\(?(?i:n/a|none|unknown)\)?"
-_NOT_YET = re.compile(_NOTHING + r"|(?i:tb[acd]|to ?do)")
-_PLACEHOLDERS = {
-    **dict.fromkeys(("id", "definition", "parent", "parent id", "types"), _NOT_YET),
-    "synonyms": re.compile(_NOTHING),  # TBC is also tuberculosis
-}
 _PROSE = ("definition", "text", "title")
 _BETWEEN_NAMES = re.compile(r"[|;\n](?![^()]{,200}\))")
 
@@ -36,8 +31,10 @@ def read_table(path: PathLike, lists: Lists) -> None:
     names_by_id = {row["id"]: row.get("name") or row.get("term") for _, row in rows if row.get("id")}
     types = {name.lower() for _, row in rows for name in row.get("types") or ()}
     found = Lists()
+    if is_kind_of_entity := types in ({"class"}, {"owl:class"}):  # as in a ROBOT template
+        say(f"{path}: every type is 'class', so the names are read as classes")
     for place, row in rows:
-        if types in ({"class"}, {"owl:class"}):  # the kind of entity, as in a ROBOT template
+        if is_kind_of_entity:
             row.pop("types", None)
         if "parent id" in row:
             row["parent"] = [_parent_with(given, names_by_id, place) for given in row["parent id"] or ()]
@@ -88,10 +85,14 @@ def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
     fields = header_fields(header.cells, sheet.at(header))
     if start:
         say(f"{path}: the header is row {header.number}; what stands above it is not read")
-    placeholders: set[str] = set()
-    for row in sheet.rows[start + 1 :]:
-        if _is_second_header(row, header):
-            continue
+    elif len(header.cells) == 1 and not is_plain_header(header.cells[0]):
+        say(f"{path}: {header.cells[0]!r} is read as the header; if it is a name, put 'name' above it")
+    # Joining two tables leaves a copy of the header.
+    rows = [row for row in sheet.rows[start + 1 :] if row.cells != header.cells or len(row.cells) == 1]
+    if rows and _is_robot_instructions(rows[0]):
+        del rows[0]
+    placeholders = placeholders_in(rows, fields)
+    for row in rows:
         place = sheet.at(row)
         if len(row.cells) > len(fields):
             raise place.error(
@@ -100,11 +101,9 @@ def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
             )
         values: dict[str, Any] = {field: [] if field in SEVERAL else None for field in fields if field}
         for field, cell in zip(fields, row.cells, strict=False):
-            if not field or not cell:
+            if not field or not cell or (field, cell) in placeholders:
                 continue
-            if field in _PLACEHOLDERS and _PLACEHOLDERS[field].fullmatch(cell):
-                placeholders.add(cell)
-            elif field not in SEVERAL:
+            if field not in SEVERAL:
                 values[field] = _value(field, cell, place)
             elif field == "parent" and "child" in fields:  # in a table of edges, a cell is one whole name
                 values[field].append(_value(field, cell, place))
@@ -114,13 +113,12 @@ def _under_header(sheet: Sheet, start: int) -> Iterator[Fields]:
         if any(value for field, value in values.items() if field != "id"):
             yield place, {field: value or None for field, value in values.items()}
     if placeholders:
-        say(f"{path}: read {', '.join(map(repr, sorted(placeholders)))} as empty")
+        cells = sorted({cell for _, cell in placeholders})
+        say(f"{path}: read {', '.join(map(repr, cells))} as empty; a class so named needs its own row")
 
 
-def _is_second_header(row: Row, header: Row) -> bool:
-    """The copy that joining two tables leaves, or the row of instructions in a ROBOT template."""
-    is_template = "ID" in row.cells and any(re.match("LABEL$|AL? rdfs:label", cell) for cell in row.cells)
-    return is_template or (row.cells == header.cells and len(row.cells) > 1)
+def _is_robot_instructions(row: Row) -> bool:
+    return "ID" in row.cells and any(re.match("LABEL$|AL? rdfs:label", cell) for cell in row.cells)
 
 
 def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> Iterator[Fields]:

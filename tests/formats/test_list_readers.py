@@ -178,6 +178,33 @@ def test_what_was_taken_for_empty_or_for_one_name_is_said(saved, capsys):
     assert "'a, b' is read as one synonym" in said
 
 
+@pytest.mark.parametrize("word", ["NA", "None", "unknown", "TBD"])
+def test_a_name_that_looks_like_a_placeholder_is_kept_where_the_table_shows_it_to_be_one(saved, word):
+    edges = [{"parent": "value", "child": word}, {"parent": word, "child": "zero"}]
+    assert rows(saved("a.csv", f"parent,child\nvalue,{word}\n{word},zero")) == edges
+    assert rows(saved("a.csv", f"name,synonym\namine,{word}\nbase,")) == {
+        "types": [{"name": "amine", "synonyms": [word]}, "base"]
+    }
+    assert rows(saved("a.csv", f"id,name,parent id\n{word},America,\nMX,Mexico,{word}"))["taxonomy"] == [
+        {"ID": "MX", "parent": "America", "child": "Mexico"}
+    ]
+
+
+def test_the_gaps_that_r_fills_are_empty(saved):
+    table = "id,name,synonym,parent\nNA,firn,NA,NA\nNA,rime,NA,NA"
+    assert rows(saved("a.csv", table)) == {"types": ["firn", "rime"]}
+
+
+def test_a_name_is_not_taken_for_the_header_unseen(saved, capsys):
+    for names in (["head", "neck"], ["audio", "text", "video"], ["adult", "child"]):
+        assert rows(saved("a.csv", "\n".join(names))) == {"types": names}
+    with pytest.raises(InputError, match="'class' may be the header or one of the names"):
+        rows(saved("a.csv", "phylum\nclass\norder"))
+    with showing_progress():
+        rows(saved("a.csv", "class\norder"))
+    assert "'class' is read as the header" in capsys.readouterr().err
+
+
 def test_a_text_file_without_tabs_is_a_list(saved):
     names = ["name", "parent,child", '"light" label', "[1]", "{a}", "# 2 fuel"]
     for first in range(len(names)):
