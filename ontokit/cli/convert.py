@@ -17,7 +17,7 @@ import ontokit
 @click.option("--base-iri", metavar="IRI", help="What new IRIs start with.")
 @click.option("--relations", metavar="FILE", help="How the relations in the rows are modelled.")
 @click.option("--documents", "as_documents", is_flag=True, help="Read a .txt file as prose, not as names.")
-@click.option("--lossy", is_flag=True, help="Write JSON even if rows cannot hold all of the ontology.")
+@click.option("--lossy", is_flag=True, help="Write JSON or a folder even if rows cannot hold it all.")
 def command(
     inputs: tuple[str, ...],
     output: str,

@@ -1,6 +1,8 @@
 """Folders: a challenge's train/ and test/, a folder of its lists, or a folder of documents."""
 
 import re
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import Lists, TermRow
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS
+from ontokit.graph.names import Kind
 from ontokit.progress import say
 
 HALVES = ("test", "train")
@@ -178,3 +181,15 @@ def folder_files(lists: Lists, folder: Path) -> dict[Path, tuple[str, Lists]]:
                 raise OutputError("would hold two kinds of rows", "Write one .json file instead.", path=path)
             files[path] = kind, part
     return files
+
+
+def left_out_of(files: Collection[tuple[str, Lists]], lists: Lists) -> Counter[str]:
+    """What JSON holds and a folder does not: a name on a line has nothing beside it."""
+    described = {(Kind.CLASS, row.head) for _, part in files for row in part.links}
+    described |= {
+        (Kind.INDIVIDUAL, row.term) for kind, part in files if kind == "typings" for row in part.terms
+    }
+    lost = Counter({"row id": sum(row.id is not None for _, part in files for row in part.classes)})
+    for kind, texts in (("definition", lists.definitions), ("synonym", lists.synonyms)):
+        lost[kind] = sum(len(texts[entity]) for entity in texts.keys() - described)
+    return lost

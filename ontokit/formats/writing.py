@@ -1,6 +1,7 @@
 """A graph into whatever its output's extension names."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +12,7 @@ from rdflib import Graph
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, atomic, require_writable
 from ontokit.formats import rdf
-from ontokit.formats.folders import came_from_folder, folder_files, list_role
+from ontokit.formats.folders import came_from_folder, folder_files, left_out_of, list_role
 from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.reading import read
@@ -42,7 +43,7 @@ def check_output(path: PathLike) -> None:
 def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
     """Write an ontology, challenge JSON, a list of names or a folder of lists, atomically.
 
-    An ontology that says more than rows can is refused as JSON unless `lossy` is set.
+    An ontology that says more than rows can is refused as JSON or a folder unless `lossy` is set.
     """
     graph = rdf.one_graph(graph)
     check_output(path)
@@ -108,7 +109,10 @@ def _write_rows(graph: Graph, path: Path, is_folder: bool, lossy: bool) -> None:
     rows = GraphRows(graph)
     lists = rows.lists()
     if is_folder:
-        files = {file: _content(kind, part, file) for file, (kind, part) in folder_files(lists, path).items()}
+        parts = folder_files(lists, path)
+        if not lossy:
+            _refuse_loss(rows.left_out() + left_out_of(parts.values(), lists), path)
+        files = {file: _content(kind, part, file) for file, (kind, part) in parts.items()}
         if not came_from_folder(lists):
             # Task A's two files, which name every term and every class.
             files |= {
@@ -119,17 +123,17 @@ def _write_rows(graph: Graph, path: Path, is_folder: bool, lossy: bool) -> None:
     elif path.suffix.lower() == ".txt":
         write_files({path: _name_list(rows, lists, path)})
     else:
-        if not lossy and (lost := rows.left_out()):
-            named = ", ".join(f"{count} {kind}" for kind, count in sorted(lost.items(), key=_commonest)[:8])
-            remedy = (
-                "Write an ontology file, or add --lossy to keep just the names and the links between them."
-            )
-            raise OutputError(f"rows cannot hold all of this ontology ({named})", remedy, path=path)
+        if not lossy:
+            _refuse_loss(rows.left_out(), path)
         write_files({path: _json(lists, path)})
 
 
-def _commonest(entry: tuple[str, int]) -> tuple[int, str]:
-    return -entry[1], entry[0]
+def _refuse_loss(lost: Counter[str], path: Path) -> None:
+    if lost:
+        commonest = sorted(lost, key=lambda kind: (-lost[kind], kind))[:8]
+        named = ", ".join(f"{lost[kind]} {kind}" for kind in commonest)
+        remedy = "Write an ontology file, or add --lossy to keep just the names and the links between them."
+        raise OutputError(f"rows cannot hold all of this ontology ({named})", remedy, path=path)
 
 
 def _json(lists: Lists, path: Path) -> bytes:

@@ -274,6 +274,24 @@ def test_json_is_refused_where_it_would_lose_axioms(tmp_path):
     assert json.loads((tmp_path / "o.json").read_text())["taxonomy"] == [{"parent": "Ice", "child": "firn"}]
 
 
+@pytest.mark.parametrize(
+    ("more", "lost"),
+    [
+        (":p a owl:ObjectProperty ; rdfs:domain :Ice .", "1 domain"),
+        (':Ice rdfs:comment "Cold." .', "1 definition"),
+    ],
+)
+def test_a_folder_is_refused_where_it_would_lose_something(tmp_path, more, lost):
+    (tmp_path / "o.ttl").write_text(ONTOLOGY + more + ':C7 rdfs:comment "Old." .')
+    with pytest.raises(OutputError, match=rf"\({lost}\).*--lossy"):
+        ontokit.convert(tmp_path / "o.ttl", tmp_path / "lists")
+    assert not (tmp_path / "lists").exists()
+    ontokit.convert(tmp_path / "o.ttl", tmp_path / "lists", lossy=True)
+    assert json.loads((tmp_path / "lists/pairs.json").read_text()) == [
+        {"parent": "Ice", "child": "firn", "definition": "Old."}
+    ]
+
+
 def test_rows_join_an_ontology_by_label(tmp_path):
     (tmp_path / "o.ttl").write_text(ONTOLOGY)
     (tmp_path / "new.csv").write_text("name,parent\nold firn,firn\n")
