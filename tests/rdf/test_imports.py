@@ -84,3 +84,15 @@ def test_real_ontologies_resolve_all_their_imports(shared_data, name, at_least):
     imports = imports_of(read_ontology(shared_data / "ontologies" / name))
     assert imports.unresolved == []
     assert len(imports.files) >= at_least
+
+
+def test_each_neighbour_is_looked_into_once_however_many_imports_there_are(tmp_path, monkeypatch):
+    from ontokit.formats.rdf import imports
+
+    looks, sample = [], imports.sample
+    monkeypatch.setattr(imports, "sample", lambda file: looks.append(file) or sample(file))
+    for number in range(20):
+        module(tmp_path / f"file{number}.ttl", f"part%20{number}")
+    main = module(tmp_path / "main.ttl", "main", *(f"{SITE}part%20{number}" for number in range(21)))
+    found = imports_of(read_ontology(main))
+    assert (len(found.files), found.unresolved, len(looks)) == (20, [f"{SITE}part%2020"], 21)

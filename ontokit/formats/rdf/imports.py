@@ -1,9 +1,11 @@
 """`owl:imports`, resolved to files on this machine and never fetched."""
 
 import os
-from collections import deque
+import re
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -18,6 +20,7 @@ from ontokit.formats.rdf.terms import DEFAULT_BASE, TYPE, Document, Memo, collec
 from ontokit.graph.vocabulary import new_graph
 
 _IMPORTS, _VERSION, _ONTOLOGY = f"<{OWL.imports}", f"<{OWL.versionIRI}", f"<{OWL.Ontology}"
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Imports(NamedTuple):
@@ -74,7 +77,7 @@ def _names(document: Document) -> set[str]:
 class _Finder:
     def __init__(self) -> None:
         self.catalogs = Memo(_catalog_in)
-        self.neighbours = Memo(_ontology_files_in)
+        self.neighbours = Memo(_Neighbours)
         self.names = Memo(_names_in_file)
 
     def find(self, iri: str, folders: tuple[Path, ...]) -> Path | None:
@@ -83,7 +86,6 @@ class _Finder:
 
     def _candidates(self, iri: str, folders: tuple[Path, ...]) -> Iterator[Path | None]:
         last = unquote(_plain(iri).rpartition("/")[2])
-        stem = Path(last).stem
         for folder in folders:
             yield self.catalogs[folder].file_for(iri)
         for folder in folders:
@@ -92,28 +94,50 @@ class _Finder:
                 yield from (local_file(iri), folder / last)
             elif ":" not in iri:
                 yield folder / iri
-        neighbours = [file for folder in folders for file in self.neighbours[folder]]
-        namesakes = [file for file in neighbours if file.stem in (last, stem)]
         # A file's name alone is not enough: many ontologies are called "core".
-        yield from (file for file in namesakes if _plain(iri) in self.names[file])
-        yield from (file for file in neighbours if stem in sample(file) and _plain(iri) in self.names[file])
+        for search in (_Neighbours.named_like, _Neighbours.mentioning):
+            likely = (file for folder in folders for file in search(self.neighbours[folder], last))
+            yield from (file for file in likely if _plain(iri) in self.names[file])
         for folder in folders:
             relative = iri.removeprefix(DEFAULT_BASE)
             if relative != iri and sniff(file := folder / unquote(relative).lstrip("/")):
                 yield file
 
 
+class _Neighbours:
+    """The ontology files in and just below a folder, indexed so that few have to be parsed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.files = [
+            file
+            for file in (*sorted(folder.glob("*")), *sorted(folder.glob("[!.]*/*")))
+            if file.suffix.lower() in READ_EXTENSIONS and not file.name.startswith(".")
+        ]
+        self._by_stem = defaultdict(list)
+        for file in self.files:
+            self._by_stem[file.stem].append(file)
+
+    def named_like(self, name: str) -> list[Path]:
+        return [file for stem in (name, Path(name).stem) for file in self._by_stem.get(stem, ())]
+
+    def mentioning(self, name: str) -> list[Path]:
+        """Those that have the rarest word of `name`."""
+        mentions = (self._by_word.get(word, []) for word in _WORD.findall(Path(name).stem))
+        return min(mentions, key=len, default=self.files)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Path]]:
+        index = defaultdict(list)
+        for file in self.files:
+            for word in set(_WORD.findall(unquote(sample(file)))):
+                index[word].append(file)
+        return index
+
+
 def _catalog_in(folder: Path) -> Catalog:
     catalog = Catalog()
     catalog.load(folder / CATALOG_NAME)
     return catalog
-
-
-def _ontology_files_in(folder: Path) -> list[Path]:
-    files = [*sorted(folder.glob("*")), *sorted(folder.glob("[!.]*/*"))]
-    return [
-        file for file in files if file.suffix.lower() in READ_EXTENSIONS and not file.name.startswith(".")
-    ]
 
 
 def _names_in_file(file: Path) -> set[str]:
