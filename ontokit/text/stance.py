@@ -28,6 +28,7 @@ _HEDGE = re.compile(
     r"|(?:^|, )according to "
 )
 _RELATIVES = word_set("that which who whose where")
+_PARTICIPLES = word_set("thought believed said argued alleged denied reckoned assumed claimed")
 _LONGEST_TAG = 7  # words, as in ", the mayor said on Monday."
 
 _FIGURES = ("copula", "defined", "gloss", "deemed", "apposition")
@@ -74,13 +75,22 @@ def _is_disowned(claim: Claim) -> bool:
 
 
 def _is_framed(claim: Claim, frame: re.Pattern[str]) -> bool:
-    return any(frame.search(_frame(tagged)) for tagged in {claim.subject.tagged, claim.object.tagged})
+    return any(frame.search(_frame(tagged, claim)) for tagged in {claim.subject.tagged, claim.object.tagged})
 
 
-def _frame(tagged: Tagged) -> str:
-    """The words that bear on a whole sentence, with * before a verb. A mind "that thinks" is no opinion."""
+def _frame(tagged: Tagged, claim: Claim) -> str:
+    """The words that bear on a whole sentence, with * before a verb.
+
+    Neither "thought experiments", a mind "that thinks" nor a charm "believed to heal" is an opinion.
+    """
     words = ["*" * (tag in "BV") + word for word, tag in zip(tagged.lower, tagged.tags, strict=True)]
+    phrases = [mention.phrase for mention in (claim.subject, claim.object) if mention.tagged is tagged]
+    for phrase in phrases:
+        words[phrase.start] = "_" if tagged.lower[phrase.start] in _PARTICIPLES else words[phrase.start]
     end = next((i for i in range(_first_verb(tagged), len(words)) if words[i] in _RELATIVES), len(words))
+    after = max(phrase.end for phrase in phrases)
+    if after < end - 2 and tagged.lower[after] in _PARTICIPLES:
+        end = after
     last = words[max(end, len(words) - _LONGEST_TAG) :]
     return " ".join(words[:end] + (last[last.index(",") :] if "," in last else []))
 

@@ -137,6 +137,9 @@ MEANT = {
     "Residents say that metals such as zinc will leak.": "zinc < metal",
     '"Tarnol" is a type of "solvent".': "Tarnol < solvent",
     "A container is a process that runs in isolation.": "container < process",
+    "A talisman is an object believed to bring luck.": "talisman < object",
+    "A grace is a prayer said before a meal.": "grace < prayer",
+    "Thought experiments are procedures.": "thought experiment < procedure",
     "The liver is a gland.": "liver < gland",
     "Cats are predators. Owls are predators.": "cat < predator; owl < predator",
 }
