@@ -1,5 +1,6 @@
 """Submissions, keys and ranked suggestions, read for scoring: trimmed, and in lower case."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -104,4 +105,5 @@ def read_ranked(path: PathLike, *predicates: str) -> list[tuple[str, str, float]
 
 
 def _folded(name: object) -> str:
-    return str(name).strip().lower()
+    # A table is read with its accents joined and its spaces plain, so a key must be too.
+    return unicodedata.normalize("NFC", str(name)).replace("\xa0", " ").strip().lower()

@@ -160,3 +160,8 @@ def test_a_table_becomes_a_key_as_the_message_says(files, cli, tmp_path):
     assert "ontokit convert FILE -o key.json" in cli("evaluate", found, table).stderr
     cli("convert", table, "-o", tmp_path / "key.json")
     assert ontokit.evaluate(found, tmp_path / "key.json")["f1"] == 1
+
+
+def test_accents_and_spaces_match_however_they_are_encoded(files):
+    found, key = edges(("ne\u0301ve\u0301", "old\xa0snow")), edges(("névé", "old snow"))
+    assert ontokit.evaluate(*files(found, key))["f1"] == 1
