@@ -78,6 +78,11 @@ class Known:
         return Neighbours(self.member_centres, np.arange(len(self.used_objects)), len(self.task.subjects))
 
     @cached_property
+    def parent_centres(self) -> Floats:
+        """The mean meaning of each name's parents."""
+        return shares(self.hierarchy) @ self.profiles.meaning
+
+    @cached_property
     def companions(self) -> csr_array:
         """For each object, the other objects that its subjects have too, as a share of them."""
         return csr_array(shares(self.reverse) @ self.links)

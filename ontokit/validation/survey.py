@@ -114,7 +114,8 @@ def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:
     steps = [fact for fact in facts if fact.kind != "equivalent"]
     equivalences = [fact for fact in facts if fact.kind == "equivalent"]
     told = Told(facts)
-    loop, plain_loop, synonym = loops(told.up), loops(Told(steps).up), loops(Told(equivalences).up)
+    loop, synonym = loops(told.up), loops(Told(equivalences).up)
+    plain_loop = loops(Told(steps).up) if equivalences else loop
     reported = set()
     for fact in steps:
         child, parent = fact.subject, fact.object

@@ -6,7 +6,7 @@ from ontokit.arrays import Ids, Pairs
 from ontokit.learning.features import Columns, with_gaps
 from ontokit.learning.known import Known
 from ontokit.learning.precedents import Precedents
-from ontokit.learning.sparse import cells, dots, shares
+from ontokit.learning.sparse import cells, dots
 
 _WITH_GAPS = ("ridge", "centre", "analogy", "wording", "expected", "nearest_member", "word_surprise")
 
@@ -58,11 +58,9 @@ def _habits(known: Known, pairs: Pairs) -> Columns:
 def _structure(known: Known, pairs: Pairs) -> Columns:
     profiles, (s, o) = known.profiles, pairs.T
     asked, rows = np.unique(s, return_inverse=True)
-    offered, places = np.unique(o, return_inverse=True)
     answers_here, members_here = known.links @ known.is_object, known.reverse @ known.is_subject
     depth = np.diff(known.ancestors.indptr)
     own = known.mean_links[asked]
-    above_object = shares(known.hierarchy[offered]) @ profiles.meaning
     return {
         "examples": np.full(len(s), np.round(np.log2(1 + len(known.pairs)) / 2)),
         "subject_answers": known.answer_count[s],
@@ -83,5 +81,5 @@ def _structure(known: Known, pairs: Pairs) -> Columns:
         "companion": cells(own @ known.companions, rows, o),
         "shared_member": cells(known.companions, s, o),
         "like_own_answers": dots(own @ profiles.meaning, rows, profiles.meaning, o),
-        "like_object_parents": dots(profiles.meaning, s, above_object, places),
+        "like_object_parents": dots(profiles.meaning, s, known.parent_centres, o),
     }
