@@ -16,6 +16,7 @@ from ontokit.formats.rdf.terms import collector_paused
 from ontokit.graph.axioms import annotated_by
 from ontokit.graph.names import local_name, namespace_of
 from ontokit.graph.records import Finding
+from ontokit.validation.bookkeeping import is_bookkeeping
 from ontokit.validation.overlays import Remembered, Union
 from ontokit.validation.reasoning import Namer
 from ontokit.validation.survey import FOUND, needs_describing, survey
@@ -101,6 +102,7 @@ def check_shapes(
             findings += [
                 replace(_in_words(result, report, data, label), in_input=result in earlier)
                 for result, report in reports.items()
+                if not is_bookkeeping(result.focus, graph, _aims(result.shape, shapes))
             ]
         except RecursionError:
             unfinished.append("your shapes follow a path that is too long for pySHACL")
@@ -131,6 +133,15 @@ def _surveyed(graphs: Sequence[Graph], label: Namer) -> Graph:
     for triple in list(survey(union, label)):
         union.add(triple)
     return union
+
+
+def _owners(shape: Node, shapes: Graph) -> list[Node]:
+    return [shape, *sorted(shapes.subjects(SH.property, shape), key=str)]
+
+
+def _aims(shape: Node, shapes: Graph) -> set[Node]:
+    owners = _owners(shape, shapes)
+    return {aim for owner in owners for target in _TARGETS for aim in shapes.objects(owner, target)}
 
 
 def _aimed_at(results: Iterable[_Result], shapes: Graph, data: Graph) -> Graph:
@@ -169,8 +180,7 @@ def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[
     for node in report.objects(None, SH.result):
         about = dict(report.predicate_objects(node))
         shape, constraint = about[SH.sourceShape], about.get(SH.sourceConstraintComponent)
-        owners = [shape, *sorted(shapes.subjects(SH.property, shape), key=str)]
-        name = next((local_name(owner) for owner in owners if isinstance(owner, URIRef)), "shape")
+        name = next((local_name(one) for one in _owners(shape, shapes) if isinstance(one, URIRef)), "shape")
         message = min(map(str, report.objects(node, SH.resultMessage)), default=f"breaks the shape {name}")
         is_violation = about.get(SH.resultSeverity) not in (SH.Warning, SH.Info)
         result = _Result(shape, about[SH.focusNode], about.get(SH.value), constraint)

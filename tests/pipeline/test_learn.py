@@ -197,6 +197,27 @@ def test_exit_status_tells_new_faults_from_old(cli, save, zoo_text, tmp_path):
     assert output.exists()
 
 
+def test_your_shapes_judge_the_new_names_and_not_the_record_of_the_run(save, zoo):
+    def violations(target, graph=None):
+        shape = f"""@prefix sh: <http://www.w3.org/ns/shacl#> .
+            :noted a sh:NodeShape ; {target} ; sh:property [ sh:path rdfs:seeAlso ; sh:minCount 1 ] ."""
+        shapes = save("shape.ttl", shape)
+        if graph is not None:
+            return {one.subject for one in ontokit.check(graph, shapes=shapes).findings if one.is_violation}
+        names = {"types": [{"name": "auk", "definition": "A bird."}]}
+        result = ontokit.learn(names, extend=zoo, shapes=shapes, effort="fast")
+        findings = [one for one in result.validation.findings if one.check == "noted" and not one.in_input]
+        return result, [one.message.split(":")[0] for one in findings]
+
+    result, blamed = violations("sh:targetClass owl:Class, owl:NamedIndividual, owl:AnnotationProperty")
+    assert (result.validation.verdict, blamed) == ("failed", ["'auk'"])
+    run = result.graph.value(None, RDF.type, PROV.Activity)
+    for graph in (result.graph, ontokit.read(save("names.txt", "auk"))):
+        assert violations("sh:targetClass owl:AnnotationProperty", graph) == set()
+    assert violations(f"sh:targetClass <{PROV.Activity}>", result.graph) == {run}
+    assert violations(f"sh:targetNode <{PROV.Activity}>", result.graph) == {PROV.Activity}
+
+
 def test_a_reasoner_out_of_time_leaves_the_output_unchecked(cli, root, save, tmp_path):
     hard = "<urn:a> owl:equivalentClass [ a owl:Class ; owl:complementOf <urn:b> ] . <urn:a> a owl:Class ."
     ontology = save("hard.ttl", hard + "<urn:b> a owl:Class .")
