@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ontokit.arrays import Ids
+from ontokit.learning.phrases import phrase_of
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shortlists import rows_of
 from ontokit.learning.sparse import matrix_of
@@ -15,12 +16,12 @@ from ontokit.learning.task import Shortlist, Task
 _MEMBERS_COMPARED = 200
 _REASONS_GIVEN = 3
 SIGNS = {
-    "ends_with": "its name ends with “{object}”",
-    "contains": "its name contains “{object}”",
+    "ends_with": "its name {has} “{object}”",
+    "contains": "its name {has} “{object}”",
     "mentions": "its definition mentions “{object}”",
     "same_dimension": "both have the same physical dimension",
     "wordnet_same": "WordNet gives them a sense in common",
-    "wordnet_above": "WordNet has it as a kind of “{object}”",
+    "wordnet_above": "WordNet has {entry} as a kind of “{object}”",
 }
 
 
@@ -29,6 +30,7 @@ class Evidence:
         self._task, self._pairs = task, shortlist.pairs
         # Not the profiles themselves, so that most of their memory is free while the ontology is built.
         self._names, self._likeness, self._meaning = profiles.view.names, profiles.likeness, profiles.meaning
+        self._lemmas, self._is_entry = profiles.senses.lemmas, profiles.senses.is_entry
         rows = rows_of(task, shortlist.pairs, table.pairs)
         self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in SIGNS}
 
@@ -43,7 +45,13 @@ class Evidence:
         signs = [name for name, flags in self._signs.items() if flags[row]]
         if "ends_with" in signs and "contains" in signs:
             signs.remove("contains")
-        yield from (SIGNS[name].format(object=names[target]) for name in signs[: _REASONS_GIVEN - 1])
+        has = _how_it_holds(names[subject], names[target])
+        # A name that WordNet lacks was looked up by its head, which may be the answer itself.
+        entry = "it" if self._is_entry[subject] else f"“{self._lemmas[subject]}”"
+        if "wordnet_above" in signs and self._lemmas[subject] == self._lemmas[target]:
+            signs.remove("wordnet_above")
+        for name in signs[: _REASONS_GIVEN - 1]:
+            yield SIGNS[name].format(object=names[target], entry=entry, has=has)
         starts, members = self._members
         if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):
             likest = known[np.argmax(likeness[known] @ likeness[subject])]
@@ -59,3 +67,9 @@ class Evidence:
     def _members(self) -> tuple[Ids, Ids]:
         members = matrix_of(self._task.both_ways(self._task.known)[:, ::-1], len(self._names))
         return members.indptr, members.indices
+
+
+def _how_it_holds(name: str, answer: str) -> str:
+    """The features also count an answer that ends the name's main part, and an answer's other names."""
+    outer, inner = (f" {' '.join(phrase_of(text))} " for text in (name, answer))
+    return "ends with" if outer.endswith(inner) else "contains" if inner in outer else "contains a synonym of"

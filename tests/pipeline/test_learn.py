@@ -327,3 +327,15 @@ def test_an_ontology_is_read_in_its_own_language(words, tag, cli, save, tmp_path
     assert new is not None
     assert tag is None or (new, RDFS.subClassOf, ZOO.A) in graph
     assert "Warning, already in the input: unlinked-class" in result.stdout
+
+
+def test_evidence_says_only_what_a_curator_would_find():
+    names = ["bird", {"name": "gull", "synonyms": ["mew"]}, "gull of the quarry", "spotted gull", "grey mew"]
+    result = ontokit.learn({"types": names}, effort="fast")
+    evidence = {(one.subject_label, one.object_label): one.evidence for one in result.suggestions}
+    assert "WordNet has it as a kind of “bird”" in evidence["gull", "bird"]
+    assert "WordNet has “gull” as a kind of “bird”" in evidence["gull of the quarry", "bird"]
+    assert "WordNet" not in evidence["spotted gull", "gull"]
+    assert "its name ends with “gull”" in evidence["spotted gull", "gull"]
+    assert "its name contains “gull”" in evidence["gull of the quarry", "gull"]
+    assert "its name contains a synonym of “gull”" in evidence["grey mew", "gull"]
