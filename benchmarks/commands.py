@@ -10,6 +10,7 @@ import json
 import shlex
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from pathlib import Path
 
@@ -91,8 +92,9 @@ def main() -> None:
         folders = [Path(scratch, str(classes)) for classes in arguments.classes]
         for classes, folder in zip(arguments.classes, folders, strict=True):
             folder.mkdir()
-            with chdir(folder):
-                write_inputs(classes)
+            # Apart, because a child's peak memory starts from its parent's.
+            with chdir(folder), ProcessPoolExecutor(1) as pool:
+                pool.submit(write_inputs, classes).result()
         header = ("Command line / Python", *(f"{classes:,} classes" for classes in arguments.classes))
         print_table(header, ((job, *(timed(job, folder) for folder in folders)) for job in arguments.only))
 
