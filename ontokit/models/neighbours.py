@@ -1,4 +1,4 @@
-"""Nearest neighbours by inner product, through FAISS: exact for few, and in linear time for many."""
+"""Nearest neighbours by inner product, through FAISS: exact for few, and in nearly linear time for many."""
 
 import numpy as np
 
