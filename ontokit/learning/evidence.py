@@ -42,22 +42,28 @@ class Evidence:
         subject, target = self._pairs[row].tolist()
         if (subject, target) in self._task.stated:
             yield "the text says so"
-        signs = [name for name, flags in self._signs.items() if flags[row]]
-        if "ends_with" in signs and "contains" in signs:
-            signs.remove("contains")
-        has = _how_it_holds(names[subject], names[target])
-        # A name that WordNet lacks was looked up by its head, which may be the answer itself.
-        entry = "it" if self._is_entry[subject] else f"“{self._lemmas[subject]}”"
-        if "wordnet_above" in signs and self._lemmas[subject] == self._lemmas[target]:
-            signs.remove("wordnet_above")
-        for name in signs[: _REASONS_GIVEN - 1]:
-            yield SIGNS[name].format(object=names[target], entry=entry, has=has)
+        yield from self._signs_in_words(row, subject, target)
         starts, members = self._members
         if len(known := members[starts[target] : starts[target + 1]][:_MEMBERS_COMPARED]):
             likest = known[np.argmax(likeness[known] @ likeness[subject])]
             others = starts[target + 1] - starts[target] - 1
             yield f"“{names[likest]}” has this {self._noun}" + (f", like {others} more" if others else "")
         yield f"names are {float(meaning[subject] @ meaning[target]):.2f} alike"
+
+    def _signs_in_words(self, row: int, subject: int, target: int) -> list[str]:
+        signs = [name for name, flags in self._signs.items() if flags[row]]
+        if "ends_with" in signs and "contains" in signs:
+            signs.remove("contains")
+        # A name that WordNet lacks was looked up by its head, which may be the answer itself.
+        if "wordnet_above" in signs and self._lemmas[subject] == self._lemmas[target]:
+            signs.remove("wordnet_above")
+        if not signs:
+            return []
+        answer = self._names[target]
+        has = _how_it_holds(self._names[subject], answer)
+        entry = "it" if self._is_entry[subject] else f"“{self._lemmas[subject]}”"
+        shown = signs[: _REASONS_GIVEN - 1]
+        return [SIGNS[name].format(object=answer, entry=entry, has=has) for name in shown]
 
     @property
     def _noun(self) -> str:

@@ -86,7 +86,8 @@ def _frame(tagged: Tagged, claim: Claim) -> str:
     words = ["*" * (tag in "BV") + word for word, tag in zip(tagged.lower, tagged.tags, strict=True)]
     phrases = [mention.phrase for mention in (claim.subject, claim.object) if mention.tagged is tagged]
     for phrase in phrases:
-        words[phrase.start] = "_" if tagged.lower[phrase.start] in _PARTICIPLES else words[phrase.start]
+        if tagged.lower[phrase.start] in _PARTICIPLES:
+            words[phrase.start] = "_"
     end = next((i for i in range(_first_verb(tagged), len(words)) if words[i] in _RELATIVES), len(words))
     after = max(phrase.end for phrase in phrases)
     if after < end - 2 and tagged.lower[after] in _PARTICIPLES:

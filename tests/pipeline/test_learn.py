@@ -198,18 +198,20 @@ def test_exit_status_tells_new_faults_from_old(cli, save, zoo_text, tmp_path):
 
 
 def test_your_shapes_judge_the_new_names_and_not_the_record_of_the_run(save, zoo):
-    def violations(target, graph=None):
+    def shape_for(target):
         shape = f"""@prefix sh: <http://www.w3.org/ns/shacl#> .
             :noted a sh:NodeShape ; {target} ; sh:property [ sh:path rdfs:seeAlso ; sh:minCount 1 ] ."""
-        shapes = save("shape.ttl", shape)
-        if graph is not None:
-            return {one.subject for one in ontokit.check(graph, shapes=shapes).findings if one.is_violation}
-        names = {"types": [{"name": "auk", "definition": "A bird."}]}
-        result = ontokit.learn(names, extend=zoo, shapes=shapes, effort="fast")
-        findings = [one for one in result.validation.findings if one.check == "noted" and not one.in_input]
-        return result, [one.message.split(":")[0] for one in findings]
+        return save("shape.ttl", shape)
 
-    result, blamed = violations("sh:targetClass owl:Class, owl:NamedIndividual, owl:AnnotationProperty")
+    def violations(target, graph):
+        findings = ontokit.check(graph, shapes=shape_for(target)).findings
+        return {one.subject for one in findings if one.is_violation}
+
+    names = {"types": [{"name": "auk", "definition": "A bird."}]}
+    shapes = shape_for("sh:targetClass owl:Class, owl:NamedIndividual, owl:AnnotationProperty")
+    result = ontokit.learn(names, extend=zoo, shapes=shapes, effort="fast")
+    findings = [one for one in result.validation.findings if one.check == "noted" and not one.in_input]
+    blamed = [one.message.split(":")[0] for one in findings]
     assert (result.validation.verdict, blamed) == ("failed", ["'auk'"])
     run = result.graph.value(None, RDF.type, PROV.Activity)
     for graph in (result.graph, ontokit.read(save("names.txt", "auk"))):
