@@ -148,6 +148,7 @@ def test_two_processes_under_accelerate_learn_what_one_does(tiny, tmp_path, root
     main, other = np.load(tmp_path / "True.npy"), np.load(tmp_path / "False.npy")
     assert main.tobytes() == other.tobytes()
     assert [file.read_text() for file in tmp_path.glob("*.joined-at-exit")] == ["False", "False"]
+    assert [file.read_text() for file in tmp_path.glob("*.threads-at-exit")] == ["0", "0"]
     np.testing.assert_allclose(main, logits(trained(tiny, Schedule(1e-3, dropout=False))), atol=1e-3)
 
 
@@ -165,7 +166,12 @@ if __name__ == "__main__":
     from ontokit.models.deberta.processes import is_main_process
 
     model, folder = sys.argv[1], Path(sys.argv[2])
-    record = folder / f"{is_main_process()}.joined-at-exit"
-    atexit.register(lambda: record.write_text(str(torch.distributed.is_initialized())))
+
+    @atexit.register
+    def record_what_is_left():
+        threads = sum("gloo" in name.read_text() for name in Path("/proc/self/task").glob("*/comm"))
+        (folder / f"{is_main_process()}.threads-at-exit").write_text(str(threads))
+        (folder / f"{is_main_process()}.joined-at-exit").write_text(str(torch.distributed.is_initialized()))
+
     result = trained(model, Schedule(1e-3, dropout=False), resume_from=Checkpoint(folder, ["job"], seconds=0))
     np.save(folder / f"{is_main_process()}.npy", logits(result))

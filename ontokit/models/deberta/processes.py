@@ -34,7 +34,8 @@ def best_device() -> "torch.device":
 
 @cache
 def _join_processes() -> "torch.device":
-    import torch
+    # Imported later, as transformers does, it would keep the group alive in its default arguments.
+    import torch.distributed.nn
     from accelerate import PartialState
 
     state = PartialState(cpu=not torch.cuda.is_available())
