@@ -21,11 +21,11 @@ from sets import challenge_in
 
 from ontokit.arrays import as_pairs, ranks_within, unique_pairs
 from ontokit.cli import iris_options
-from ontokit.enrichment import enrich_view, variants_of
+from ontokit.enrichment import enrich_index, variants_of
 from ontokit.evaluation import evaluate
-from ontokit.graph.view import View
-from ontokit.learning.iris import rank_like_iris
+from ontokit.iris import rank_like_iris
 from ontokit.learning.task import Ranking, Task
+from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import Settings
 
 # The paper's F1 for Vanilla, Augmentation, Definitions, Random negatives and the Filter.
@@ -93,12 +93,14 @@ class Challenge:
     def links(self, rows):
         return unique_pairs(as_pairs([(self.id("train", a), self.id("train", b)) for a, b in rows if a != b]))
 
-    def view(self) -> View:
+    def index(self) -> OntologyIndex:
         count = len(self.entities)
         is_class = np.array([self.letter != "B" or role == "type" for role, _ in self.entities])
         iris = [URIRef(f"urn:entity:{number}") for number in range(count)]
         names = [name for _, name in self.entities]
-        return View(iris, names, [""] * count, [()] * count, is_class, ~is_class, np.zeros(count, bool))
+        return OntologyIndex(
+            iris, names, [""] * count, [()] * count, is_class, ~is_class, np.zeros(count, bool)
+        )
 
     def predictions(self, names: list[str], rankings: list[Ranking]) -> list[dict]:
         links = []
@@ -125,22 +127,22 @@ def posed(data: Path, name: str, setting: str, settings: Settings, sample: int |
     )
     settings = replace(settings, iris=iris)
     challenge = Challenge(data, name, sample)
-    view, tasks = challenge.view(), challenge.tasks
+    index, tasks = challenge.index(), challenge.tasks
     if iris.definitions:
-        view = enrich_view(view, settings, read(data / "definitions" / f"{name}.json")).applied_to(view)
+        index = enrich_index(index, settings, read(data / "definitions" / f"{name}.json")).applied_to(index)
     if iris.augment:
         terms = np.unique(tasks[0].known[:, 0]).tolist()
-        tasks = [replace(tasks[0], variants=variants_of(view, terms, settings))]
-    return challenge, view, tasks, settings
+        tasks = [replace(tasks[0], variants=variants_of(index, terms, settings))]
+    return challenge, index, tasks, settings
 
 
 def run(data: Path, name: str, setting: str, settings: Settings, sample: int | None) -> dict:
     started = time.perf_counter()
-    challenge, view, tasks, settings = posed(data, name, setting, settings, sample)
-    rankings = rank_like_iris(view, tasks, settings)
+    challenge, index, tasks, settings = posed(data, name, setting, settings, sample)
+    rankings = rank_like_iris(index, tasks, settings)
     with tempfile.TemporaryDirectory() as folder:
         predictions, key = Path(folder, "predictions.json"), Path(folder, "key.json")
-        predictions.write_text(json.dumps(challenge.predictions(view.names, rankings)))
+        predictions.write_text(json.dumps(challenge.predictions(index.names, rankings)))
         key.write_text(json.dumps(challenge.key))
         scores = evaluate(predictions, key, challenge.train_file if challenge.letter == "C" else None)
     seconds = round(time.perf_counter() - started)

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from ontokit.formats import convert as convert
     from ontokit.formats import read as read
     from ontokit.formats import write as write
-    from ontokit.graph.records import Decision as Decision
-    from ontokit.graph.records import Finding as Finding
-    from ontokit.graph.records import Status as Status
-    from ontokit.graph.records import Suggestion as Suggestion
-    from ontokit.graph.records import Validation as Validation
-    from ontokit.graph.records import Verdict as Verdict
-    from ontokit.graph.vocabulary import OK as OK
+    from ontokit.ontology.records import Decision as Decision
+    from ontokit.ontology.records import Finding as Finding
+    from ontokit.ontology.records import Status as Status
+    from ontokit.ontology.records import Suggestion as Suggestion
+    from ontokit.ontology.records import Validation as Validation
+    from ontokit.ontology.records import Verdict as Verdict
+    from ontokit.ontology.vocabulary import OK as OK
     from ontokit.pipeline.enriching import enrich as enrich
     from ontokit.pipeline.matching import Match as Match
     from ontokit.pipeline.outputs import Outputs as Outputs
@@ -36,24 +36,24 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `ontokit --help` does not wait for rdflib.
 _HOMES = {
-    "Decision": "ontokit.graph.records",
+    "Decision": "ontokit.ontology.records",
     "EnrichmentSettings": "ontokit.settings",
-    "Finding": "ontokit.graph.records",
+    "Finding": "ontokit.ontology.records",
     "InputError": "ontokit.errors",
     "IrisSettings": "ontokit.settings",
     "LlmSettings": "ontokit.settings",
     "Match": "ontokit.pipeline.matching",
     "ModelError": "ontokit.errors",
-    "OK": "ontokit.graph.vocabulary",
+    "OK": "ontokit.ontology.vocabulary",
     "OntokitError": "ontokit.errors",
     "OutputError": "ontokit.errors",
     "Outputs": "ontokit.pipeline.outputs",
     "Result": "ontokit.pipeline.result",
     "Settings": "ontokit.settings",
-    "Status": "ontokit.graph.records",
-    "Suggestion": "ontokit.graph.records",
-    "Validation": "ontokit.graph.records",
-    "Verdict": "ontokit.graph.records",
+    "Status": "ontokit.ontology.records",
+    "Suggestion": "ontokit.ontology.records",
+    "Validation": "ontokit.ontology.records",
+    "Verdict": "ontokit.ontology.records",
     "check": "ontokit.validation",
     "convert": "ontokit.formats",
     "enrich": "ontokit.pipeline.enriching",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from ontokit.graph.records import Finding, Validation
+    from ontokit.ontology.records import Finding, Validation
 
 _MOST_VIOLATIONS = 50  # shown of each kind
 _MOST_WARNINGS = 3

@@ -11,10 +11,10 @@ from ontokit.enrichment.rules.numerals import numbers_in
 from ontokit.enrichment.senses import Sense, SenseChooser
 from ontokit.enrichment.sentences import defining_sentence, plain
 from ontokit.enrichment.sources.given import GivenDefinitions
-from ontokit.graph.spelling import folded
-from ontokit.graph.view import View
 from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.spelling import folded
 from ontokit.settings import Settings
 
 _MOST_SYNONYMS = 10  # per source
@@ -22,8 +22,8 @@ _LONGEST_SYNONYM = 60
 _OPAQUE_ID = re.compile(r"[A-Za-z]+[ _:]\d{6,}")
 
 
-def enrich_view(
-    view: View,
+def enrich_index(
+    index: OntologyIndex,
     settings: Settings,
     definitions: Mapping[str, str] | None = None,
     *,
@@ -34,8 +34,10 @@ def enrich_view(
     check_settings(settings, llm)
     if not (definitions or settings.enrichment.sources or settings.enrichment.synonyms):
         return Enrichment()
-    ids = [n for n in (range(len(view.iris)) if only is None else sorted(only)) if not view.is_deprecated[n]]
-    miner = _Miner(view, settings, llm)
+    ids = [
+        n for n in (range(len(index.iris)) if only is None else sorted(only)) if not index.is_deprecated[n]
+    ]
+    miner = _Miner(index, settings, llm)
     miner.seek_definitions(ids, definitions or {})
     miner.seek_synonyms(ids)
     miner.found.notes += miner.catalogue.notes
@@ -43,24 +45,24 @@ def enrich_view(
 
 
 class _Miner:
-    def __init__(self, view: View, settings: Settings, llm: LlmClient | None) -> None:
-        self.view, self.settings = view, settings
-        self.catalogue = Catalogue(settings, view.names, llm)
-        self.chooser = SenseChooser(view.names, Embedder(settings.embedder))
+    def __init__(self, index: OntologyIndex, settings: Settings, llm: LlmClient | None) -> None:
+        self.index, self.settings = index, settings
+        self.catalogue = Catalogue(settings, index.names, llm)
+        self.chooser = SenseChooser(index.names, Embedder(settings.embedder))
         self.found = Enrichment()
 
     def seek_definitions(self, ids: list[int], given: Mapping[str, str]) -> None:
         if not given and not self.settings.enrichment.sources:
             return
-        view, counts, remarks = self.view, Counter[str](), []
+        index, counts, remarks = self.index, Counter[str](), []
         for source in self.settings.enrichment.chain:
             before = len(ids)
             if source == "graph":
-                ids = [n for n in ids if not view.definitions[n]]
+                ids = [n for n in ids if not index.definitions[n]]
             else:
                 if source == "file":
-                    file = GivenDefinitions(given, view.names)
-                    options = file.senses([view.names[n] for n in ids])
+                    file = GivenDefinitions(given, index.names)
+                    options = file.senses([index.names[n] for n in ids])
                 else:
                     options = self.catalogue.open(source, "definition").senses(self._askable(ids))
                 chosen = self.chooser.choose(
@@ -69,9 +71,9 @@ class _Miner:
                 if source == "file":
                     remarks = file.notes + _skipped(sorted(set(options) - set(chosen)))
                 self.found.definitions |= {
-                    view.iris[n]: chosen[view.names[n]] for n in ids if view.names[n] in chosen
+                    index.iris[n]: chosen[index.names[n]] for n in ids if index.names[n] in chosen
                 }
-                ids = [n for n in ids if view.names[n] not in chosen]
+                ids = [n for n in ids if index.names[n] not in chosen]
             counts[source] = before - len(ids)
         self.found.notes += [f"Definitions: {_listed(counts)}; {len(ids):,} names have none", *remarks]
         if counts["ads"]:
@@ -80,10 +82,10 @@ class _Miner:
     def seek_synonyms(self, ids: list[int]) -> None:
         if not self.settings.enrichment.synonyms:
             return
-        view = self.found.applied_to(self.view)
-        meanings = {view.names[n]: view.definitions[n] for n in ids if view.definitions[n]}
+        index = self.found.applied_to(self.index)
+        meanings = {index.names[n]: index.definitions[n] for n in ids if index.definitions[n]}
         # Another entity's name is no synonym: the ontology tells the two apart.
-        taken = {folded(name) for names in (view.names, *view.synonyms) for name in names}
+        taken = {folded(name) for names in (index.names, *index.synonyms) for name in names}
         offers: dict[str, dict[str, tuple[str, Sense, str]]] = defaultdict(dict)
         for source in dict.fromkeys(self.settings.enrichment.synonyms):
             options = self.catalogue.open(source, "synonyms").senses(self._askable(ids))
@@ -94,14 +96,14 @@ class _Miner:
                     offers[name].setdefault(folded(text), (text, sense, source))
         counts = Counter[str]()
         for n in ids:
-            for text, sense, source in offers.get(view.names[n], {}).values():
-                self.found.synonyms.setdefault(view.iris[n], {})[text] = sense
+            for text, sense, source in offers.get(index.names[n], {}).values():
+                self.found.synonyms.setdefault(index.iris[n], {})[text] = sense
                 counts[source] += 1
         self.found.notes.append(f"Synonyms: {_listed(counts)}")
 
     def _askable(self, ids: list[int]) -> list[str]:
         """An id that stands in for a missing label means nothing to a dictionary."""
-        return sorted({self.view.names[n] for n in ids if not _OPAQUE_ID.fullmatch(self.view.names[n])})
+        return sorted({self.index.names[n] for n in ids if not _OPAQUE_ID.fullmatch(self.index.names[n])})
 
     def _usable(self, senses: list[Sense]) -> Iterator[Sense]:
         for sense in senses:

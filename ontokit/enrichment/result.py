@@ -7,9 +7,9 @@ from rdflib import DCTERMS, RDF, SKOS, XSD, Graph, Literal, URIRef
 
 from ontokit.enrichment.senses import Sense
 from ontokit.enrichment.sentences import plain
-from ontokit.graph.axioms import annotate
-from ontokit.graph.view import View
-from ontokit.graph.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.axioms import annotate
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.vocabulary import OK, declare_annotation_property
 
 
 @dataclass
@@ -18,19 +18,20 @@ class Enrichment:
     synonyms: dict[URIRef, dict[str, Sense]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def applied_to(self, view: View) -> View:
-        """The view to learn from. It can hold text that must not be written out."""
+    def applied_to(self, index: OntologyIndex) -> OntologyIndex:
+        """The index to learn from. It can hold text that must not be written out."""
         if not self.definitions and not self.synonyms:
-            return view
+            return index
         found = self.definitions
         return replace(
-            view,
+            index,
             definitions=[
                 found[iri].text if iri in found else own
-                for iri, own in zip(view.iris, view.definitions, strict=True)
+                for iri, own in zip(index.iris, index.definitions, strict=True)
             ],
             synonyms=[
-                (*own, *self.synonyms.get(iri, ())) for iri, own in zip(view.iris, view.synonyms, strict=True)
+                (*own, *self.synonyms.get(iri, ()))
+                for iri, own in zip(index.iris, index.synonyms, strict=True)
             ],
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from ontokit.files import PathLike
 from ontokit.formats.source import Place, is_json, read_json
 from ontokit.formats.tables import header_index, read_sheets
-from ontokit.graph.names import words
+from ontokit.ontology.names import words
 
 _SHAPES = 'Give {"TOC": "total organic carbon", ...}, or a table with one such pair a row.'
 _HEADINGS = {"name", "term", "from", "to", "variant", "synonym", "acronym", "abbreviation", "expansion"}

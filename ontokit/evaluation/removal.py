@@ -6,8 +6,8 @@ from rdflib import OWL, RDF, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.formats import rdf
-from ontokit.graph.lists import INPUT_MARKS
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.lists import INPUT_MARKS
+from ontokit.ontology.vocabulary import new_graph
 
 
 def without(graph: Graph, imports: rdf.Imports, classes: Collection[URIRef]) -> Graph:

@@ -19,11 +19,11 @@ from ontokit.formats.json_rows import encoded
 from ontokit.formats.plain import as_lines, fits_a_line
 from ontokit.formats.submission import submission
 from ontokit.formats.writing import require_folder, write_files
-from ontokit.graph.exact_text import ExactTexts
-from ontokit.graph.vocabulary import HIERARCHIES
+from ontokit.ontology.exact_text import ExactTexts
+from ontokit.ontology.vocabulary import HIERARCHIES
 
 if TYPE_CHECKING:
-    from ontokit.graph.view import View
+    from ontokit.ontology.index import OntologyIndex
 
 Item = TypeVar("Item")
 Edge = tuple[int, int]  # child, parent
@@ -69,7 +69,7 @@ def split(
     language: str = "en",
 ) -> Split:
     """Hold out `fraction` of an ontology's subclass edges, or of its leaf classes, and write three files."""
-    from ontokit.graph.view import view_of
+    from ontokit.ontology.index import index_of
 
     if by not in _TRAIN_FILES or not 0 < fraction < 1:
         raise InputError(
@@ -80,14 +80,14 @@ def split(
     _require_room(Path(folder), [train, test, key], source)
     graph = rdf.one_graph(ontology) if isinstance(ontology, Graph) else formats.read(ontology)
     imports = rdf.imports_of(graph)
-    view = view_of([graph, imports.graph], language)
+    index = index_of([graph, imports.graph], language)
     exact = ExactTexts(graph)
-    names = [exact.of(iri, name).strip() for iri, name in zip(view.iris, view.names, strict=True)]
-    edges = {(child, parent) for up in HIERARCHIES for child, parent in view.known(up).tolist()}
+    names = [exact.of(iri, name).strip() for iri, name in zip(index.iris, index.names, strict=True)]
+    edges = {(child, parent) for up in HIERARCHIES for child, parent in index.known(up).tolist()}
     # What is imported is context, unless the file consists of imports.
-    own = {child for child, _ in edges if any((view.iris[child], up, None) in graph for up in HIERARCHIES)}
+    own = {child for child, _ in edges if any((index.iris[child], up, None) in graph for up in HIERARCHIES)}
     own = own or {child for child, _ in edges}
-    usable = [fits_a_line(name) and not gone for name, gone in zip(names, view.is_deprecated, strict=True)]
+    usable = [fits_a_line(name) and not gone for name, gone in zip(names, index.is_deprecated, strict=True)]
     files = {}
     if by == "edges":
         known, eligible = _edges(edges, own, usable, names)
@@ -96,7 +96,7 @@ def split(
         files[train] = _rows(known.difference(held), names)
         asked = {node for edge in held for node in edge}
     else:
-        leaves = _leaves(view, edges, own, usable, names)
+        leaves = _leaves(index, edges, own, usable, names)
         asked = set(_drawn(leaves, [names[leaf] for leaf in leaves], fraction, seed, by, source))
         counts = len(asked), len(leaves)
         held = [edge for edge in edges if edge[0] in asked]
@@ -105,7 +105,7 @@ def split(
     if by == "edges":
         write_files(files)
     else:
-        rest = without(graph, imports, {view.iris[leaf] for leaf in asked})
+        rest = without(graph, imports, {index.iris[leaf] for leaf in asked})
         write_files(files, then=lambda: formats.write(rest, train))
     return Split(by, train, test, key, *counts, tuple(imports.unresolved))
 
@@ -154,15 +154,17 @@ def _has_detour(edge: Edge, parents: dict[int, list[int]]) -> bool:
     return parent in seen
 
 
-def _leaves(view: "View", edges: set[Edge], own: set[int], usable: list[bool], names: list[str]) -> list[int]:
+def _leaves(
+    index: "OntologyIndex", edges: set[Edge], own: set[int], usable: list[bool], names: list[str]
+) -> list[int]:
     """Leaves that are known by no name of another entity: that one would stay behind with its parents."""
-    inner = {parent for up in HIERARCHIES for _, parent in view.stated(up).tolist()}
+    inner = {parent for up in HIERARCHIES for _, parent in index.stated(up).tolist()}
     inner.update(child for child, parent in edges if not usable[parent])
     bearers = Counter(
         spelling
         for node, name in enumerate(names)
-        if view.is_class[node]
-        for spelling in {name.lower(), *(synonym.strip().lower() for synonym in view.synonyms[node])}
+        if index.is_class[node]
+        for spelling in {name.lower(), *(synonym.strip().lower() for synonym in index.synonyms[node])}
     )
     return sorted(node for node in own - inner if usable[node] and bearers[names[node].lower()] == 1)
 

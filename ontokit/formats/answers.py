@@ -9,7 +9,7 @@ from ontokit.files import PathLike
 from ontokit.formats.json_rows import TYPINGS, fields_of
 from ontokit.formats.source import Place, is_json, read_json, read_lines
 from ontokit.formats.table_records import confidence_in, read_records
-from ontokit.graph.names import squeezed
+from ontokit.ontology.names import squeezed
 
 Submission = PathLike | list[Any] | dict[str, Any]
 

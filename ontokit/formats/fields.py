@@ -8,9 +8,9 @@ from typing import Any
 
 from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
 from ontokit.formats.source import Place, checked_name, trimmed
-from ontokit.graph.exact_text import RowId
-from ontokit.graph.modelling import Modelling
-from ontokit.graph.names import Kind, squeezed, words
+from ontokit.ontology.exact_text import RowId
+from ontokit.ontology.modelling import Modelling
+from ontokit.ontology.names import Kind, squeezed, words
 
 _SPELLINGS = {
     "id": "id identifier termid rowid classid docid documentid",

@@ -13,7 +13,7 @@ from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import Lists, TermRow
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS
-from ontokit.graph.names import Kind
+from ontokit.ontology.names import Kind
 from ontokit.progress import say
 
 HALVES = ("test", "train")

@@ -8,14 +8,14 @@ from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
-from ontokit.graph import lists as marks
-from ontokit.graph.axioms import Link, annotated_axioms, axiom_of
-from ontokit.graph.exact_text import ExactTexts, RowId, recorded
-from ontokit.graph.labels import Labels, main_language
-from ontokit.graph.modelling import USUAL_NAMES
-from ontokit.graph.names import Kind, local_name
-from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import (
+from ontokit.ontology import lists as marks
+from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
+from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
+from ontokit.ontology.index import index_of
+from ontokit.ontology.labels import Labels, main_language
+from ontokit.ontology.modelling import USUAL_NAMES
+from ontokit.ontology.names import Kind, local_name
+from ontokit.ontology.vocabulary import (
     CLASS_TYPES,
     DEFINITIONS,
     EXACT_SYNONYMS,
@@ -45,11 +45,11 @@ class GraphRows:
         self.exact = ExactTexts(graph)
         language = main_language([graph])
         self.labels = Labels([graph], language)
-        self.view = view_of([graph], language)
-        self.names = {iri: self._name(iri) for iri in self.view.iris}
+        self.index = index_of([graph], language)
+        self.names = {iri: self._name(iri) for iri in self.index.iris}
         # A run's provenance declares prov:Activity, which is no class of the user's.
         of_runs = {kind for run in graph.subjects(OK.software) for kind in graph.objects(run, RDF.type)}
-        kinds = list(zip(self.view.iris, self.view.is_class, strict=True))
+        kinds = list(zip(self.index.iris, self.index.is_class, strict=True))
         self.classes = [iri for iri, is_class in kinds if is_class and iri not in of_runs]
         self.terms = [iri for iri, is_class in kinds if not is_class]
         self.is_from_names = marks.is_made_from_names(graph)
@@ -131,9 +131,9 @@ class GraphRows:
         return node not in linked and node not in self.listed_in_train and not is_loop
 
     def _links(self) -> Iterator[Link]:
-        iris = self.view.iris
-        for predicate in sorted(self.view.links.keys() | self.view.guesses.keys()):
-            for subject, target in self.view.stated(predicate).tolist():
+        iris = self.index.iris
+        for predicate in sorted(self.index.links.keys() | self.index.unreviewed.keys()):
+            for subject, target in self.index.stated(predicate).tolist():
                 yield Link(iris[subject], predicate, iris[target])
         for node, relation in self.graph.subject_objects(OK.selfLink):
             if isinstance(node, URIRef) and isinstance(relation, URIRef) and node in self.names:

@@ -8,8 +8,8 @@ from ontokit.files import PathLike, atomic
 from ontokit.formats.fields import add_row, field_of, modelling_named, refuse_slips
 from ontokit.formats.rows import NAME_ARRAY, TERMS_AS_NAMES, ClassRow, DocumentRow, Lists, TermRow
 from ontokit.formats.source import Place, checked_name, read_json_values
-from ontokit.graph.exact_text import RowId
-from ontokit.graph.names import Kind, squeezed
+from ontokit.ontology.exact_text import RowId
+from ontokit.ontology.names import Kind, squeezed
 
 ROW_PARTS = ("terms", "taxonomy", "relations", "documents")
 PARTS = ("terms", "types", "taxonomy", "relations", "documents", "relation_names")

@@ -20,9 +20,9 @@ from ontokit.formats.table_header import is_tabbed_table
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import is_table
 from ontokit.formats.to_graph import add_lists, graph_of
-from ontokit.graph.lists import base_of
-from ontokit.graph.names import Kind, words
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.lists import base_of
+from ontokit.ontology.names import Kind, words
+from ontokit.ontology.vocabulary import new_graph
 
 Role = Literal["input", "types", "relations"]
 
@@ -128,12 +128,12 @@ def _union(graphs: Sequence[Graph]) -> Graph:
 
 
 def _add_by_label(graph: Graph, lists: Lists, base: str) -> None:
-    from ontokit.graph.view import view_of
+    from ontokit.ontology.index import index_of
 
-    view = view_of([graph])
+    index = index_of([graph])
     known = {
         (Kind.CLASS if is_class else Kind.INDIVIDUAL, name): iri
-        for iri, name, is_class in zip(view.iris, view.names, view.is_class, strict=True)
+        for iri, name, is_class in zip(index.iris, index.names, index.is_class, strict=True)
     }
     add_lists(graph, lists, base, known)
 

@@ -9,7 +9,7 @@ from ontokit.formats.rows import Lists
 from ontokit.formats.source import Place, is_json, read_json, read_lines, trimmed
 from ontokit.formats.table_rows import table_fields
 from ontokit.formats.tables import is_table
-from ontokit.graph.names import squeezed
+from ontokit.ontology.names import squeezed
 
 _LAST_PART = re.compile(r"(.+)(\t|:\s|=|,|;)(.+)")
 _LISTING_KEYS = {"relations", "relationnames"}

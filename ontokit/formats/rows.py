@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ontokit.graph.exact_text import RowId
-from ontokit.graph.modelling import Modelling
-from ontokit.graph.names import Kind
+from ontokit.ontology.exact_text import RowId
+from ontokit.ontology.modelling import Modelling
+from ontokit.ontology.names import Kind
 
 
 class TermRow(NamedTuple):

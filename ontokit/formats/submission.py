@@ -7,7 +7,7 @@ from typing import Any
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.json_rows import TYPINGS, write_json
-from ontokit.graph.exact_text import RowId
+from ontokit.ontology.exact_text import RowId
 
 
 def check_submission(path: PathLike) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, atomic
 from ontokit.formats.tables import FORMULA
-from ontokit.graph.exact_text import writable
+from ontokit.ontology.exact_text import writable
 
 
 def write_table(

@@ -11,12 +11,12 @@ from rdflib.term import Node
 
 from ontokit.formats.rdf.terms import collector_paused
 from ontokit.formats.rows import DocumentRow, LinkRow, Lists, TermRow
-from ontokit.graph.axioms import Axiom, Form, Link, Triple, annotate, stable_node
-from ontokit.graph.exact_text import RowId, text_triples
-from ontokit.graph.forms import FORMS_BY_KIND
-from ontokit.graph.modelling import USUAL_NAMES, Modelling, Relation, relation_named
-from ontokit.graph.names import Kind, mint
-from ontokit.graph.vocabulary import OK, declare_annotation_property, is_reserved, new_graph
+from ontokit.ontology.axioms import Axiom, Form, Link, Triple, annotate, stable_node
+from ontokit.ontology.exact_text import RowId, text_triples
+from ontokit.ontology.forms import FORMS_BY_KIND
+from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation, relation_named
+from ontokit.ontology.names import Kind, mint
+from ontokit.ontology.vocabulary import OK, declare_annotation_property, is_reserved, new_graph
 from ontokit.progress import say
 
 Entity = tuple[Kind, str]

@@ -17,7 +17,7 @@ from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.reading import read
 from ontokit.formats.rows import PLAIN_LIST, Lists
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.vocabulary import OK
 
 if TYPE_CHECKING:
     from ontokit.formats.from_graph import GraphRows

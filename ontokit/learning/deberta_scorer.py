@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ontokit.arrays import Flags, Ids, Pairs, among, as_pairs, ranks_within
-from ontokit.graph.view import View
 from ontokit.learning.pair_texts import PairTexts
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Opinions, Shortlist, Task
 from ontokit.models.deberta.schedule import Schedule
+from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import Settings
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class DebertaScorer:
         self.classifier: Classifier | None = None
         self.scored_tokens = 0.0
 
-    def fit(self, view: View, task: Task, lessons: Shortlist, correct: Flags) -> None:
+    def fit(self, index: OntologyIndex, task: Task, lessons: Shortlist, correct: Flags) -> None:
         from ontokit.models.deberta.training import train
 
         questions = _questions(task, lessons, correct)
@@ -72,7 +72,7 @@ class DebertaScorer:
         steps = max(_FEWEST_STEPS, steps)
         self.scored_tokens = steps * budget.scored_per_step
         self.classifier = classifier = self._new_classifier(self.settings.checkpoint)
-        every_step = self._steps(PairTexts(view, task.known), questions, np.random.default_rng(seed))
+        every_step = self._steps(PairTexts(index, task.known), questions, np.random.default_rng(seed))
         chosen = list(islice(every_step, None if np.isinf(steps) else round(steps)))
         taught = [lesson for step in chosen for lesson in step]
         tokens = [text for lesson in taught for text in lesson.tokens]
@@ -87,12 +87,12 @@ class DebertaScorer:
             replace(budget.schedule, seed=seed),
         )
 
-    def score(self, view: View, task: Task, shortlist: Shortlist) -> Opinions:
+    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Opinions:
         if not self.classifier:
             return Opinions(as_pairs(), np.zeros(0))
         rows: list[int] = []
         tokens: list[Ids] = []
-        left, texts_of = self.scored_tokens, PairTexts(view, task.known)
+        left, texts_of = self.scored_tokens, PairTexts(index, task.known)
         for question in _by_doubt(shortlist, self.budget.candidates):
             texts = self.classifier.tokens(texts_of(shortlist.pairs[question]))
             if (left := left - sum(map(len, texts))) < 0:

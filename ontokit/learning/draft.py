@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Pairs, among, unique_pairs
-from ontokit.graph.records import HeldOut
 from ontokit.learning.table import Table
 from ontokit.learning.task import Shortlist, Task
+from ontokit.ontology.records import HeldOut
 
 
 @dataclass(frozen=True)

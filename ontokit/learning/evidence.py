@@ -29,7 +29,7 @@ class Evidence:
     def __init__(self, profiles: Profiles, task: Task, shortlist: Shortlist, table: Table) -> None:
         self._task, self._pairs = task, shortlist.pairs
         # Not the profiles themselves, so that most of their memory is free while the ontology is built.
-        self._names, self._likeness, self._meaning = profiles.view.names, profiles.likeness, profiles.meaning
+        self._names, self._likeness, self._meaning = profiles.index.names, profiles.likeness, profiles.meaning
         self._lemmas, self._is_entry = profiles.senses.lemmas, profiles.senses.is_entry
         rows = rows_of(task, shortlist.pairs, table.pairs)
         self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in SIGNS}

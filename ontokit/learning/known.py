@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, unit
-from ontokit.graph.names import spaced
 from ontokit.learning.profiles import Profiles
 from ontokit.learning.shelf import Shelf
 from ontokit.learning.sparse import closure, dots, matrix_of, scale_columns, shares, unit_rows
 from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
+from ontokit.ontology.names import spaced
 
 _DEEPEST = 16  # steps of a hierarchy that are followed
 

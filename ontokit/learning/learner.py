@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 
 from ontokit.arrays import Floats, Ids
-from ontokit.graph.records import HeldOut
 from ontokit.learning.calibration import bent, best_cut, calibrated, correction
 from ontokit.learning.draft import Draft, Quiz, Tuning, held_out_of, outcomes
 from ontokit.learning.prior import prior_for
@@ -16,6 +15,7 @@ from ontokit.learning.rehearsal import rehearsals
 from ontokit.learning.shortlists import shortlist_of
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Shortlist, Task
+from ontokit.ontology.records import HeldOut
 
 _FEWEST_EXAMPLES = 30  # subjects with a known answer
 _EXAMPLES_FOR_OWN_CUT = 30

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, among, as_pairs, ranks_within
-from ontokit.graph.spelling import NameFinder
-from ontokit.graph.view import View
 from ontokit.learning.task import Opinions, Shortlist, Task
 from ontokit.models.llm import Json, LlmClient, Prompt, json_object
 from ontokit.models.neighbours import nearest
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.spelling import NameFinder
 
 Answer = dict[int, float]  # the probability of each object
 
@@ -57,11 +57,11 @@ class LlmJudge:
         self._held_out_is_next = False
         self._kept_for_others: int | None = None
 
-    def fit(self, view: View, task: Task, lessons: Shortlist, correct: Flags) -> None:
+    def fit(self, index: OntologyIndex, task: Task, lessons: Shortlist, correct: Flags) -> None:
         """Nothing is trained: each question carries its own examples."""
         self._held_out_is_next = True
 
-    def score(self, view: View, task: Task, shortlist: Shortlist) -> Opinions:
+    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Opinions:
         size = self.llm.settings.batch_size
         is_held_out, self._held_out_is_next = self._held_out_is_next, False
         doubtful = _doubtful(task, shortlist)
@@ -71,9 +71,9 @@ class LlmJudge:
             self.llm.forgo(math.ceil((len(doubtful) - len(subjects)) / size))
         if not len(subjects):
             return Opinions(as_pairs(), np.zeros(0))
-        vectors = self.embed([view.names[subject] for subject in subjects])
-        questions = self._questions(view, task, shortlist, subjects, vectors)
-        hearing = _Hearing(self.llm, view, task)
+        vectors = self.embed([index.names[subject] for subject in subjects])
+        questions = self._questions(index, task, shortlist, subjects, vectors)
+        hearing = _Hearing(self.llm, index, task)
         answers = hearing.settle([questions[row] for row in _similar_together(vectors, size)])
         rows = sorted((subject, *choice) for subject, answer in answers.items() for choice in answer.items())
         pairs = as_pairs([row[:2] for row in rows])
@@ -91,25 +91,25 @@ class LlmJudge:
         return max(int(batches * _HELD_OUT_SHARE), int(batches > 1)) if is_held_out else batches
 
     def _questions(
-        self, view: View, task: Task, shortlist: Shortlist, subjects: Ids, vectors: Floats
+        self, index: OntologyIndex, task: Task, shortlist: Shortlist, subjects: Ids, vectors: Floats
     ) -> list[_Question]:
         candidates, known = defaultdict(list), defaultdict(list)
         is_shown = ranks_within(shortlist.pairs[:, 0], shortlist.confidence) < _CANDIDATES
         for subject, target in shortlist.pairs[is_shown & np.isin(shortlist.pairs[:, 0], subjects)].tolist():
             candidates[subject].append(target)
         for subject, target in task.known.tolist():
-            known[subject].append(view.names[target])
+            known[subject].append(index.names[target])
         solved = sorted(known)
-        _, neighbours = nearest(vectors, self.embed([view.names[one] for one in solved]), _EXAMPLES + 1)
+        _, neighbours = nearest(vectors, self.embed([index.names[one] for one in solved]), _EXAMPLES + 1)
         questions = []
         for subject, rows in zip(subjects.tolist(), neighbours.tolist(), strict=True):
             similar = [solved[row] for row in rows if row >= 0 and solved[row] != subject][:_EXAMPLES]
-            shown: Json = {"name": view.names[subject]}
-            if view.definitions[subject]:
-                shown["definition"] = view.definitions[subject][:_LONGEST_DEFINITION]
+            shown: Json = {"name": index.names[subject]}
+            if index.definitions[subject]:
+                shown["definition"] = index.definitions[subject][:_LONGEST_DEFINITION]
             # In alphabetical order, so that the opinion does not echo the ranker's.
-            shown["candidates"] = sorted(view.names[target] for target in candidates[subject])
-            shown["examples"] = {view.names[one]: known[one][:_EXAMPLES] for one in similar}
+            shown["candidates"] = sorted(index.names[target] for target in candidates[subject])
+            shown["examples"] = {index.names[one]: known[one][:_EXAMPLES] for one in similar}
             questions.append(_Question(subject, candidates[subject], shown))
         return questions
 
@@ -117,13 +117,13 @@ class LlmJudge:
 class _Hearing:
     """Each model answers apart; the reviewer then sees the questions on which they differ."""
 
-    def __init__(self, llm: LlmClient, view: View, task: Task) -> None:
-        self.llm, self.view, self.task = llm, view, task
+    def __init__(self, llm: LlmClient, index: OntologyIndex, task: Task) -> None:
+        self.llm, self.index, self.task = llm, index, task
         # A symmetric link is listed in one direction only, so a missing one may just be the other.
-        allowed = [] if task.symmetric else task.objects[~view.is_deprecated[task.objects]].tolist()
+        allowed = [] if task.symmetric else task.objects[~index.is_deprecated[task.objects]].tolist()
         self.objects = defaultdict(list)
         for target in allowed:
-            self.objects[view.names[target]].append(target)
+            self.objects[index.names[target]].append(target)
         self.finder = NameFinder(self.objects)
 
     def settle(self, questions: list[_Question]) -> dict[int, Answer]:
@@ -137,7 +137,7 @@ class _Hearing:
             verdicts = {frozenset(target for target, p in answer.items() if p >= 0.5) for answer in heard}
             # A dry run cannot know, so it counts the worst case.
             if len(verdicts) > 1 or (settings.dry_run and len(panel) > 1 and len(heard) < len(panel)):
-                opinions = [{self.view.names[o]: p for o, p in one.items() if p > _LEAST} for one in heard]
+                opinions = [{self.index.names[o]: p for o, p in one.items() if p > _LEAST} for one in heard]
                 shown = question.shown | {"opinions": opinions}
                 disputed.append(_Question(question.subject, question.candidates, shown))
         return answers | self._ask(disputed, settings.reviewer or settings.models[0], is_review=True)
@@ -181,11 +181,11 @@ class _Hearing:
 
     def _read(self, question: _Question, choices: list[Json]) -> Answer | None:
         """Only known entities count. An answer that names nothing but unknown ones is no answer."""
-        offered = NameFinder(self.view.names[target] for target in question.candidates)
+        offered = NameFinder(self.index.names[target] for target in question.candidates)
         chosen: Answer = {}
         for choice in choices:
             if name := offered.find(choice["name"]):
-                targets = [target for target in question.candidates if self.view.names[target] == name]
+                targets = [target for target in question.candidates if self.index.names[target] == name]
             else:
                 targets = self.objects.get(self.finder.find(choice["name"]) or "", [])
                 targets = targets if len(targets) == 1 and targets != [question.subject] else []

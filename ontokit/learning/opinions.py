@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import logit
 
 from ontokit.arrays import Floats, among, as_pairs, ranks_within, unique_pairs
-from ontokit.graph.view import View
 from ontokit.learning.calibration import correction, log_loss
 from ontokit.learning.draft import Quiz
 from ontokit.learning.shortlists import chance_of, rows_of, shortlist_of, widened
 from ontokit.learning.sparse import group_max
 from ontokit.learning.task import Opinions, Scorer, Shortlist, Task
+from ontokit.ontology.index import OntologyIndex
 
 _HELD_OUT_SHARE = 0.24
 _FOLDS = 5
@@ -49,9 +49,9 @@ def set_apart(task: Task, quizzes: Sequence[Quiz]) -> tuple[Task, Quiz, Quiz]:
     )
 
 
-def weigh(view: View, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | None, Quiz]:
+def weigh(index: OntologyIndex, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | None, Quiz]:
     """The scorer's weights, or None if it does not help on questions that the weights were not fitted to."""
-    opinions = scorer.score(view, task, exam.shortlist)
+    opinions = scorer.score(index, task, exam.shortlist)
     trial = Quiz(widened(task, exam.shortlist, opinions.pairs), exam.hidden)
     features, offset = _features(task, trial.shortlist, opinions)
     correct, subjects = trial.correct, trial.shortlist.pairs[:, 0]
@@ -65,7 +65,7 @@ def weigh(view: View, task: Task, scorer: Scorer, exam: Quiz) -> tuple[Floats | 
     return correction(features, offset, correct), better
 
 
-def vouch(view: View, task: Task, scorer: Scorer, shortlist: Shortlist) -> Floats | None:
+def vouch(index: OntologyIndex, task: Task, scorer: Scorer, shortlist: Shortlist) -> Floats | None:
     """Modest weights for a scorer that, without being shown the ranker's surest answers, finds them too."""
     subjects = shortlist.pairs[:, 0]
     is_best = ranks_within(subjects, shortlist.confidence) == 0
@@ -75,8 +75,8 @@ def vouch(view: View, task: Task, scorer: Scorer, shortlist: Shortlist) -> Float
         return None
     asked = shortlist.pairs[np.isin(subjects, answers[:, 0])]
     trial = Shortlist(asked, np.full(len(asked), 0.3))
-    scorer.fit(view, task, Shortlist(as_pairs(), np.zeros(0)), np.zeros(0, bool))
-    opinions = scorer.score(view, task, trial)
+    scorer.fit(index, task, Shortlist(as_pairs(), np.zeros(0)), np.zeros(0, bool))
+    opinions = scorer.score(index, task, trial)
     chosen = opinions.pairs[opinions.logits > 0]
     agreed = among(chosen, answers).sum()
     needed = max(_FEWEST_TRIALS, _AGREEMENT * len(np.unique(opinions.pairs[:, 0])), len(chosen) / 2)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cache
 
 from ontokit.arrays import Pairs
-from ontokit.graph.names import spaced, words
-from ontokit.graph.view import View
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.names import spaced, words
 
 _SHOWN = 2
 _MOST_PER_WORD = 50  # so that a parent of thousands costs no more than any other
@@ -14,12 +14,12 @@ _MOST_PER_WORD = 50  # so that a parent of thousands costs no more than any othe
 class PairTexts:
     """Makes pairs such as ("Add Action", "Assess Action like Ignore Action, Review Action")."""
 
-    def __init__(self, view: View, known: Pairs) -> None:
-        self._name = cache(lambda entity: spaced(view.names[entity]))
-        self._words = cache(lambda entity: frozenset(words(view.names[entity])))
+    def __init__(self, index: OntologyIndex, known: Pairs) -> None:
+        self._name = cache(lambda entity: spaced(index.names[entity]))
+        self._words = cache(lambda entity: frozenset(words(index.names[entity])))
         # An object's members by word, and under "" all of them; the shortest names first.
         self._members: dict[tuple[int, str], list[int]] = defaultdict(list)
-        for member, target in sorted(known.tolist(), key=lambda pair: len(view.names[pair[0]])):
+        for member, target in sorted(known.tolist(), key=lambda pair: len(index.names[pair[0]])):
             for word in ("", *self._words(member)):
                 self._members[target, word].append(member)
 

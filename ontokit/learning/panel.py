@@ -32,7 +32,7 @@ class Panel:
     def __init__(
         self, profiles: Profiles, settings: Settings, store: ModelStore, llm: "LlmClient | None"
     ) -> None:
-        self.view, self.embed = profiles.view, profiles.embed
+        self.index, self.embed = profiles.index, profiles.embed
         self.settings, self.store, self.llm = settings, store, llm
 
     def hear(self, drafts: Sequence[Draft]) -> None:
@@ -62,11 +62,11 @@ class Panel:
                 draft.notes.append(f"{task.name}: too few examples ({len(task.known)}) to fine-tune DeBERTa")
             if judge:
                 self._record(
-                    draft, judge, vouch(self.view, task, judge, draft.shortlist), "the surest answers"
+                    draft, judge, vouch(self.index, task, judge, draft.shortlist), "the surest answers"
                 )
         for scorer in scorers:
             if scorer.name in weights or settings.llm.dry_run:
-                opinions = scorer.score(self.view, task, draft.shortlist)
+                opinions = scorer.score(self.index, task, draft.shortlist)
                 if len(opinions.pairs) and scorer.name in weights:
                     draft.shortlist = blended(task, draft.shortlist, opinions, np.array(weights[scorer.name]))
                     draft.methods.append(scorer.name)
@@ -76,8 +76,8 @@ class Panel:
         if scorers:
             taught, lessons, exam = set_apart(draft.task, draft.quizzes)
         for scorer in scorers:
-            scorer.fit(self.view, taught, lessons.shortlist, lessons.correct)
-            weights, exam = weigh(self.view, taught, scorer, exam)
+            scorer.fit(self.index, taught, lessons.shortlist, lessons.correct)
+            weights, exam = weigh(self.index, taught, scorer, exam)
             self._record(draft, scorer, weights, "held-out examples")
             if weights is not None:
                 draft.tuning.held_out = held_out_of(draft.task, [exam], draft.tuning.cut)

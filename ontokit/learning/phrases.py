@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from scipy.sparse import csr_array
 
-from ontokit.graph.names import words
 from ontokit.learning.sparse import matrix_from_rows
+from ontokit.ontology.names import words
 
 Phrase = tuple[str, ...]
 

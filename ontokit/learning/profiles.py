@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, Ids, unit
-from ontokit.graph.names import spaced
-from ontokit.graph.view import View
 from ontokit.learning.phrases import Phrase, PhraseIndex, core_of, phrase_of, shape_of
 from ontokit.learning.senses import Senses
 from ontokit.learning.shelf import Shelf
 from ontokit.learning.sparse import bags, rarity, scale_columns, sketch, unit_rows
 from ontokit.models.hypernymy import hypernymy_vectors
 from ontokit.models.units import dimension_of
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.names import spaced
 
 Embed = Callable[[Sequence[str]], Floats]
 
@@ -24,27 +24,27 @@ _OTHER_NAMES = 8
 
 
 class Profiles:
-    """Arrays and matrices with a row per entity of the view."""
+    """Arrays and matrices with a row per entity of the index."""
 
     def __init__(
         self,
-        view: View,
+        index: OntologyIndex,
         embed: Embed,
         *,
         with_definitions: bool = True,
         variants: Mapping[int, tuple[str, ...]] | None = None,
     ) -> None:
-        self.view, self.embed, self.size = view, embed, len(view.names)
-        self._names = [name[:_LONGEST_NAME] for name in view.names]
+        self.index, self.embed, self.size = index, embed, len(index.names)
+        self._names = [name[:_LONGEST_NAME] for name in index.names]
         self._others = [
-            (*own, *(variants or {}).get(n, ()))[:_OTHER_NAMES] for n, own in enumerate(view.synonyms)
+            (*own, *(variants or {}).get(n, ()))[:_OTHER_NAMES] for n, own in enumerate(index.synonyms)
         ]
         self.phrases = [phrase_of(name) for name in self._names]
         self.cores = [core_of(name) for name in self._names]
         self._shapes = [shape_of(name) for name in self._names]
         self.senses = self.senses_of(self.phrases, self.cores)
         definitions = [
-            " ".join(text.split()[: _DEFINITION_WORDS * with_definitions]) for text in view.definitions
+            " ".join(text.split()[: _DEFINITION_WORDS * with_definitions]) for text in index.definitions
         ]
         descriptions = [text or hint for text, hint in zip(definitions, self.senses.hints(), strict=True)]
         self.shelves: dict[bytes, Shelf] = {}  # by the objects that they hold
@@ -78,19 +78,19 @@ class Profiles:
         self.key_senses = self.senses_of([(word,) for word in keys], [()] * self.size)
 
     def _find_names_in_names(self, definitions: list[str]) -> None:
-        index = PhraseIndex(
+        phrase_index = PhraseIndex(
             [[own, *map(phrase_of, more)] for own, more in zip(self.phrases, self._others, strict=True)]
         )
-        self.contains = index.inside(self.phrases)
-        self.ends_with = index.inside(self.phrases, at_end=True)
-        self.core_ends_with = index.inside(self.cores, at_end=True)
-        self.compounds = index.compounds(self.phrases)
-        self.mentions = index.mentioned([phrase_of(text) for text in definitions], self.phrases)
+        self.contains = phrase_index.inside(self.phrases)
+        self.ends_with = phrase_index.inside(self.phrases, at_end=True)
+        self.core_ends_with = phrase_index.inside(self.cores, at_end=True)
+        self.compounds = phrase_index.compounds(self.phrases)
+        self.mentions = phrase_index.mentioned([phrase_of(text) for text in definitions], self.phrases)
 
     def _tell_traits(self) -> None:
         """Entities with the same value of a trait tend to have the same answers."""
         # Loading the unit registry takes half a second, which a list with no sign of units is spared.
-        has_units = self.view.is_individual.any() or sum("per" in phrase for phrase in self.phrases) > 1
+        has_units = self.index.is_individual.any() or sum("per" in phrase for phrase in self.phrases) > 1
         dimensions = [dimension_of(name) if has_units else None for name in self._names]
         self.has_dimension = np.array([dimension is not None for dimension in dimensions])
         self.traits = {

@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 
 from ontokit.arrays import Ids
 from ontokit.errors import ModelError
-from ontokit.graph.view import View
 from ontokit.learning.draft import Draft
 from ontokit.learning.evidence import Evidence
 from ontokit.learning.learner import Learner
@@ -23,6 +22,7 @@ from ontokit.learning.task import Ranking, Task
 from ontokit.models.deberta.loading import require_checkpoint
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.models.embedder import Embedder
+from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import Settings
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def require_models(settings: Settings) -> None:
 
 
 def rank(
-    view: View,
+    index: OntologyIndex,
     tasks: Sequence[Task],
     settings: Settings,
     llm: "LlmClient | None" = None,
@@ -54,29 +54,33 @@ def rank(
     tasks = [task for task in tasks if len(task.objects) and (len(task.subjects) or settings.save_model)]
     store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
     if store.recipe == "iris":
-        from ontokit.learning.iris import rank_like_iris
+        from ontokit.iris import rank_like_iris
 
-        rankings = rank_like_iris(view, tasks, settings, store)
+        rankings = rank_like_iris(index, tasks, settings, store)
     else:
         _require_same_embedder(settings, store)
-        rankings = _rank_by_default(view, tasks, settings, store, llm) if tasks else []
+        rankings = _rank_by_default(index, tasks, settings, store, llm) if tasks else []
     if settings.save_model and is_main_process():
         store.save(settings.save_model)
     return rankings
 
 
 def _rank_by_default(
-    view: View, tasks: Sequence[Task], settings: Settings, store: ModelStore, llm: "LlmClient | None"
+    index: OntologyIndex,
+    tasks: Sequence[Task],
+    settings: Settings,
+    store: ModelStore,
+    llm: "LlmClient | None",
 ) -> list[Ranking]:
     if not (settings.model or settings.load_model) and will_fine_tune(tasks, settings):
         require_checkpoint(settings.checkpoint)
     asked = np.unique(np.concatenate([task.subjects for task in tasks]))
-    defined = sum(bool(view.definitions[entity]) for entity in asked)
-    view, strangers = with_strangers(view)
+    defined = sum(bool(index.definitions[entity]) for entity in asked)
+    index, strangers = with_strangers(index)
     # BLAS rounds differently with each number of threads, so `in_parallel` shares out the work instead.
     with threadpool_limits(1, "blas"):
         profiles = Profiles(
-            view,
+            index,
             Embedder(settings.embedder),
             with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
             variants={entity: names for task in tasks for entity, names in task.variants.items()},

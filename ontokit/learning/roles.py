@@ -3,8 +3,8 @@
 import re
 from enum import IntEnum
 
-from ontokit.graph.names import words
 from ontokit.learning.task import Task
+from ontokit.ontology.names import words
 
 
 class Role(IntEnum):

@@ -1,4 +1,4 @@
-"""What a learner is asked, and what it answers. Ids are those of a `View`."""
+"""What a learner is asked, and what it answers. Ids are those of an `OntologyIndex`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ import numpy as np
 from rdflib import URIRef
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, unique_pairs
-from ontokit.graph.records import HeldOut
-from ontokit.graph.view import View
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.records import HeldOut
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ class Scorer(Protocol):
 
     name: str
 
-    def fit(self, view: View, task: Task, lessons: Shortlist, correct: Flags) -> None:
+    def fit(self, index: OntologyIndex, task: Task, lessons: Shortlist, correct: Flags) -> None:
         """Learn from `task.known` and from rehearsed questions. Neither holds a held-out link."""
 
-    def score(self, view: View, task: Task, shortlist: Shortlist) -> Opinions:
+    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Opinions:
         """Called for the held-out questions, then for the real ones; each call bounds its own cost."""
 
 

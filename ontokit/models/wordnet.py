@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ontokit.graph.names import words
+from ontokit.ontology.names import words
 
 TABLE = Path(__file__).parent.parent / "data" / "wordnet.npz"
 

@@ -6,13 +6,13 @@ from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import InputError
-from ontokit.graph.axioms import ROLES, Link, Triple, annotate, axiom_of
-from ontokit.graph.exact_text import text_triples
-from ontokit.graph.forms import Forms, kind_of
-from ontokit.graph.lists import INPUT_MARKS, base_of, listed_relations, names_of
-from ontokit.graph.modelling import USUAL_NAMES, Modelling, relation_named
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import LOGICAL_RELATIONS, OK, declare_annotation_property, is_reserved
+from ontokit.ontology.axioms import ROLES, Link, Triple, annotate, axiom_of
+from ontokit.ontology.exact_text import text_triples
+from ontokit.ontology.forms import Forms, kind_of
+from ontokit.ontology.lists import INPUT_MARKS, base_of, listed_relations, names_of
+from ontokit.ontology.modelling import USUAL_NAMES, Modelling, relation_named
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import LOGICAL_RELATIONS, OK, declare_annotation_property, is_reserved
 from ontokit.pipeline.habits import LabelHabit, Minter, NumberingMinter, is_skos
 from ontokit.pipeline.matching import Match, Matcher
 from ontokit.pipeline.numbering import reserve_for_rows

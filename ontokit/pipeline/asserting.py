@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from rdflib import PROV, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Link, add_axiom, add_proposal, annotated_axioms, confidence_literal
-from ontokit.graph.citations import cite
-from ontokit.graph.records import Citation, Status
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.axioms import Link, add_axiom, add_proposal, annotated_axioms, confidence_literal
+from ontokit.ontology.citations import cite
+from ontokit.ontology.records import Citation, Status
+from ontokit.ontology.vocabulary import OK
 from ontokit.pipeline.declaring import may_annotate
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers

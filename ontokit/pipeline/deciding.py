@@ -1,7 +1,7 @@
 """Apply a curator's decisions, so that not even an accepted link can make the ontology incoherent."""
 
-from ontokit.graph.axioms import Axiom
-from ontokit.graph.records import Suggestion
+from ontokit.ontology.axioms import Axiom
+from ontokit.ontology.records import Suggestion
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import require_separable

@@ -7,8 +7,8 @@ from itertools import chain
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Triple
-from ontokit.graph.vocabulary import OBO_IN_OWL, declare_annotation_property, is_reserved
+from ontokit.ontology.axioms import Triple
+from ontokit.ontology.vocabulary import OBO_IN_OWL, declare_annotation_property, is_reserved
 
 _TYPE = RDF.type
 _LOGICAL_PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty)

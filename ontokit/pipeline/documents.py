@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontokit.errors import InputError
-from ontokit.graph.citations import add_cited
-from ontokit.graph.lists import base_of, documents
-from ontokit.graph.names import Kind, mint
-from ontokit.graph.view import View, view_of
-from ontokit.graph.vocabulary import OK, declare_annotation_property, new_graph
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.citations import add_cited
+from ontokit.ontology.index import OntologyIndex, index_of
+from ontokit.ontology.lists import base_of, documents
+from ontokit.ontology.names import Kind, mint
+from ontokit.ontology.vocabulary import OK, declare_annotation_property, new_graph
 from ontokit.pipeline.adopting import DECLARATIONS
 from ontokit.settings import Settings
 from ontokit.text import IS_A, Entity, Extraction, Known, Statement, extract
@@ -30,12 +30,12 @@ class Reading:
     def relations(self) -> list[str]:
         return sorted({statement.relation for statement in self.statements} - {IS_A})
 
-    def stated(self, view: View, relation: str) -> dict[tuple[int, int], Statement]:
+    def stated(self, index: OntologyIndex, relation: str) -> dict[tuple[int, int], Statement]:
         """The statements of one relation, by the ids of their two ends."""
         ids = defaultdict(list)
-        for number, name in enumerate(view.names):
-            if not view.is_deprecated[number]:
-                ids[name, Kind.CLASS if view.is_class[number] else Kind.INDIVIDUAL].append(number)
+        for number, name in enumerate(index.names):
+            if not index.is_deprecated[number]:
+                ids[name, Kind.CLASS if index.is_class[number] else Kind.INDIVIDUAL].append(number)
         return {
             (subject, target): statement
             for statement in self.statements
@@ -60,13 +60,13 @@ def read_documents(
             "there are no documents to read", "Give a folder of .txt and .md files, or JSON Lines."
         )
     texts += [document._replace(is_example=True) for other in context for document in documents(other)]
-    view = view_of([graph, *context], settings.language)
+    index = index_of([graph, *context], settings.language)
     is_document = {document.node for document in texts}
-    live = [i for i, iri in enumerate(view.iris) if not view.is_deprecated[i] and iri not in is_document]
+    live = [i for i, iri in enumerate(index.iris) if not index.is_deprecated[i] and iri not in is_document]
     known = Known(
-        terms=[view.names[i] for i in live if not view.is_class[i]],
-        types=[view.names[i] for i in live if view.is_class[i]],
-        synonyms={synonym: view.names[i] for i in live for synonym in view.synonyms[i]},
+        terms=[index.names[i] for i in live if not index.is_class[i]],
+        types=[index.names[i] for i in live if index.is_class[i]],
+        synonyms={synonym: index.names[i] for i in live for synonym in index.synonyms[i]},
     )
     found = extract(texts, known, settings, relations=relations, llm=llm)
     base = base_of(graph) or settings.base_iri or "https://example.org/documents#"

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from rdflib import RDF, Graph
 
-from ontokit.enrichment import check_settings, enrich_view
+from ontokit.enrichment import check_settings, enrich_index
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import read
 from ontokit.formats.definitions import definitions_from
 from ontokit.formats.rdf import carry_over, imports_of, one_graph
-from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import new_graph
 from ontokit.models.llm import LlmUsage, open_llm
+from ontokit.ontology.index import index_of
+from ontokit.ontology.vocabulary import new_graph
 from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings, Settings
 
 
@@ -43,12 +43,12 @@ def enrich(
     given = definitions_from(definitions)
     graph = read(graph) if isinstance(graph, str | os.PathLike) else one_graph(graph)
     imports = imports_of(graph).graph
-    view = view_of([graph, imports], language)
-    if not view.iris:
+    index = index_of([graph, imports], language)
+    if not index.iris:
         raise InputError("the input has no classes or individuals", "Give a list of names or an ontology.")
     declared = set(graph.subjects(RDF.type)) - set(imports.subjects(RDF.type))
-    only = [number for number, iri in enumerate(view.iris) if iri in declared]
-    found = enrich_view(view, settings, given, llm=client, only=only)
+    only = [number for number, iri in enumerate(index.iris) if iri in declared]
+    found = enrich_index(index, settings, given, llm=client, only=only)
     enriched = new_graph()
     enriched += graph
     carry_over(graph, enriched)

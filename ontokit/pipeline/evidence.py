@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rdflib import RDF, Graph, URIRef
 
-from ontokit.enrichment import enrich_view, variants_of
+from ontokit.enrichment import enrich_index, variants_of
 from ontokit.errors import InputError
-from ontokit.graph.axioms import Link
-from ontokit.graph.lists import documents
-from ontokit.graph.records import Citation
-from ontokit.graph.view import View
 from ontokit.learning.task import Task
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.lists import documents
+from ontokit.ontology.records import Citation
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.matching import is_bookkeeping
 from ontokit.pipeline.material import Material
@@ -63,7 +63,7 @@ def read_text(
     return reading
 
 
-def statements_in(reading: "Reading | None", material: Material, view: View) -> Statements:
+def statements_in(reading: "Reading | None", material: Material, index: OntologyIndex) -> Statements:
     found = Statements()
     if reading is None:
         return found
@@ -71,34 +71,36 @@ def statements_in(reading: "Reading | None", material: Material, view: View) -> 
 
     adopter, listed = material.adopter, material.asked.listed_relations
     # Statements use the documents' spelling of a name, not the ontology's.
-    spelled = [material.asked.names.get(iri, name) for iri, name in zip(view.iris, view.names, strict=True)]
-    as_written = replace(view, names=spelled)
+    spelled = [material.asked.names.get(iri, name) for iri, name in zip(index.iris, index.names, strict=True)]
+    as_written = replace(index, names=spelled)
     for relation in (IS_A, *(name for name in reading.relations if not listed or name in listed.values())):
         for (subject, target), statement in reading.stated(as_written, relation).items():
             if subject != target:
-                is_a = adopter.hierarchy if view.is_class[subject] else RDF.type
+                is_a = adopter.hierarchy if index.is_class[subject] else RDF.type
                 predicate = is_a if relation == IS_A else adopter.relation(relation)
                 found.strengths.setdefault(predicate, {})[subject, target] = statement.strength
-                found.citations[Link(view.iris[subject], predicate, view.iris[target])] = statement.citation
+                found.citations[Link(index.iris[subject], predicate, index.iris[target])] = statement.citation
     return found
 
 
 def enriched(
-    view: View,
+    index: OntologyIndex,
     material: Material,
     definitions: Mapping[str, str] | None,
     settings: Settings,
     llm: LlmClient | None,
-) -> tuple[View, list[str]]:
+) -> tuple[OntologyIndex, list[str]]:
     """Mine definitions and synonyms, and write them on the entities that this run introduces."""
     imported = set(material.imports.subjects(RDF.type)) - material.asked.names.keys()
-    only = [number for number, iri in enumerate(view.iris) if iri not in imported and not is_bookkeeping(iri)]
-    found = enrich_view(view, settings, definitions, llm=llm, only=only)
+    only = [
+        number for number, iri in enumerate(index.iris) if iri not in imported and not is_bookkeeping(iri)
+    ]
+    found = enrich_index(index, settings, definitions, llm=llm, only=only)
     found.write(material.graph, skip=material.extended)
-    return found.applied_to(view), found.notes
+    return found.applied_to(index), found.notes
 
 
-def with_variants(tasks: Sequence[Task], view: View, settings: Settings) -> list[Task]:
+def with_variants(tasks: Sequence[Task], index: OntologyIndex, settings: Settings) -> list[Task]:
     is_iris = settings.recipe == "iris"
     if not (settings.iris.augment if is_iris else settings.enrichment.asks_for_variants):
         return list(tasks)
@@ -107,6 +109,6 @@ def with_variants(tasks: Sequence[Task], view: View, settings: Settings) -> list
         if is_iris and task.kind != "types":
             return task
         names = np.unique(task.known[:, 0]) if is_iris else np.union1d(task.known[:, 0], task.subjects)
-        return replace(task, variants=variants_of(view, names.tolist(), settings))
+        return replace(task, variants=variants_of(index, names.tolist(), settings))
 
     return [varied(task) for task in tasks]

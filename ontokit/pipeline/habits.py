@@ -10,8 +10,8 @@ from typing import NamedTuple
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.names import Kind, mint, words
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OBO_IN_OWL
+from ontokit.ontology.names import Kind, mint, words
+from ontokit.ontology.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OBO_IN_OWL
 
 _NUMBERED = re.compile(r"(.*[A-Za-z]_|.*[^\d.](?=\d{3}))([0-9]+)")
 _NAMESPACE = re.compile(r"(.*[#/:])(.*)", re.DOTALL)

@@ -18,9 +18,9 @@ from ontokit.formats.reading import Role, checked_base, default_base
 from ontokit.formats.rows import Lists
 from ontokit.formats.source import Place
 from ontokit.formats.to_graph import graph_of
-from ontokit.graph.lists import is_made_from_names
-from ontokit.graph.records import Decision
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.lists import is_made_from_names
+from ontokit.ontology.records import Decision
+from ontokit.ontology.vocabulary import OK
 from ontokit.settings import Settings
 
 Source = Graph | PathLike | Mapping[str, Any]  # the last holds rows, as an input.json does

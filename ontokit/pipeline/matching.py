@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.exact_text import ExactTexts
-from ontokit.graph.forms import kind_of
-from ontokit.graph.labels import Labels, texts
-from ontokit.graph.names import Kind, local_name
-from ontokit.graph.prefixes import Curies
-from ontokit.graph.spelling import folded
-from ontokit.graph.vocabulary import EXACT_SYNONYMS, LABELS, OK, deprecated_in, is_reserved
+from ontokit.ontology.exact_text import ExactTexts
+from ontokit.ontology.forms import kind_of
+from ontokit.ontology.labels import Labels, texts
+from ontokit.ontology.names import Kind, local_name
+from ontokit.ontology.prefixes import Curies
+from ontokit.ontology.spelling import folded
+from ontokit.ontology.vocabulary import EXACT_SYNONYMS, LABELS, OK, deprecated_in, is_reserved
 
 _OBO_ID = re.compile(r"([A-Za-z]+)_(\d+)")
 _LABEL, _SYNONYM, _ID = _WAYS = ("label", "synonym", "id")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from rdflib import OWL, PROV, RDF, RDFS, Graph, URIRef
 
-from ontokit.graph import lists
-from ontokit.graph.exact_text import ExactTexts, RowId
-from ontokit.graph.lists import is_made_from_names
-from ontokit.graph.modelling import USUAL_NAMES
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import OK, is_reserved
+from ontokit.ontology import lists
+from ontokit.ontology.exact_text import ExactTexts, RowId
+from ontokit.ontology.lists import is_made_from_names
+from ontokit.ontology.modelling import USUAL_NAMES
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import OK, is_reserved
 from ontokit.pipeline.adopting import Adopter
 from ontokit.pipeline.matching import Match
 from ontokit.pipeline.provenance import was_made_from_lists

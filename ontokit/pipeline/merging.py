@@ -10,11 +10,11 @@ from rdflib import OWL, RDF, Graph, URIRef
 from ontokit.errors import InputError
 from ontokit.formats.rdf import carry_over, files_of, imports_of
 from ontokit.formats.reading import checked_base, default_base
-from ontokit.graph import lists
-from ontokit.graph.lists import base_of, is_made_from_names
-from ontokit.graph.names import local_name
-from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology import lists
+from ontokit.ontology.lists import base_of, is_made_from_names
+from ontokit.ontology.names import local_name
+from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.ontology.vocabulary import new_graph
 from ontokit.pipeline.adopting import Adopter
 from ontokit.pipeline.habits import Minter, NumberingMinter, minter_for, minter_like, texts_in
 from ontokit.pipeline.inputs import Inputs

@@ -3,9 +3,9 @@
 from rdflib import OWL, RDF, BNode, Graph
 
 from ontokit.errors import OutputError
-from ontokit.graph.lists import INPUT_MARKS
-from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.lists import INPUT_MARKS
+from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.ontology.vocabulary import new_graph
 from ontokit.pipeline.declaring import declare_uses
 from ontokit.pipeline.material import Material
 

@@ -10,9 +10,9 @@ from rdflib.term import Node
 from ontokit.errors import InputError
 from ontokit.formats.rdf import EXTENSIONS, read_ontology
 from ontokit.formats.rdf.syntax import sample
-from ontokit.graph.axioms import annotated_by
-from ontokit.graph.lists import base_of, names_of
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.axioms import annotated_by
+from ontokit.ontology.lists import base_of, names_of
+from ontokit.ontology.vocabulary import OK
 from ontokit.pipeline.habits import NumberingMinter
 from ontokit.pipeline.matching import Matcher
 

@@ -5,13 +5,13 @@ from itertools import compress
 
 from ontokit.enrichment import check_settings
 from ontokit.errors import InputError
-from ontokit.graph.axioms import Link
-from ontokit.graph.lists import is_made_from_names
-from ontokit.graph.records import Citation
-from ontokit.graph.view import View, view_of
 from ontokit.learning import propose_classes, require_models
 from ontokit.learning.task import Task
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.index import OntologyIndex, index_of
+from ontokit.ontology.lists import is_made_from_names
+from ontokit.ontology.records import Citation
 from ontokit.pipeline import evidence
 from ontokit.pipeline.deciding import decide
 from ontokit.pipeline.inputs import Inputs
@@ -26,7 +26,7 @@ from ontokit.settings import Settings
 @dataclass(frozen=True)
 class Posed:
     standing: Standing
-    view: View  # with what enrichment found
+    index: OntologyIndex  # with what enrichment found
     tasks: list[Task]
     kinds: list[str]  # of the tasks, after "text" if documents were read
     notes: list[str]
@@ -46,27 +46,27 @@ def pose(material: Material, inputs: Inputs, settings: Settings, llm: LlmClient 
     if documents is not None:
         reading = evidence.read_text(documents, material, inputs, settings, llm)
         notes += reading.notes
-    standing = Standing(material, view_of(material.graphs, settings.language))
+    standing = Standing(material, index_of(material.graphs, settings.language))
     _require_names(standing, inputs)
     changes = _offer_classes(standing, inputs)
     if inputs.decisions:
         review, _ = decide(material, inputs, settings)
         changes += [review.summary, *review.notes]
     if changes:
-        standing = Standing(material, view_of(material.graphs, settings.language))
+        standing = Standing(material, index_of(material.graphs, settings.language))
 
-    view = standing.view
-    statements = evidence.statements_in(reading, material, view)
+    index = standing.index
+    statements = evidence.statements_in(reading, material, index)
     wanted = () if settings.tasks == ("text",) and inputs.is_single_text else settings.tasks
     questions = Questions(standing, statements.strengths)
     tasks = questions.tasks(wanted, source=inputs.name, to_save=bool(settings.save_model))
     kinds = [*(["text"] if reading else []), *dict.fromkeys(task.kind for task in tasks)]
     say(f"Learning: {', '.join(kinds) or 'nothing'}")
-    view, mined = evidence.enriched(view, material, inputs.definitions, settings, llm)
+    index, mined = evidence.enriched(index, material, inputs.definitions, settings, llm)
     return Posed(
         standing,
-        view,
-        evidence.with_variants(tasks, view, settings),
+        index,
+        evidence.with_variants(tasks, index, settings),
         kinds,
         [*notes, *changes, *mined],
         statements.citations,
@@ -91,7 +91,7 @@ def _offer_classes(standing: Standing, inputs: Inputs) -> list[str]:
     """Give terms some classes to choose from if they have none, and say so."""
     if standing.is_live_class.any() or not standing.is_untyped.any():
         return []
-    terms = list(compress(standing.view.names, standing.is_untyped))
+    terms = list(compress(standing.index.names, standing.is_untyped))
     if not (classes := standing.material.adopter.add_classes(propose_classes(terms))):
         remedy = "List some classes with --types, or give examples with --train."
         raise InputError("the terms have no types to choose from, and suggest none", remedy, path=inputs.name)

@@ -9,21 +9,21 @@ from rdflib import RDF, URIRef
 
 from ontokit.arrays import Pairs, among, unique_pairs
 from ontokit.formats.submission import submission
-from ontokit.graph.exact_text import ExactTexts, RowId
-from ontokit.graph.records import Status
-from ontokit.graph.view import View
 from ontokit.learning.task import Task
+from ontokit.ontology.exact_text import ExactTexts, RowId
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.records import Status
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers
 
 
 class Predictions:
-    def __init__(self, material: Material, view: View, answers: Sequence[Answers]) -> None:
-        self._asked, self._view = material.asked, view
+    def __init__(self, material: Material, index: OntologyIndex, answers: Sequence[Answers]) -> None:
+        self._asked, self._index = material.asked, index
         self._exact = ExactTexts(material.graph)
         self._answers = {found.ranking.task.predicate: found for found in answers}
         inside = {*self._asked.names, *self._asked.own}
-        self._is_inside = np.array([iri in inside for iri in view.iris], bool)
+        self._is_inside = np.array([iri in inside for iri in index.iris], bool)
 
     def of(self, tasks: Sequence[Task], extracted: tuple[list[str], list[str]] | None) -> Any:
         parts: dict[str, Any] = {}
@@ -37,12 +37,12 @@ class Predictions:
         return submission(extracted=extracted, **parts) if parts or extracted else []
 
     def _name(self, entity: int) -> str:
-        iri = self._view.iris[entity]
-        return self._asked.names.get(iri) or self._exact.of(iri, self._view.names[entity])
+        iri = self._index.iris[entity]
+        return self._asked.names.get(iri) or self._exact.of(iri, self._index.names[entity])
 
     def _learned(self, predicate: URIRef) -> Pairs:
         if (found := self._answers.get(predicate)) is None:
-            return self._view.known(predicate)[:0]
+            return self._index.known(predicate)[:0]
         ranking = found.ranking
         is_chosen = ranking.shortlist.confidence >= ranking.cut
         is_chosen[found.rows(Status.BLOCKED)] = False
@@ -50,25 +50,25 @@ class Predictions:
         return pairs[is_chosen & ~among(pairs, ranking.task.rejected)]
 
     def _links(self, task: Task) -> list[tuple[str, str]]:
-        given = self._view.stated(task.predicate)
+        given = self._index.stated(task.predicate)
         pairs = unique_pairs(given[self._is_inside[given].all(axis=1)], self._learned(task.predicate))
         if task.symmetric:
             pairs = pairs[(pairs[:, 0] <= pairs[:, 1]) | ~among(pairs[:, ::-1], pairs)]
         return [(self._name(subject), self._name(target)) for subject, target in pairs.tolist()]
 
     def _typings(self, task: Task) -> Iterator[tuple[RowId | None, str, list[str]]]:
-        view = self._view
+        index = self._index
         choices = [
             _by_subject(self._learned(RDF.type)),
-            _by_subject(view.stated(RDF.type)),
+            _by_subject(index.stated(RDF.type)),
             self._best_types(),
         ]
         rows = list(self._asked.term_rows)
         named = {iri for _, _, iri in rows}
-        unnamed = (entity for entity in task.subjects.tolist() if view.iris[entity] not in named)
-        rows += [(None, self._name(entity), view.iris[entity]) for entity in unnamed]
+        unnamed = (entity for entity in task.subjects.tolist() if index.iris[entity] not in named)
+        rows += [(None, self._name(entity), index.iris[entity]) for entity in unnamed]
         for row_id, name, iri in sorted(rows, key=lambda row: (len(str(row[0])), str(row[0]), row[1])):
-            types = next((found[view.ids[iri]] for found in choices if view.ids[iri] in found), [])
+            types = next((found[index.ids[iri]] for found in choices if index.ids[iri] in found), [])
             yield row_id, name, [self._name(entity) for entity in types]
 
     def _best_types(self) -> dict[int, list[int]]:

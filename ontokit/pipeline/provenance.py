@@ -11,9 +11,9 @@ from typing import Any
 from rdflib import OWL, PROV, RDF, Graph, Literal, URIRef
 
 from ontokit import __version__
-from ontokit.graph.exact_text import writable
-from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.exact_text import writable
+from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.ontology.vocabulary import OK
 from ontokit.pipeline.declaring import may_annotate
 from ontokit.settings import Settings
 

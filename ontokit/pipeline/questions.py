@@ -27,7 +27,7 @@ _NOTHING_TO_ASK = {
 class Questions:
     def __init__(self, standing: Standing, stated: Stated) -> None:
         self._standing, self._stated = standing, stated
-        self._view, self._asked = standing.view, standing.material.asked
+        self._index, self._asked = standing.index, standing.material.asked
         self._hierarchy = standing.material.adopter.hierarchy
         self._stated_relations = [link for link in stated if link not in (RDF.type, self._hierarchy)]
         self._rejected = set().union(*map(rejected_links, standing.material.graphs))
@@ -57,7 +57,7 @@ class Questions:
         asked, standing = self._asked, self._standing
         has_terms = standing.is_untyped.any()
         has_relations = bool(asked.listed_relations or asked.row_relations or self._stated_relations)
-        has_hierarchy = len(self._view.known(self._hierarchy)) or self._stated
+        has_hierarchy = len(self._index.known(self._hierarchy)) or self._stated
         # A list of classes that comes with nothing but relations is there for those.
         is_for_relations = has_relations and not (has_terms or has_hierarchy)
         has_classes = (
@@ -69,8 +69,8 @@ class Questions:
         return [kind for kind, is_wanted in wanted.items() if is_wanted]
 
     def _typing(self) -> list[Task]:
-        standing, known = self._standing, self._view.known(RDF.type)
-        known = known[self._view.is_individual[known[:, 0]] & standing.is_entity[known].all(axis=1)]
+        standing, known = self._standing, self._index.known(RDF.type)
+        known = known[self._index.is_individual[known[:, 0]] & standing.is_entity[known].all(axis=1)]
         subjects, objects = np.flatnonzero(standing.is_untyped), np.flatnonzero(standing.is_live_class)
         return [Task("types", RDF.type, "type", subjects, objects, known)]
 
@@ -87,7 +87,7 @@ class Questions:
         is_asked |= (standing.is_named | standing.is_own) & standing.is_unplaced
         subjects = np.flatnonzero(standing.is_placeable & is_asked)
         objects = np.flatnonzero(standing.is_placeable & standing.is_answer)
-        known = self._view.known(self._hierarchy)
+        known = self._index.known(self._hierarchy)
         return [Task("taxonomy", self._hierarchy, "parent", subjects, objects, known)]
 
     def _relations(self) -> list[Task]:
@@ -95,7 +95,7 @@ class Questions:
 
     def _completed(self, task: Task) -> Task:
         """Add what every task has: the hierarchy, a curator's rejections, and what documents state."""
-        ids = self._view.ids
+        ids = self._index.ids
         rejected = sorted(
             (ids[link.subject], ids[link.object])
             for link in self._rejected
@@ -107,7 +107,7 @@ class Questions:
             task,
             subjects=np.union1d(task.subjects, ends[:, 0]),
             objects=np.union1d(task.objects, ends[:, 1]),
-            hierarchy=self._view.known(self._hierarchy),
+            hierarchy=self._index.known(self._hierarchy),
             rejected=as_pairs(rejected),
             stated=stated,
         )

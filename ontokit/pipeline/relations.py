@@ -8,11 +8,11 @@ import numpy as np
 from rdflib import OWL, SKOS, URIRef
 
 from ontokit.arrays import Flags, Ids
-from ontokit.graph.forms import kind_of
-from ontokit.graph.modelling import USUAL_NAMES
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, SYMMETRIC
 from ontokit.learning.task import Task
+from ontokit.ontology.forms import kind_of
+from ontokit.ontology.modelling import USUAL_NAMES
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, SYMMETRIC
 from ontokit.pipeline.matching import is_bookkeeping
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.standing import Standing
@@ -23,7 +23,7 @@ def relation_tasks(standing: Standing, in_documents: Sequence[URIRef]) -> list[T
     material, asked = standing.material, standing.material.asked
     names = asked.listed_relations or asked.row_relations
     if not names and not in_documents:
-        names = {link: _name(material, link) for link in standing.view.links if _is_relation(material, link)}
+        names = {link: _name(material, link) for link in standing.index.links if _is_relation(material, link)}
     tasks = [_task(standing, link, names[link]) for link in sorted(names, key=lambda p: (names[p], str(p)))]
     if not asked.listed_relations:
         new_names = {iri: name for (kind, name), iri in material.adopter.new.items() if kind is Kind.RELATION}
@@ -47,8 +47,8 @@ def _is_relation(material: Material, predicate: URIRef) -> bool:
 
 
 def _task(standing: Standing, predicate: URIRef, name: str) -> Task:
-    material, view = standing.material, standing.view
-    known = view.known(predicate)
+    material, index = standing.material, standing.index
+    known = index.known(predicate)
     # Only an annotation, such as `term replaced by`, may start at a deprecated entity.
     is_annotation = predicate in ANNOTATION_RELATIONS.values() or material.declares(
         predicate, OWL.AnnotationProperty
@@ -58,14 +58,14 @@ def _task(standing: Standing, predicate: URIRef, name: str) -> Task:
     objects = _fitting(standing, standing.is_answer, predicate, known[:, 1])
     # `some` restrictions do not inherit a property's symmetry.
     is_symmetric = predicate in SYMMETRIC or (
-        material.declares(predicate, OWL.SymmetricProperty) and not view.is_class[subjects].any()
+        material.declares(predicate, OWL.SymmetricProperty) and not index.is_class[subjects].any()
     )
     return Task("relations", predicate, name, subjects, objects, known, is_symmetric)
 
 
 def _fitting(standing: Standing, among: Flags, predicate: URIRef, examples: Ids) -> Ids:
     """The classes or the individuals `among` these, whichever the examples have at that end."""
-    is_class = standing.view.is_class
+    is_class = standing.index.is_class
     if predicate in (OWL.equivalentClass, OWL.disjointWith):
         return np.flatnonzero(among & is_class)
     if len(examples):

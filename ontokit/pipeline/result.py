@@ -8,7 +8,7 @@ from typing import Any
 from rdflib import Graph
 
 from ontokit.files import PathLike
-from ontokit.graph.records import HeldOut, Suggestion, Validation
+from ontokit.ontology.records import HeldOut, Suggestion, Validation
 from ontokit.pipeline.matching import Match
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import additions_of

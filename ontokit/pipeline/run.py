@@ -12,11 +12,11 @@ from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats.rdf import require_writable_as
 from ontokit.formats.rdf.terms import collector_paused
-from ontokit.graph.labels import main_language
-from ontokit.graph.lists import is_made_from_names
-from ontokit.graph.records import Validation
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.models.llm import open_llm
+from ontokit.ontology.labels import main_language
+from ontokit.ontology.lists import is_made_from_names
+from ontokit.ontology.records import Validation
 from ontokit.pipeline.asserting import assert_answers
 from ontokit.pipeline.deciding import decide, still_open
 from ontokit.pipeline.declaring import avoid_punning, declare_uses
@@ -108,8 +108,8 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
     llm = open_llm(settings.llm)
     with _MODELS:
         posed = pose(material, inputs, settings, llm)
-        view, tasks = posed.view, posed.tasks
-        rankings = learning.rank(view, tasks, saving_examples(material, tasks, settings), llm=llm)
+        index, tasks = posed.index, posed.tasks
+        rankings = learning.rank(index, tasks, saving_examples(material, tasks, settings), llm=llm)
 
     say("Checking the logic")
     with collector_paused():
@@ -127,13 +127,13 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
         assert_answers(material, answers, run, posed.citations)
     validation = _checked(material, before, guarded, inputs, settings)
 
-    unplaced = unplaced_names(view, tasks, answers)
-    summary = list(summarise(material, view, posed.kinds, posed.notes, answers, unplaced))
+    unplaced = unplaced_names(index, tasks, answers)
+    summary = list(summarise(material, index, posed.kinds, posed.notes, answers, unplaced))
     answered = [] if posed.is_text_only else tasks
     return Result(
         material,
-        lambda: suggestions_of(view, answers, posed.citations),
-        lambda: Predictions(material, view, answers).of(answered, posed.extracted),
+        lambda: suggestions_of(index, answers, posed.citations),
+        lambda: Predictions(material, index, answers).of(answered, posed.extracted),
         settings,
         validation,
         summary + (llm.summary() if llm else []),

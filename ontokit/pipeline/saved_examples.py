@@ -8,14 +8,14 @@ import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontokit.files import PathLike
-from ontokit.graph.axioms import Link, add_axiom
-from ontokit.graph.forms import kind_of
-from ontokit.graph.modelling import USUAL_NAMES
-from ontokit.graph.names import Kind
-from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import OK, is_reserved, new_graph
 from ontokit.learning.store import Destination, ModelStore, saved_recipe
 from ontokit.learning.task import Task
+from ontokit.ontology.axioms import Link, add_axiom
+from ontokit.ontology.forms import kind_of
+from ontokit.ontology.index import index_of
+from ontokit.ontology.modelling import USUAL_NAMES
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import OK, is_reserved, new_graph
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.settings import Recipe, Settings
@@ -34,19 +34,19 @@ def saving_examples(material: Material, tasks: Sequence[Task], settings: Setting
 
 
 def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:
-    # Indexed afresh, as the learners' view may hold mined text that must not be stored.
-    view = view_of(material.graphs, language)
+    # Indexed afresh, as the learners' index may hold mined text that must not be stored.
+    index = index_of(material.graphs, language)
     graph = new_graph()
     if material.is_from_lists:
         header = URIRef(material.base.removesuffix("#"))
         graph.add((header, RDF.type, OWL.Ontology))
         graph.add((header, OK.madeFromNames, Literal(True)))
-    links = {task.predicate: view.known(task.predicate) for task in tasks}
-    links.setdefault(material.adopter.hierarchy, view.known(material.adopter.hierarchy))
+    links = {task.predicate: index.known(task.predicate) for task in tasks}
+    links.setdefault(material.adopter.hierarchy, index.known(material.adopter.hierarchy))
     for predicate, pairs in links.items():
         for subject, target in pairs.tolist():
             add_axiom(
-                graph, material.adopter.forms.axiom(Link(view.iris[subject], predicate, view.iris[target]))
+                graph, material.adopter.forms.axiom(Link(index.iris[subject], predicate, index.iris[target]))
             )
     for task in tasks:
         if not is_reserved(task.predicate) and kind_of(material.graphs, task.predicate) is Kind.RELATION:
@@ -55,12 +55,12 @@ def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:
             graph.add((task.predicate, RDFS.label, Literal(USUAL_NAMES.get(task.predicate, task.name))))
     entities = [pairs.ravel() for pairs in links.values()] + [t.objects for t in tasks if t.kind == "types"]
     for entity in np.unique(np.concatenate(entities)).tolist():
-        iri = view.iris[entity]
-        graph.add((iri, RDF.type, OWL.Class if view.is_class[entity] else OWL.NamedIndividual))
-        graph.add((iri, RDFS.label, Literal(view.names[entity])))
-        if view.definitions[entity]:
-            graph.add((iri, SKOS.definition, Literal(view.definitions[entity])))
-        for synonym in view.synonyms[entity]:
+        iri = index.iris[entity]
+        graph.add((iri, RDF.type, OWL.Class if index.is_class[entity] else OWL.NamedIndividual))
+        graph.add((iri, RDFS.label, Literal(index.names[entity])))
+        if index.definitions[entity]:
+            graph.add((iri, SKOS.definition, Literal(index.definitions[entity])))
+        for synonym in index.synonyms[entity]:
             graph.add((iri, SKOS.altLabel, Literal(synonym)))
     return "\n".join(sorted(graph.serialize(format="nt").split("\n"))).lstrip() + "\n"
 

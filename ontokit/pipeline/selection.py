@@ -8,9 +8,9 @@ import numpy as np
 from rdflib import OWL
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
-from ontokit.graph.axioms import Axiom, Link
-from ontokit.graph.records import Status
 from ontokit.learning.task import Ranking, Task
+from ontokit.ontology.axioms import Axiom, Link
+from ontokit.ontology.records import Status
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.standing import Standing
 from ontokit.settings import Settings
@@ -70,7 +70,7 @@ class _Plan:
     """Which of a ranking's rows to assert, to fall back on, to propose, and only to show."""
 
     def __init__(self, ranking: Ranking, standing: Standing, has_axioms: Flags, least: float | None) -> None:
-        material, view = standing.material, standing.view
+        material, index = standing.material, standing.index
         task, pairs = ranking.task, ranking.shortlist.pairs
         self.subjects = pairs[:, 0]
         confidence = np.round(ranking.shortlist.confidence.astype(float), 3)
@@ -95,7 +95,7 @@ class _Plan:
         self.answers = Answers(ranking, confidence, cut)
         rows = np.flatnonzero(self.is_wanted | self.is_fallback | self.is_other)
         for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
-            link = Link(view.iris[subject], task.predicate, view.iris[target])
+            link = Link(index.iris[subject], task.predicate, index.iris[target])
             self.answers.axioms[row] = material.adopter.forms.axiom(link)
 
     def questions(self) -> list[list[Candidate]]:
@@ -153,7 +153,7 @@ def _given_the_better_are_wrong(subjects: Ids, confidence: Floats) -> Floats:
 
 
 def _has_axioms(standing: Standing) -> Flags:
-    view, found = standing.view, ~standing.is_new
-    for pairs in (*view.links.values(), *view.guesses.values()):
+    index, found = standing.index, ~standing.is_new
+    for pairs in (*index.links.values(), *index.unreviewed.values()):
         found[pairs.ravel()] = True
     return found

@@ -5,7 +5,7 @@ from typing import Any
 
 from rdflib import Graph
 
-from ontokit.graph.axioms import Triple
+from ontokit.ontology.axioms import Triple
 
 
 class Snapshot(Graph):

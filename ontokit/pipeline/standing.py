@@ -9,8 +9,8 @@ from rdflib import OWL, RDF, RDFS, SKOS, URIRef
 from rdflib.term import Node
 
 from ontokit.arrays import Flags
-from ontokit.graph.view import View
-from ontokit.graph.vocabulary import OK, is_reserved
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.vocabulary import OK, is_reserved
 from ontokit.pipeline.matching import is_bookkeeping
 from ontokit.pipeline.material import Material
 
@@ -26,16 +26,16 @@ _DEFINING = (
 
 
 class Standing:
-    """Each attribute holds a flag for every entity of the view."""
+    """Each attribute holds a flag for every entity of the index."""
 
-    def __init__(self, material: Material, view: View) -> None:
-        self.material, self.view = material, view
+    def __init__(self, material: Material, index: OntologyIndex) -> None:
+        self.material, self.index = material, index
         is_record = self._flags(self._subjects_of(OK.documentId, OK.software))
-        self.is_entity = ~self._flags(iri for iri in view.iris if is_bookkeeping(iri)) & ~is_record
-        self.is_live = self.is_entity & ~view.is_deprecated
-        self.is_live_class = self.is_live & view.is_class
+        self.is_entity = ~self._flags(iri for iri in index.iris if is_bookkeeping(iri)) & ~is_record
+        self.is_live = self.is_entity & ~index.is_deprecated
+        self.is_live_class = self.is_live & index.is_class
         self.is_named = self._flags(material.asked.names)  # in INPUT's lists and rows
-        self.is_listed_class = self._flags(material.asked.listed) & view.is_class  # there, with no answer
+        self.is_listed_class = self._flags(material.asked.listed) & index.is_class  # there, with no answer
         self.is_own = self._flags(material.asked.own)  # in INPUT's ontologies
         self.is_extended = self._flags(material.extended)
         self.is_new = self._flags(material.adopter.new.values())
@@ -47,7 +47,7 @@ class Standing:
         is_open = self._flags(iri for _, _, iri in self.material.asked.term_rows)
         if self.is_own.any():
             is_open |= self.is_own & ~self._flags(self._typed())
-        return self.is_live & self.view.is_individual & is_open
+        return self.is_live & self.index.is_individual & is_open
 
     @cached_property
     def is_root(self) -> Flags:
@@ -98,16 +98,16 @@ class Standing:
         return (node for graph in self.material.graphs for p in predicates for node in graph.subjects(p))
 
     def _flags(self, nodes: Iterable[Node]) -> Flags:
-        ids: Mapping[Node, int] = self.view.ids  # type: ignore[assignment]
+        ids: Mapping[Node, int] = self.index.ids  # type: ignore[assignment]
         flags = np.zeros(len(ids), bool)
         flags[[ids[node] for node in nodes if node in ids]] = True
         return flags
 
     def _ends(self, hierarchy: URIRef) -> tuple[Flags, Flags]:
         """Who has a parent, and who has a child."""
-        pairs = self.view.stated(hierarchy)
+        pairs = self.index.stated(hierarchy)
         pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-        has_parent, has_child = (np.bincount(ends, minlength=len(self.view.iris)) > 0 for ends in pairs.T)
+        has_parent, has_child = (np.bincount(ends, minlength=len(self.index.iris)) > 0 for ends in pairs.T)
         return has_parent, has_child
 
     def _is_in(self, hierarchy: URIRef) -> Flags:

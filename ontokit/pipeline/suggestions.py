@@ -5,21 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ontokit.arrays import among, as_pairs, ranks_within
-from ontokit.graph.axioms import Link
-from ontokit.graph.records import Citation, Status, Suggestion
-from ontokit.graph.view import View
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.records import Citation, Status, Suggestion
 from ontokit.pipeline.selection import SHOWN, Answers
 
 _FAINTEST_RELATION = 0.01
 
 
 def suggestions_of(
-    view: View, answers: Sequence[Answers], citations: Mapping[Link, Citation]
+    index: OntologyIndex, answers: Sequence[Answers], citations: Mapping[Link, Citation]
 ) -> list[Suggestion]:
-    return [suggestion for found in answers for suggestion in _suggestions(view, found, citations)]
+    return [suggestion for found in answers for suggestion in _suggestions(index, found, citations)]
 
 
-def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation]) -> Iterator[Suggestion]:
+def _suggestions(
+    index: OntologyIndex, found: Answers, citations: Mapping[Link, Citation]
+) -> Iterator[Suggestion]:
     ranking = found.ranking
     task, pairs = ranking.task, ranking.shortlist.pairs
     is_new = ~among(pairs, task.rejected)
@@ -32,7 +34,7 @@ def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation])
     is_shown |= among(pairs, as_pairs(list(task.stated)))
     rows = np.flatnonzero(is_shown & is_new)
     for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
-        link = Link(view.iris[subject], task.predicate, view.iris[target])
+        link = Link(index.iris[subject], task.predicate, index.iris[target])
         cited = citations.get(link)
         reasons = (
             found.remarks.get(row),
@@ -41,10 +43,10 @@ def _suggestions(view: View, found: Answers, citations: Mapping[Link, Citation])
         )
         yield Suggestion(
             link.subject,
-            view.names[subject],
+            index.names[subject],
             link.predicate,
             link.object,
-            view.names[target],
+            index.names[target],
             float(found.confidence[row]),
             found.statuses.get(row, Status.ALTERNATIVE),
             "; ".join(filter(None, reasons)),

@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 from rdflib import OWL, RDF, URIRef
 
-from ontokit.graph.axioms import Form, Link
-from ontokit.graph.names import Kind
-from ontokit.graph.records import Status
-from ontokit.graph.spelling import folded
-from ontokit.graph.view import View
-from ontokit.graph.vocabulary import LOGICAL_RELATIONS
 from ontokit.learning.task import Task
+from ontokit.ontology.axioms import Form, Link
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.names import Kind
+from ontokit.ontology.records import Status
+from ontokit.ontology.spelling import folded
+from ontokit.ontology.vocabulary import LOGICAL_RELATIONS
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.selection import Answers
 
@@ -28,20 +28,20 @@ _FORMS = {
 }
 
 
-def unplaced_names(view: View, tasks: Sequence[Task], answers: Sequence[Answers]) -> list[str]:
+def unplaced_names(index: OntologyIndex, tasks: Sequence[Task], answers: Sequence[Answers]) -> list[str]:
     """The questions that have neither a given answer nor a learned one."""
     names = []
     for task in (task for task in tasks if task.kind != "relations"):
-        answered = [view.stated(task.predicate)[:, 0]]
+        answered = [index.stated(task.predicate)[:, 0]]
         for found in (found for found in answers if found.ranking.task.predicate == task.predicate):
             answered.append(found.ranking.shortlist.pairs[[*found.rows(Status.ADDED), *found.entailed], 0])
-        names += [view.names[entity] for entity in np.setdiff1d(task.subjects, np.concatenate(answered))]
+        names += [index.names[entity] for entity in np.setdiff1d(task.subjects, np.concatenate(answered))]
     return names
 
 
 def summarise(
     material: Material,
-    view: View,
+    index: OntologyIndex,
     kinds: list[str],
     notes: list[str],
     answers: Sequence[Answers],
@@ -50,7 +50,7 @@ def summarise(
     yield f"Tasks: {', '.join(kinds)}" if kinds else "No tasks: there is no untyped term or unplaced class"
     yield from notes
     for found in answers:
-        yield _task_line(material, view, found)
+        yield _task_line(material, index, found)
     tasks_by_note = defaultdict(list)
     for found in answers:
         for note in found.ranking.notes:
@@ -61,7 +61,7 @@ def summarise(
     withheld = [(found, row) for found in answers for row in found.rows(Status.BLOCKED)]
     withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.cut]
     for found, row in withheld[:_MOST_NAMED]:
-        subject, target = (view.names[end] for end in found.ranking.shortlist.pairs[row])
+        subject, target = (index.names[end] for end in found.ranking.shortlist.pairs[row])
         yield f"Withheld: {subject} → {target} ({found.ranking.task.name}) {found.remarks[row]}"
     if len(withheld) > _MOST_NAMED:
         yield f"Withheld: {len(withheld) - _MOST_NAMED:,} more, which --suggestions lists"
@@ -138,11 +138,11 @@ def _with_near_matches(material: Material, strangers: list[str]) -> list[str]:
     return [*map(hinted, strangers[:_MOST_NAMED]), *strangers[_MOST_NAMED:]]
 
 
-def _task_line(material: Material, view: View, found: Answers) -> str:
+def _task_line(material: Material, index: OntologyIndex, found: Answers) -> str:
     task = found.ranking.task
     title = task.kind.capitalize()
     if task.kind == "relations":
-        title = f"Relation {task.name} ({_modelling(material, view, task)})"
+        title = f"Relation {task.name} ({_modelling(material, index, task)})"
     counts = [f"{len(found.rows(Status.ADDED)):,} added"]
     if proposed := len(found.rows(Status.PROPOSED)):
         counts.append(f"{proposed:,} proposed")
@@ -156,13 +156,13 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _modelling(material: Material, view: View, task: Task) -> str:
+def _modelling(material: Material, index: OntologyIndex, task: Task) -> str:
     predicate: URIRef = task.predicate
     if predicate in LOGICAL_RELATIONS.values():
         return f"owl:{predicate.removeprefix(str(OWL))} axiom"
     # A model that is only trained to be saved has no questions.
     head = next(chain(task.subjects, task.known[:, 0], task.objects))
-    example = Link(view.iris[head], predicate, view.iris[task.objects[0]])
+    example = Link(index.iris[head], predicate, index.iris[task.objects[0]])
     form = material.adopter.forms.axiom(example).form
     if material.declares(predicate, OWL.ObjectProperty):
         return f"object property: {_FORMS.get(form, 'property assertion')}"

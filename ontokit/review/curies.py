@@ -2,8 +2,8 @@
 
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, XSD, URIRef
 
-from ontokit.graph.names import namespace_of
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.names import namespace_of
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 
 # Part of the table's format: add to it, never change it.
 PREFIXES = {

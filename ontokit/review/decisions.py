@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from rdflib import Graph, Literal, URIRef
 
-from ontokit.graph.axioms import Axiom, Link, add_axiom, confidence_literal
-from ontokit.graph.forms import Forms, kind_of
-from ontokit.graph.records import Decision, Suggestion
-from ontokit.graph.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.axioms import Axiom, Link, add_axiom, confidence_literal
+from ontokit.ontology.forms import Forms, kind_of
+from ontokit.ontology.records import Decision, Suggestion
+from ontokit.ontology.vocabulary import OK, declare_annotation_property
 from ontokit.review.lookup import Lookup
 from ontokit.review.marks import Marks, directions
 from ontokit.review.table import by_link, described
@@ -101,5 +101,5 @@ def _assert(axiom: Axiom, row: Suggestion, marks: Marks, lookup: Lookup) -> None
     marks.remove_proposal(link)
     marks.forget_rejection(link)
     add_axiom(marks.graph, axiom, [*annotations, (OK.reviewed, Literal(True))])
-    if not kind_of(lookup.graphs, link.predicate) and link.predicate not in lookup.view.forms:
+    if not kind_of(lookup.graphs, link.predicate) and link.predicate not in lookup.index.forms:
         declare_annotation_property(marks.graph, link.predicate)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from rdflib import OWL, RDF, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import ROLES, Axiom, Link, Triple, annotate, annotated_axioms, axiom_of
-from ontokit.graph.labels import Labels
-from ontokit.graph.records import Status, Suggestion
-from ontokit.graph.vocabulary import OK, SYMMETRIC, declare_annotation_property
+from ontokit.ontology.axioms import ROLES, Axiom, Link, Triple, annotate, annotated_axioms, axiom_of
+from ontokit.ontology.labels import Labels
+from ontokit.ontology.records import Status, Suggestion
+from ontokit.ontology.vocabulary import OK, SYMMETRIC, declare_annotation_property
 
 STRUCTURE = (RDF.type, *ROLES)  # what an `owl:Axiom` node holds besides its annotations
 

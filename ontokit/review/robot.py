@@ -13,10 +13,10 @@ from rdflib.term import Node
 from ontokit.errors import OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.table_writing import write_table
-from ontokit.graph.axioms import Axiom, Form, axiom_of
-from ontokit.graph.labels import Labels
-from ontokit.graph.names import local_name
-from ontokit.graph.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
+from ontokit.ontology.axioms import Axiom, Form, axiom_of
+from ontokit.ontology.labels import Labels
+from ontokit.ontology.names import local_name
+from ontokit.ontology.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
 from ontokit.review.curies import shorten
 from ontokit.review.marks import STRUCTURE, learned_axioms, records_of
 

@@ -13,8 +13,8 @@ from ontokit.formats.fields import field_of
 from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_records
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.tables import EXTENSIONS
-from ontokit.graph.axioms import Link
-from ontokit.graph.records import Decision, Status, Suggestion
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.records import Decision, Status, Suggestion
 from ontokit.review.curies import expand, shorten
 from ontokit.review.marks import canonical
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ontokit.graph.records import Citation
+from ontokit.ontology.records import Citation
 from ontokit.progress import track
 from ontokit.text.doubts import asserts_nothing, is_doubtful, is_misread
 from ontokit.text.lexicon import Key, word_set

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids
-from ontokit.graph.names import Kind
+from ontokit.ontology.names import Kind
 from ontokit.progress import track
 from ontokit.text.claims import Mention, Parsed
 from ontokit.text.contexts import Contexts, contexts_of

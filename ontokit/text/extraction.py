@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ontokit.graph.lists import Document
-from ontokit.graph.names import Kind
-from ontokit.graph.records import Citation
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.lists import Document
+from ontokit.ontology.names import Kind
+from ontokit.ontology.records import Citation
 from ontokit.settings import Settings
 from ontokit.text.acronyms import Acronym, acronyms_of
 from ontokit.text.claims import Claim, Mention, Parsed, parse

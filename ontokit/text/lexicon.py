@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from ontokit.graph.names import spaced
 from ontokit.models.wordnet import wordnet
+from ontokit.ontology.names import spaced
 
 WORD = re.compile(
     r"(?:https?://|www\.)\S+|[eE]\.g\.|i\.e\.|\b[A-Z]\.(?= [a-z]{3})|['’]s\b"

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ontokit.graph.names import Kind
 from ontokit.models.llm import LlmClient, Prompt, json_object
+from ontokit.ontology.names import Kind
 from ontokit.text.claims import Mention, Parsed
 from ontokit.text.lexicon import Key, key_of, word_key
 from ontokit.text.phrases import phrase_at

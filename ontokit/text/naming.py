@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ontokit.graph.names import Kind
+from ontokit.ontology.names import Kind
 from ontokit.text.acronyms import Acronym
 from ontokit.text.claims import Claim, Mention, Parsed
 from ontokit.text.lexicon import (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ontokit.graph.names import words
+from ontokit.ontology.names import words
 from ontokit.text.lexicon import base_forms
 from ontokit.text.phrases import Phrase
 from ontokit.text.records import IS_A

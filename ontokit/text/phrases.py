@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ontokit.graph.names import spaced
+from ontokit.ontology.names import spaced
 from ontokit.text.lexicon import (
     Key,
     in_dictionary,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ontokit.graph.names import Kind
-from ontokit.graph.records import Citation
+from ontokit.ontology.names import Kind
+from ontokit.ontology.records import Citation
 
 IS_A = "is a"  # a term's type, or a type's parent
 EXPLICIT = 0.6  # the strength from which a statement may be asserted

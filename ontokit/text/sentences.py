@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from ontokit.graph.lists import Document
-from ontokit.graph.records import Citation
+from ontokit.ontology.lists import Document
+from ontokit.ontology.records import Citation
 from ontokit.text.lexicon import is_common, usual_tags
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from rdflib import DCTERMS, OWL, PROV, RDF, SKOS, Graph
 from rdflib.term import Node
 
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, DEFINITIONS, EXACT_SYNONYMS, OBO_IN_OWL, OK
+from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, DEFINITIONS, EXACT_SYNONYMS, OBO_IN_OWL, OK
 
 _VOCABULARIES = tuple(map(str, (OK, PROV, SKOS, DCTERMS, OBO_IN_OWL)))
 _TERMS = {*DEFINITIONS, *EXACT_SYNONYMS, *ANNOTATION_RELATIONS.values()}

@@ -7,8 +7,8 @@ from rdflib import OWL, RDF, Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.graph.lists import documents, is_made_from_names
-from ontokit.graph.records import Validation
+from ontokit.ontology.lists import documents, is_made_from_names
+from ontokit.ontology.records import Validation
 from ontokit.progress import say
 from ontokit.validation.guarding import Guarded
 from ontokit.validation.hermit import Hermit

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rdflib import OWL, RDF, RDFS, SKOS
 
-from ontokit.graph.axioms import Axiom, Form
+from ontokit.ontology.axioms import Axiom, Form
 
 # One IRI can name a class, an individual and a SKOS concept, which logic keeps apart.
 INDIVIDUAL = "@"

@@ -8,8 +8,8 @@ from itertools import chain
 
 from rdflib import Graph
 
-from ontokit.graph.axioms import Axiom
-from ontokit.graph.records import Finding, Validation
+from ontokit.ontology.axioms import Axiom
+from ontokit.ontology.records import Finding, Validation
 from ontokit.validation.facts import Fact, fact_of, is_individual
 from ontokit.validation.hermit import Hermit, Unfinished
 from ontokit.validation.prover import Cause

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rdflib import OWL, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.vocabulary import RESERVED
+from ontokit.ontology.vocabulary import RESERVED
 
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 BUILT_IN = (*RESERVED, str(SWRL))

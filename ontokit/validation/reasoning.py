@@ -7,10 +7,10 @@ from functools import cached_property
 
 from rdflib import Graph, URIRef
 
-from ontokit.graph.labels import Labels
-from ontokit.graph.names import local_name
-from ontokit.graph.records import Finding, Validation
-from ontokit.graph.vocabulary import is_reserved
+from ontokit.ontology.labels import Labels
+from ontokit.ontology.names import local_name
+from ontokit.ontology.records import Finding, Validation
+from ontokit.ontology.vocabulary import is_reserved
 from ontokit.validation.facts import Fact, iri_of, is_individual
 from ontokit.validation.hermit import Hermit, Unfinished
 from ontokit.validation.prover import Cause, Faults, Prover

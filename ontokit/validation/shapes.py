@@ -13,9 +13,9 @@ from ontokit.errors import InputError
 from ontokit.files import PathLike, shipped
 from ontokit.formats.rdf import one_graph, read_ontology
 from ontokit.formats.rdf.terms import collector_paused
-from ontokit.graph.axioms import annotated_by
-from ontokit.graph.names import local_name, namespace_of
-from ontokit.graph.records import Finding
+from ontokit.ontology.axioms import annotated_by
+from ontokit.ontology.names import local_name, namespace_of
+from ontokit.ontology.records import Finding
 from ontokit.validation.bookkeeping import is_bookkeeping
 from ontokit.validation.overlays import Remembered, Union
 from ontokit.validation.reasoning import Namer

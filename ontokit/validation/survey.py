@@ -7,8 +7,8 @@ from contextlib import suppress
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Axiom, Link, Triple
-from ontokit.graph.vocabulary import LABELS, OK, RESERVED, deprecated_in
+from ontokit.ontology.axioms import Axiom, Link, Triple
+from ontokit.ontology.vocabulary import LABELS, OK, RESERVED, deprecated_in
 from ontokit.validation.facts import Fact, fact_of, iri_of
 from ontokit.validation.reasoning import Namer
 from ontokit.validation.told import Told, loops

@@ -6,7 +6,7 @@ from contextlib import suppress
 from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Axiom, Form, Link, Triple, axiom_of
+from ontokit.ontology.axioms import Axiom, Form, Link, Triple, axiom_of
 from ontokit.validation.facts import Fact, fact_of
 from ontokit.validation.kinds import (
     BUILT_IN,

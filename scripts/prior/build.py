@@ -62,26 +62,26 @@ def main() -> None:
 
     material = []
     for number, branch in enumerate(branches):
-        view = sources.without(sources.wordnet_view(branch, random), barred)
-        material.append((MostlyUnlisted(view, embed), {}, 1, number))
+        index = sources.without(sources.wordnet_view(branch, random), barred)
+        material.append((MostlyUnlisted(index, embed), {}, 1, number))
     for number in range(6):
         material.append((Profiles(sources.without(sources.units_view(random), barred), embed), {}, 1, number))
     for number, path in enumerate(arguments.ontologies):
-        view, labels = sources.ontology(path)
-        view = sources.without(view, barred)
-        rounds = int(np.clip(len(view.known(RDFS.subClassOf)) ** 0.5 / 4, 4, 10))
-        material.append((Profiles(view, embed, with_definitions=False), labels, rounds, number))
-        if any(view.definitions):
-            material.append((Profiles(view, embed), labels, rounds // 2, number))
+        index, labels = sources.ontology(path)
+        index = sources.without(index, barred)
+        rounds = int(np.clip(len(index.known(RDFS.subClassOf)) ** 0.5 / 4, 4, 10))
+        material.append((Profiles(index, embed, with_definitions=False), labels, rounds, number))
+        if any(index.definitions):
+            material.append((Profiles(index, embed), labels, rounds // 2, number))
 
     for kind in (kind for kind in KINDS if kind in arguments.only):
         random = np.random.default_rng(0)
         lessons = [
             (profiles, replace(exercise, fold=number % 3))
             for profiles, labels, rounds, number in material
-            if kind == "types" or len(profiles.view.known(RDFS.subClassOf))
+            if kind == "types" or len(profiles.index.known(RDFS.subClassOf))
             for _ in range(rounds)
-            for exercise in KINDS[kind](profiles.view, labels, random)
+            for exercise in KINDS[kind](profiles.index, labels, random)
         ]
         ranker, practice = train_ranker(lessons, None, 0, GROWTHS)
         unaided = [one for one in practice if not any(len(task.known) for task in one.rehearsal.tasks)]

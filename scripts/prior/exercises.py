@@ -1,4 +1,4 @@
-"""Questions of each kind, cut from a view the ways that users pose them: with no examples, a few, or many."""
+"""Questions of each kind, as users pose them: with no examples, a few, or many."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,21 +7,21 @@ import numpy as np
 from rdflib import OWL, RDF, RDFS, URIRef
 
 from ontokit.arrays import Ids, Pairs, as_pairs, unique_pairs
-from ontokit.graph.view import View
 from ontokit.learning.rehearsal import Rehearsal
 from ontokit.learning.sparse import closure, matrix_of
 from ontokit.learning.task import Task
+from ontokit.ontology.index import OntologyIndex
 
 Random = np.random.Generator
 NOBODY = np.zeros(0, np.int64)
 
 
-def taxonomy(view: View, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
-    links = _branch(view, random, int(random.choice([20, 60, 200, 500])))
+def taxonomy(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+    links = _branch(index, random, int(random.choice([20, 60, 200, 500])))
     names = np.unique(links)
     task = Task("taxonomy", RDFS.subClassOf, "parent", names, names, as_pairs())
     yield _exercise([task], [links], 0, random)
-    every = view.known(RDFS.subClassOf)
+    every = index.known(RDFS.subClassOf)
     leaves = np.setdiff1d(every[:, 0], every[:, 1])
     if random.random() < 0.5:
         # New leaves for an ontology, or a list to link up with the help of examples beyond it.
@@ -40,10 +40,10 @@ def taxonomy(view: View, _: dict[URIRef, str], random: Random) -> Iterator[Rehea
         )
 
 
-def types(view: View, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
-    hierarchy = view.known(RDFS.subClassOf)
-    every = unique_pairs(hierarchy, view.known(RDF.type))
-    direct = matrix_of(every, len(view.names))
+def types(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+    hierarchy = index.known(RDFS.subClassOf)
+    every = unique_pairs(hierarchy, index.known(RDF.type))
+    direct = matrix_of(every, len(index.names))
     # A term's type is the nearest class above it among those offered.
     above = closure(direct, 3, decay=0.5).tocoo()
     classes = np.unique(every[:, 1])
@@ -73,13 +73,13 @@ def types(view: View, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsa
             yield _exercise([task], [links], examples, random)
 
 
-def relations(view: View, names: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+def relations(index: OntologyIndex, names: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
     usable = [
-        p for p, pairs in view.links.items() if p not in (RDFS.subClassOf, RDF.type) and len(pairs) >= 5
+        p for p, pairs in index.links.items() if p not in (RDFS.subClassOf, RDF.type) and len(pairs) >= 5
     ]
     for examples in (0, random.choice([0, 0.2, 0.7])) if usable else ():
         chosen = [usable[n] for n in random.permutation(len(usable))[: random.integers(1, 4)]]
-        links = [random.permutation(view.known(p))[: random.integers(10, 90)] for p in chosen]
+        links = [random.permutation(index.known(p))[: random.integers(10, 90)] for p in chosen]
         # Equivalent names are rare in real ontologies, and disjoint ones common.
         links = [
             pairs[: 1 + len(pairs) // random.integers(1, 6)] if p == OWL.equivalentClass else pairs
@@ -88,12 +88,12 @@ def relations(view: View, names: dict[URIRef, str], random: Random) -> Iterator[
         asked = np.unique(np.concatenate(links))
         if random.random() < 0.4:
             asked = np.union1d(
-                asked, random.permutation(np.unique(view.known(RDFS.subClassOf)))[: len(asked)]
+                asked, random.permutation(np.unique(index.known(RDFS.subClassOf)))[: len(asked)]
             )
         # Names that are linked in some other way are the hardest wrong answers.
         for other in usable if random.random() < 0.6 else ():
-            asked = np.union1d(asked, random.permutation(view.known(other))[: 3 + len(asked) // 30])
-        links = [view.known(p)[np.isin(view.known(p), asked).all(axis=1)] for p in chosen]
+            asked = np.union1d(asked, random.permutation(index.known(other))[: 3 + len(asked) // 30])
+        links = [index.known(p)[np.isin(index.known(p), asked).all(axis=1)] for p in chosen]
         tasks = [
             Task(
                 "relations",
@@ -123,9 +123,9 @@ def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Ra
     return Rehearsal(posed, hidden, unanswered[random.random(len(unanswered)) < 0.7], True)
 
 
-def _branch(view: View, random: Random, size: int) -> Pairs:
+def _branch(index: OntologyIndex, random: Random, size: int) -> Pairs:
     """About `size` links that hang together, grown outward from a random one."""
-    links = view.known(RDFS.subClassOf)
+    links = index.known(RDFS.subClassOf)
     members: Ids = links[random.integers(len(links))]
     while len(members) < size:
         touching = np.isin(links, members)

@@ -13,10 +13,10 @@ from rdflib import OWL, RDF, RDFS, URIRef
 
 import ontokit
 from ontokit.arrays import as_pairs, unique_pairs
-from ontokit.graph.names import local_name, words
-from ontokit.graph.view import View, view_of
 from ontokit.models.units import Factor, dimension_of, in_symbols, in_words
 from ontokit.models.wordnet import wordnet
+from ontokit.ontology.index import OntologyIndex, index_of
+from ontokit.ontology.names import local_name, words
 
 PART_OF = URIRef("urn:relation:part_of")
 UNITS = """meter kilometer centimeter second hour kilogram gram ampere kelvin mole newton joule watt kilowatt
@@ -40,33 +40,33 @@ def barred_links(keys: Path) -> Barred:
     return barred
 
 
-def without(view: View, barred: Barred) -> View:
-    names = [folded(name) for name in view.names]
+def without(index: OntologyIndex, barred: Barred) -> OntologyIndex:
+    names = [folded(name) for name in index.names]
     links = {
         predicate: as_pairs(
             [(s, o) for s, o in pairs if s != o and frozenset((names[s], names[o])) not in barred]
         )
-        for predicate, pairs in view.links.items()
+        for predicate, pairs in index.links.items()
     }
-    return replace(view, links=links)
+    return replace(index, links=links)
 
 
-def ontology(path: Path) -> tuple[View, dict[URIRef, str]]:
-    """Its view, with exact synonyms as equivalent classes, and the names of its relations."""
+def ontology(path: Path) -> tuple[OntologyIndex, dict[URIRef, str]]:
+    """Its index, with exact synonyms as equivalent classes, and the names of its relations."""
     graph = ontokit.read(path)
-    view = view_of([graph])
-    live = ~view.is_deprecated & np.array([any(map(str.isalpha, name[-3:])) for name in view.names])
-    links = {predicate: pairs[live[pairs].all(axis=1)] for predicate, pairs in view.links.items()}
-    names, definitions = list(view.names), list(view.definitions)
+    index = index_of([graph])
+    live = ~index.is_deprecated & np.array([any(map(str.isalpha, name[-3:])) for name in index.names])
+    links = {predicate: pairs[live[pairs].all(axis=1)] for predicate, pairs in index.links.items()}
+    names, definitions = list(index.names), list(index.definitions)
     same = links.get(OWL.equivalentClass, as_pairs()).tolist()
-    for entity in np.flatnonzero(live & view.is_class):
-        for synonym in view.synonyms[entity][:1]:
+    for entity in np.flatnonzero(live & index.is_class):
+        for synonym in index.synonyms[entity][:1]:
             if folded(synonym) != folded(names[entity]):
                 same.append((entity, len(names)))
                 names.append(synonym)
                 definitions.append("")
     labels = {p: str(graph.value(p, RDFS.label) or " ".join(words(local_name(p)))) for p in links}
-    return _view(names, links | {OWL.equivalentClass: same}, definitions), labels
+    return _index(names, links | {OWL.equivalentClass: same}, definitions), labels
 
 
 def wordnet_children() -> dict[int, list[int]]:
@@ -95,7 +95,7 @@ def wordnet_branches(random: np.random.Generator, count: int) -> Iterator[list[i
                 return
 
 
-def wordnet_view(senses: list[int], random: np.random.Generator) -> View:
+def wordnet_view(senses: list[int], random: np.random.Generator) -> OntologyIndex:
     lexicon = wordnet()
     numbers: dict[str, int] = {}
     links = defaultdict(list)
@@ -114,10 +114,10 @@ def wordnet_view(senses: list[int], random: np.random.Generator) -> View:
         ]
         if len(lexicon.names(sense)) > 1 and random.random() < 0.5:
             links[OWL.equivalentClass].append((entity(sense), entity(sense, 1)))
-    return _view(list(numbers), links, [""] * len(numbers))
+    return _index(list(numbers), links, [""] * len(numbers))
 
 
-def units_view(random: np.random.Generator) -> View:
+def units_view(random: np.random.Generator) -> OntologyIndex:
     """Units of measure in words and symbols, typed by the quantity that pint gives their dimension."""
     quantities = defaultdict(list)
     for quantity in sorted(pint.UnitRegistry()._dimensions):
@@ -135,14 +135,14 @@ def units_view(random: np.random.Generator) -> View:
             elif random.random() < 0.04:
                 typed[name] = "unit"
     names = [*typed, *sorted(set(typed.values()))]
-    view = _view(
+    index = _index(
         names, {RDF.type: [(names.index(a), names.index(b)) for a, b in typed.items()]}, [""] * len(names)
     )
-    view.is_individual[: len(typed)] = True
-    return view
+    index.is_individual[: len(typed)] = True
+    return index
 
 
-def _view(names: list[str], links: dict, definitions: list[str]) -> View:
+def _index(names: list[str], links: dict, definitions: list[str]) -> OntologyIndex:
     size = len(names)
     everything = np.ones(size, bool)
     links = {predicate: unique_pairs(as_pairs(pairs)) for predicate, pairs in links.items()}
@@ -154,4 +154,4 @@ def _view(names: list[str], links: dict, definitions: list[str]) -> View:
     siblings = [pair for family in families.values() if len(family) <= 6 for pair in combinations(family, 2)]
     links[OWL.disjointWith] = unique_pairs(links.get(OWL.disjointWith, as_pairs()), as_pairs(siblings))
     iris = [URIRef(f"urn:entity:{number}") for number in range(size)]
-    return View(iris, names, definitions, [()] * size, everything, ~everything, ~everything, links)
+    return OntologyIndex(iris, names, definitions, [()] * size, everything, ~everything, ~everything, links)

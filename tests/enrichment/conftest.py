@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ontokit.enrichment import enrich_view
+from ontokit.enrichment import enrich_index
 from ontokit.enrichment.sources import web
 from ontokit.settings import EnrichmentSettings, Settings
 from ontokit.settings.enrichment import WEB_SOURCES
@@ -35,9 +35,9 @@ def mine(server):
 
     def mine(*names, given=None, defined=None, **settings):
         own = EnrichmentSettings(service_urls=dict.fromkeys(WEB_SOURCES, server.url), **settings)
-        view = view_with(*names, definitions=defined)
-        found = enrich_view(view, Settings(enrichment=own), given)
-        label = dict(zip(view.iris, view.names, strict=True))
+        index = view_with(*names, definitions=defined)
+        found = enrich_index(index, Settings(enrichment=own), given)
+        label = dict(zip(index.iris, index.names, strict=True))
         found.texts = {label[iri]: sense.text for iri, sense in found.definitions.items()}
         found.others = {label[iri]: list(some) for iri, some in found.synonyms.items()}
         return found

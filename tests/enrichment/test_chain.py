@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ontokit.enrichment.sentences import defining_sentence
 from ontokit.errors import InputError
-from ontokit.graph.exact_text import writable
+from ontokit.ontology.exact_text import writable
 from tests.llm.local_server import in_turn
 
 needs_wordnet = pytest.mark.skipif(

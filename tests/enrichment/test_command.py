@@ -4,7 +4,7 @@ import pytest
 from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal
 
 import ontokit
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.vocabulary import OK
 from tests.enrichment.views import graph_with, iri
 from tests.llm.local_server import in_turn
 

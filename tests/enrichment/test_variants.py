@@ -5,15 +5,15 @@ from hypothesis import strategies as st
 from ontokit.enrichment import variants_of
 from ontokit.enrichment.rules import numerals, units
 from ontokit.errors import InputError
-from ontokit.graph.spelling import folded
 from ontokit.models.units import dimension_of
+from ontokit.ontology.spelling import folded
 from ontokit.settings import EnrichmentSettings, Settings
 from tests.enrichment.views import view_with
 
 
-def variants(view, **settings):
-    found = variants_of(view, range(len(view.names)), Settings(enrichment=EnrichmentSettings(**settings)))
-    return {view.names[number]: some for number, some in found.items()}
+def variants(index, **settings):
+    found = variants_of(index, range(len(index.names)), Settings(enrichment=EnrichmentSettings(**settings)))
+    return {index.names[number]: some for number, some in found.items()}
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_rule_leaves_alone_what_it_would_change(rule, names):
 
 
 def test_acronyms_come_from_what_the_ontology_spells_out():
-    view = view_with(
+    index = view_with(
         "OWL",
         "FCS batch",
         "fetal calf serum (FCS)",
@@ -76,7 +76,7 @@ def test_acronyms_come_from_what_the_ontology_spells_out():
         definitions={"OWL": "The Web Ontology Language (OWL) is a language."},
         synonyms={"SST": "sea surface temperature"},
     )
-    assert variants(view, augment=("acronyms",)) == {
+    assert variants(index, augment=("acronyms",)) == {
         "OWL": ("Web Ontology Language",),
         "FCS batch": ("fetal calf serum batch",),
         "fetal calf serum (FCS)": ("FCS", "fetal calf serum"),
@@ -87,8 +87,8 @@ def test_acronyms_come_from_what_the_ontology_spells_out():
 
 def test_the_users_map_works_both_ways_on_whole_words(tmp_path):
     (tmp_path / "map.csv").write_text("\ufeffFrom;To\r\nTOC;total organic carbon\r\nMg;magnesia\r\n", "utf-8")
-    view = view_with("TOC flux", "Total Organic Carbon", "STOCK", "mg", "far from")
-    assert variants(view, augment=(), variant_map=tmp_path / "map.csv") == {
+    index = view_with("TOC flux", "Total Organic Carbon", "STOCK", "mg", "far from")
+    assert variants(index, augment=(), variant_map=tmp_path / "map.csv") == {
         "TOC flux": ("total organic carbon flux",),
         "Total Organic Carbon": ("TOC",),
     }
@@ -104,8 +104,8 @@ def test_a_map_that_is_not_pairs_is_refused(tmp_path, file, text, place):
 
 
 def test_no_variant_is_or_leads_to_another_name():
-    view = view_with("Stage II", "Stage 2", "m/s", "metres per second")
-    assert variants(view, augment=("units", "numerals")) == {}
+    index = view_with("Stage II", "Stage 2", "m/s", "metres per second")
+    assert variants(index, augment=("units", "numerals")) == {}
 
 
 PARTS = [

@@ -1,10 +1,10 @@
-"""Small inputs for the stages that take a View."""
+"""Small inputs for the stages that take an OntologyIndex."""
 
 from rdflib import OWL, RDF, RDFS, SKOS, Literal
 
-from ontokit.graph.names import Kind, mint
-from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.index import index_of
+from ontokit.ontology.names import Kind, mint
+from ontokit.ontology.vocabulary import new_graph
 
 
 def iri(name):
@@ -23,4 +23,4 @@ def graph_with(*names, definitions=None, synonyms=None):
 
 
 def view_with(*names, **texts):
-    return view_of([graph_with(*names, **texts)])
+    return index_of([graph_with(*names, **texts)])

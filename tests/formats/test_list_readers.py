@@ -18,7 +18,7 @@ from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
 from ontokit.formats.table_records import read_records
 from ontokit.formats.table_writing import write_table
-from ontokit.graph import lists
+from ontokit.ontology import lists
 from ontokit.progress import showing_progress
 
 

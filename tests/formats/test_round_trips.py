@@ -11,9 +11,9 @@ from rdflib import OWL, RDF, RDFS, Literal, Namespace
 
 import ontokit
 from ontokit.errors import OutputError
-from ontokit.graph import lists
-from ontokit.graph.exact_text import ExactTexts
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology import lists
+from ontokit.ontology.exact_text import ExactTexts
+from ontokit.ontology.vocabulary import OK
 
 SYNTAXES = [".owl", ".ttl", ".nt", ".jsonld"]
 BASE = Namespace("https://example.org/input#")

@@ -5,8 +5,8 @@ import pytest
 from rdflib import RDFS, URIRef
 
 from ontokit.arrays import as_pairs, unique_pairs
-from ontokit.graph.view import View
 from ontokit.learning.task import Task
+from ontokit.ontology.index import OntologyIndex
 
 KINDS = {
     "bird": "sparrow robin falcon heron owl parrot pigeon swan crow duck finch eagle gull stork wren",
@@ -26,21 +26,23 @@ class World:
         everything = np.ones(len(names), bool)
         iris = [URIRef(f"urn:test:{number}") for number in range(len(names))]
         texts = [(definitions or {}).get(name, "") for name in names]
-        self.view = View(iris, names, texts, [()] * len(names), everything, ~everything, ~everything)
+        self.index = OntologyIndex(
+            iris, names, texts, [()] * len(names), everything, ~everything, ~everything
+        )
 
     def ids(self, names):
-        return np.array(sorted(map(self.view.names.index, set(names))), np.int64)
+        return np.array(sorted(map(self.index.names.index, set(names))), np.int64)
 
     def pairs(self, links):
-        return unique_pairs(as_pairs([[self.view.names.index(name) for name in link] for link in links]))
+        return unique_pairs(as_pairs([[self.index.names.index(name) for name in link] for link in links]))
 
     def task(self, subjects, objects=None, known=(), **changes):
-        answers = self.ids(objects or self.view.names)
+        answers = self.ids(objects or self.index.names)
         task = Task("taxonomy", RDFS.subClassOf, "parent", self.ids(subjects), answers, self.pairs(known))
         return replace(task, **changes)
 
     def named(self, pairs):
-        return {(self.view.names[subject], self.view.names[target]) for subject, target in pairs}
+        return {(self.index.names[subject], self.index.names[target]) for subject, target in pairs}
 
     def chosen(self, ranking):
         return self.named(ranking.shortlist.pairs[ranking.shortlist.confidence >= ranking.cut])

@@ -24,10 +24,10 @@ class Oracle:
     def __init__(self, insight):
         self.insight = insight
 
-    def fit(self, view, task, lessons, correct):
+    def fit(self, index, task, lessons, correct):
         pass
 
-    def score(self, view, task, shortlist):
+    def score(self, index, task, shortlist):
         noise = np.random.default_rng(1).normal(size=len(shortlist.pairs))
         return Opinions(shortlist.pairs, noise + self.insight * (among(shortlist.pairs, TRUTH) - 0.5))
 

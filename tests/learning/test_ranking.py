@@ -19,7 +19,7 @@ def placing(world, links):
 
 def test_new_leaves_go_under_the_right_parents(world, placing):
     task, expected = placing
-    [ranking] = rank(world.view, [task], FAST)
+    [ranking] = rank(world.index, [task], FAST)
     assert ranking.method == "ranker"
     assert len(world.chosen(ranking) & expected) >= len(expected) - 1
     assert len(world.chosen(ranking) - expected) <= 1
@@ -37,21 +37,21 @@ def test_examples_teach_what_names_cannot(world_of, links):
     task = world.task(
         asked, shelves.values(), set(typed) - set(asked.items()), kind="types", predicate=RDF.type
     )
-    [ranking] = rank(world.view, [task], FAST)
+    [ranking] = rank(world.index, [task], FAST)
     assert len(world.best(ranking).items() & asked.items()) >= len(asked) - 1
 
 
 def test_a_rejected_link_never_returns(world, placing):
     task, expected = placing
     rejected = sorted(expected)[:3]
-    [ranking] = rank(world.view, [replace(task, rejected=world.pairs(rejected))], FAST)
+    [ranking] = rank(world.index, [replace(task, rejected=world.pairs(rejected))], FAST)
     assert not world.named(ranking.shortlist.pairs) & set(rejected)
 
 
 def test_answers_are_new_allowed_and_the_same_each_time(world, links):
     inside = {name for link in links[::3] for name in link}
     task = world.task(inside, inside, links[1::3] + links[2::3] + links[:12:3])
-    [first], [second] = (rank(world.view, [task], FAST) for _ in range(2))
+    [first], [second] = (rank(world.index, [task], FAST) for _ in range(2))
     found = world.named(first.shortlist.pairs)
     assert found
     assert {name for link in found for name in link} <= inside
@@ -60,7 +60,7 @@ def test_answers_are_new_allowed_and_the_same_each_time(world, links):
 
 
 def test_a_bare_list_gets_broad_parents_that_share_no_word(world, links):
-    [ranking] = rank(world.view, [world.task(world.view.names)], FAST)
+    [ranking] = rank(world.index, [world.task(world.index.names)], FAST)
     chosen = world.chosen(ranking)
     assert ranking.method == "prior"
     assert "no examples" in ranking.notes[0]
@@ -73,16 +73,16 @@ def test_a_definition_names_the_parent(world_of):
         "quimble": "A quimble is a valve that shuts.",
     }
     world = world_of([*definitions, "pump", "valve", "pipe", "fluid"], definitions)
-    [ranking] = rank(world.view, [world.task(definitions, ["pump", "valve", "pipe", "fluid"])], FAST)
+    [ranking] = rank(world.index, [world.task(definitions, ["pump", "valve", "pipe", "fluid"])], FAST)
     assert world.best(ranking) == {"zorblat": "pump", "quimble": "valve"}
 
 
 def test_units_are_typed_by_their_dimension(world_of):
     units = {"kg·m-1·s-2": "pressure unit", "km/h": "velocity unit", "kilowatt hour": "energy unit"}
     world = world_of([*units, *units.values(), "mass unit", "time unit", "power unit"])
-    world.view.is_individual[world.ids(units)] = True
-    types = set(world.view.names) - set(units)
-    [ranking] = rank(world.view, [world.task(units, types, kind="types", predicate=RDF.type)], FAST)
+    world.index.is_individual[world.ids(units)] = True
+    types = set(world.index.names) - set(units)
+    [ranking] = rank(world.index, [world.task(units, types, kind="types", predicate=RDF.type)], FAST)
     assert world.best(ranking) == units
 
 
@@ -90,7 +90,7 @@ def test_relations_work_from_their_names(world_of):
     names = ["car", "automobile", "doctor", "physician", "finger", "hand", "petal", "flower", "river"]
     world = world_of(names)
     same, part, whole = rank(
-        world.view,
+        world.index,
         [
             world.task(
                 names, kind="relations", predicate=OWL.equivalentClass, name="equivalentClass", symmetric=True
@@ -109,7 +109,7 @@ def test_relations_work_from_their_names(world_of):
 
 def test_what_a_text_states_beats_a_guess(world):
     stated = {tuple(world.pairs([("pike", "tool")])[0].tolist()): 0.9}
-    [ranking] = rank(world.view, [world.task(["pike"], stated=stated)], FAST)
+    [ranking] = rank(world.index, [world.task(["pike"], stated=stated)], FAST)
     assert world.chosen(ranking) == {("pike", "tool")}
     assert ranking.evidence(0).startswith("the text says so")
 
@@ -117,7 +117,7 @@ def test_what_a_text_states_beats_a_guess(world):
 @pytest.mark.parametrize("names", [["one"], ["", " "], ["?", "!", "\x00"], ["a" * 5000, "b " * 3000, "水"]])
 def test_odd_lists_give_no_error(world_of, names):
     world = world_of(names)
-    [ranking] = rank(world.view, [world.task(names)], FAST)
+    [ranking] = rank(world.index, [world.task(names)], FAST)
     assert ((ranking.shortlist.confidence > 0) & (ranking.shortlist.confidence < 1)).all()
     assert (ranking.shortlist.pairs[:, 0] != ranking.shortlist.pairs[:, 1]).all()
 
@@ -125,13 +125,13 @@ def test_odd_lists_give_no_error(world_of, names):
 def test_a_model_saved_without_questions_answers_later_ones(world, placing, tmp_path):
     task, _ = placing
     rank(
-        world.view, [replace(task, subjects=task.subjects[:0])], replace(FAST, save_model=tmp_path / "model")
+        world.index, [replace(task, subjects=task.subjects[:0])], replace(FAST, save_model=tmp_path / "model")
     )
     loading = replace(FAST, load_model=tmp_path / "model")
-    [later], [direct] = rank(world.view, [task], loading), rank(world.view, [task], FAST)
+    [later], [direct] = rank(world.index, [task], loading), rank(world.index, [task], FAST)
     assert np.allclose(later.shortlist.confidence, direct.shortlist.confidence)
     with pytest.raises(ModelError, match="trained with the embedder"):
-        rank(world.view, [task], replace(loading, embedder="another"))
+        rank(world.index, [task], replace(loading, embedder="another"))
 
 
 def test_classes_are_proposed_for_terms_with_none():
@@ -148,13 +148,13 @@ def test_off_topic_names_stay_unplaced(world_of, links):
     known = [(name, "animal" if kind in ("bird", "fish") else kind) for name, kind in links[:34]]
     asked = ["hawk", "mortgage loan", "violin", "Tuesday", "carburettor"]
     world = world_of([*asked, *(name for link in known for name in link)])
-    [ranking] = rank(world.view, [world.task(asked, known=known)], FAST)
+    [ranking] = rank(world.index, [world.task(asked, known=known)], FAST)
     assert world.chosen(ranking) == {("hawk", "animal")}
 
 
 def test_deberta_is_needed_only_with_examples_to_tune_it_on(world, placing, monkeypatch, tmp_path):
     monkeypatch.setattr("ontokit.settings.SMALL_DEBERTA", str(tmp_path))
     require_models(Settings())
-    assert rank(world.view, [world.task(["sparrow"])], Settings())[0].method == "prior"
+    assert rank(world.index, [world.task(["sparrow"])], Settings())[0].method == "prior"
     with pytest.raises(ModelError, match="cannot be downloaded or loaded"):
-        rank(world.view, [placing[0]], Settings())
+        rank(world.index, [placing[0]], Settings())

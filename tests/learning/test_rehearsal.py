@@ -26,7 +26,7 @@ def test_a_hidden_link_is_never_among_the_examples(kind, symmetric, subjects, ob
 
 def test_new_names_are_rehearsed_as_strangers(world, links):
     task = world.task(["sparrow"], known=links[1:])
-    for rehearsal in rehearsals([task], len(world.view.names), seed=0):
+    for rehearsal in rehearsals([task], len(world.index.names), seed=0):
         [posed] = rehearsal.tasks
         assert len(posed.subjects)
         assert not np.isin(posed.known, posed.subjects).any()
@@ -34,7 +34,7 @@ def test_new_names_are_rehearsed_as_strangers(world, links):
 
 def test_a_list_is_rehearsed_as_a_list(world, links):
     inside = {name for link in links[:20] for name in link}
-    for rehearsal in rehearsals([world.task(inside, inside, links[20:])], len(world.view.names), seed=0):
+    for rehearsal in rehearsals([world.task(inside, inside, links[20:])], len(world.index.names), seed=0):
         [posed], [hidden] = rehearsal.tasks, rehearsal.hidden
         assert np.array_equal(posed.subjects, posed.objects)
         assert np.isin(hidden, posed.subjects).all()

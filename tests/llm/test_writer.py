@@ -3,7 +3,7 @@ import json
 from rdflib import OWL, SKOS, Literal
 
 import ontokit
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.vocabulary import OK
 from ontokit.settings import EnrichmentSettings, LlmSettings
 from tests.enrichment.views import graph_with, iri
 from tests.llm.local_server import completion, in_turn

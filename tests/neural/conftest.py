@@ -7,8 +7,8 @@ import pytest
 from rdflib import RDF, RDFS, URIRef
 
 from ontokit.arrays import as_pairs, unique_pairs
-from ontokit.graph.view import View
 from ontokit.learning.task import Task
+from ontokit.ontology.index import OntologyIndex
 
 KINDS = ["rock", "tree", "fish", "bird"]
 QUALITIES = ["red", "blue", "green", "old", "young", "small", "large", "wild", "rare", "pale", "dark", "wet"]
@@ -68,7 +68,7 @@ class Nature:
         self.ids = {name: number for number, name in enumerate(names)}
         flags = np.ones(len(names), bool)
         iris = [URIRef(f"urn:test:{number}") for number in range(len(names))]
-        self.view = View(iris, names, [""] * len(names), [()] * len(names), flags, ~flags, ~flags)
+        self.index = OntologyIndex(iris, names, [""] * len(names), [()] * len(names), flags, ~flags, ~flags)
         self.known, self.hidden = self.links(QUALITIES[:-2]), self.links(QUALITIES[-2:])
         self.kinds = np.unique(self.known[:, 1])
         self.everything = np.arange(len(names))

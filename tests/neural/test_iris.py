@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from ontokit.arrays import among, as_pairs, ranks_within
 from ontokit.cli import iris_options
 from ontokit.errors import InputError
-from ontokit.learning.iris import rank_like_iris
-from ontokit.learning.iris.links import LinkJob
-from ontokit.learning.iris.sampling import best_threshold, development_split
-from ontokit.learning.iris.terms import TypingJob
+from ontokit.iris import rank_like_iris
+from ontokit.iris.links import LinkJob
+from ontokit.iris.sampling import best_threshold, development_split
+from ontokit.iris.terms import TypingJob
 from ontokit.learning.store import ModelStore
 from ontokit.models.embedder import Embedder
 from ontokit.progress import showing_progress
@@ -28,7 +28,7 @@ def settings(model=None, **iris):
 
 
 def job(kind, nature, *tasks, **iris):
-    return kind(nature.view, list(tasks), settings(**iris), ModelStore())
+    return kind(nature.index, list(tasks), settings(**iris), ModelStore())
 
 
 def best(ranking):
@@ -78,8 +78,8 @@ def test_the_threshold_maximises_f1():
 
 
 def test_variants_stay_on_their_terms_side_and_share_its_definition(nature):
-    names = nature.view.names
-    nature.view.definitions = [f"Meaning {number}." for number in range(len(names))]
+    names = nature.index.names
+    nature.index.definitions = [f"Meaning {number}." for number in range(len(names))]
     task = nature.typing(variants={term: (name.upper(), "shared") for term, name in enumerate(names)})
     typing = job(TypingJob, nature, task)
     meanings = [{text.split("[DEF]")[1] for text in texts} for texts in (typing.lessons, typing.dev_texts)]
@@ -119,7 +119,7 @@ def test_a_relation_gets_nineteen_negatives_with_one_slot_changed(nature):
 
 
 def test_the_filter_keeps_negatives_and_candidates_among_neighbours(nature, tiny):
-    names, task = nature.view.names, nature.taxonomy()
+    names, task = nature.index.names, nature.taxonomy()
     vectors = Embedder()(names)
 
     def neighbours(entity, pool):
@@ -132,7 +132,7 @@ def test_the_filter_keeps_negatives_and_candidates_among_neighbours(nature, tiny
         assert among(as_pairs([child, parent]), task.known) or parent in neighbours(
             child, np.unique(task.known)
         )
-    (ranking,) = rank_like_iris(nature.view, [task], settings(tiny, filter=True, neighbours=4, epochs=1))
+    (ranking,) = rank_like_iris(nature.index, [task], settings(tiny, filter=True, neighbours=4, epochs=1))
     expected = {(child, near) for child in task.subjects.tolist() for near in neighbours(child, task.objects)}
     assert set(map(tuple, ranking.shortlist.pairs.tolist())) == expected
 
@@ -141,26 +141,26 @@ def test_it_learns_types_prints_its_cost_first_and_answers_alike_when_saved(natu
     chosen = replace(settings(tiny, learning_rate=5e-3, epochs=25), save_model=tmp_path)
     store = ModelStore("iris")
     with showing_progress():
-        (ranking,) = rank_like_iris(nature.view, [nature.typing()], chosen, store)
+        (ranking,) = rank_like_iris(nature.index, [nature.typing()], chosen, store)
     assert capsys.readouterr().err.startswith("IRIS types: 75 training steps on 36 texts, then 8 texts")
     assert best(ranking).tolist() == nature.hidden.tolist()
     assert ranking.cut <= 0.5 and ranking.held_out.expected == 4
     store.save(tmp_path)
     later = replace(nature.typing(), known=as_pairs())
     loading = Settings(recipe="iris", load_model=tmp_path)
-    assert same(ranking, *rank_like_iris(nature.view, [later], loading, ModelStore.load(tmp_path)))
+    assert same(ranking, *rank_like_iris(nature.index, [later], loading, ModelStore.load(tmp_path)))
 
 
 def test_a_saved_model_keeps_the_filter_that_it_was_trained_with(nature, tiny):
     store, task = ModelStore("iris"), nature.taxonomy()
     saving = replace(settings(tiny, filter=True, neighbours=3, epochs=1), save_model="model")
-    (ranking,) = rank_like_iris(nature.view, [task], saving, store)
-    assert same(ranking, *rank_like_iris(nature.view, [task], Settings(load_model="model"), store))
+    (ranking,) = rank_like_iris(nature.index, [task], saving, store)
+    assert same(ranking, *rank_like_iris(nature.index, [task], Settings(load_model="model"), store))
 
 
 def test_it_learns_parents_over_all_pairs(nature, tiny):
     (ranking,) = rank_like_iris(
-        nature.view, [nature.taxonomy()], settings(tiny, learning_rate=3e-3, epochs=3)
+        nature.index, [nature.taxonomy()], settings(tiny, learning_rate=3e-3, epochs=3)
     )
     assert np.isin(best(ranking)[:, 1], nature.kinds).all()
 
@@ -169,15 +169,15 @@ def test_known_rejected_and_mirrored_links_are_not_suggested(nature, tiny):
     task = nature.relation("near", nature.known, symmetric=True, rejected=nature.hidden[:1])
     task = replace(task, subjects=nature.everything)
     chosen = settings(tiny, epochs=1, negatives=1, thresholds=(1e-9,))
-    pairs = rank_like_iris(nature.view, [task], chosen)[0].shortlist.pairs
+    pairs = rank_like_iris(nature.index, [task], chosen)[0].shortlist.pairs
     assert len(pairs) == 52 * 51 // 2 - len(nature.known) - 1
     assert not among(pairs[:, ::-1], np.concatenate([pairs, task.known, task.rejected])).any()
 
 
 def test_an_interrupted_run_resumes_its_scoring(nature, tiny, tmp_path, monkeypatch, capsys):
     chosen = settings(tiny, epochs=1, negatives=1, checkpoints=tmp_path, checkpoint_seconds=0)
-    monkeypatch.setattr("ontokit.learning.iris.job._BLOCK", 110)
-    (whole,) = rank_like_iris(nature.view, [nature.taxonomy()], chosen)
+    monkeypatch.setattr("ontokit.iris.job._BLOCK", 110)
+    (whole,) = rank_like_iris(nature.index, [nature.taxonomy()], chosen)
     score, calls = LinkJob.score, []
 
     def interrupted_once(*arguments):
@@ -188,9 +188,9 @@ def test_an_interrupted_run_resumes_its_scoring(nature, tiny, tmp_path, monkeypa
 
     monkeypatch.setattr(LinkJob, "score", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        rank_like_iris(nature.view, [nature.taxonomy()], chosen)
+        rank_like_iris(nature.index, [nature.taxonomy()], chosen)
     with showing_progress():
-        assert same(whole, *rank_like_iris(nature.view, [nature.taxonomy()], chosen))
+        assert same(whole, *rank_like_iris(nature.index, [nature.taxonomy()], chosen))
     assert "Resuming after step 5 of 5\nResuming after question 4 of 8" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 
@@ -198,7 +198,7 @@ def test_an_interrupted_run_resumes_its_scoring(nature, tiny, tmp_path, monkeypa
 def test_it_needs_examples(nature, tiny):
     empty = replace(nature.taxonomy(), known=as_pairs())
     with pytest.raises(InputError, match="no examples for taxonomy"):
-        rank_like_iris(nature.view, [empty], settings(tiny))
+        rank_like_iris(nature.index, [empty], settings(tiny))
     one = replace(nature.typing(), known=nature.known[:1])
-    skipped, typed = rank_like_iris(nature.view, [empty, one], settings(tiny, epochs=1))
+    skipped, typed = rank_like_iris(nature.index, [empty, one], settings(tiny, epochs=1))
     assert "needs examples" in skipped.notes[0] and len(best(typed)) == 8

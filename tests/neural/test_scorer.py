@@ -19,7 +19,7 @@ def undecided(nature, subjects):
 
 def fitted(nature, settings, task=None, share=1.0):
     scorer, lessons = DebertaScorer(settings, share), undecided(nature, nature.known[:, 0])
-    scorer.fit(nature.view, task or nature.taxonomy(), lessons, among(lessons.pairs, nature.known))
+    scorer.fit(nature.index, task or nature.taxonomy(), lessons, among(lessons.pairs, nature.known))
     return scorer
 
 
@@ -42,7 +42,7 @@ def test_the_real_model_learns_what_no_name_tells_and_answers_alike_when_saved(n
         links[:, 1] = [shifted[kind] for kind in links[:, 1]]
     task, questions = nature.taxonomy(), undecided(nature, nature.hidden[:, 0])
     scorer = fitted(nature, Settings(), replace(task, known=np.tile(task.known, (2, 1))))
-    opinions = scorer.score(nature.view, task, questions)
+    opinions = scorer.score(nature.index, task, questions)
     best = opinions.pairs[ranks_within(opinions.pairs[:, 0], opinions.logits) == 0]
     assert among(best, nature.hidden).sum() >= 6
 
@@ -50,7 +50,7 @@ def test_the_real_model_learns_what_no_name_tells_and_answers_alike_when_saved(n
     scorer.save(store, "deberta")
     store.save(tmp_path)
     loaded.load(ModelStore.load(tmp_path), "deberta")
-    assert loaded.score(nature.view, task, questions).logits.tobytes() == opinions.logits.tobytes()
+    assert loaded.score(nature.index, task, questions).logits.tobytes() == opinions.logits.tobytes()
 
 
 def test_relations_share_a_budget_of_steps_and_max_has_none(nature, tiny, steps_taken, monkeypatch):
@@ -69,11 +69,11 @@ def test_the_most_doubtful_questions_are_scored_first(nature, tiny, steps_taken)
     scorer, subjects = fitted(nature, Settings(model=tiny)), nature.hidden[:3, 0]
     confidence = np.array([[0.9, 0.05, 0.02, 0.01], [0.5, 0.4, 0.05, 0.001], [0.999, 0, 0, 0]]).ravel()
     shortlist = Shortlist(undecided(nature, subjects).pairs, confidence)
-    asked = scorer.score(nature.view, nature.taxonomy(), shortlist).pairs[:, 0]
+    asked = scorer.score(nature.index, nature.taxonomy(), shortlist).pairs[:, 0]
     assert asked.tolist() == [subjects[1]] * 3 + [subjects[0]] * 4
     scorer.scored_tokens = 80
-    assert scorer.score(nature.view, nature.taxonomy(), shortlist).pairs[:, 0].tolist() == [subjects[1]] * 3
-    assert not len(scorer.score(nature.view, nature.taxonomy(), Shortlist(as_pairs(), np.zeros(0))).pairs)
+    assert scorer.score(nature.index, nature.taxonomy(), shortlist).pairs[:, 0].tolist() == [subjects[1]] * 3
+    assert not len(scorer.score(nature.index, nature.taxonomy(), Shortlist(as_pairs(), np.zeros(0))).pairs)
 
 
 def test_a_candidate_is_shown_with_its_most_similar_members_but_never_the_question(nature):
@@ -81,7 +81,7 @@ def test_a_candidate_is_shown_with_its_most_similar_members_but_never_the_questi
     pairs = as_pairs(
         [(ids["small rock"], ids["tree"]), (ids["red rock"], ids["rock"]), (ids["rock"], ids["red tree"])]
     )
-    assert PairTexts(nature.view, nature.known)(pairs) == [
+    assert PairTexts(nature.index, nature.known)(pairs) == [
         ("small rock", "tree like small tree, old tree"),
         ("red rock", "rock like old rock, blue rock"),
         ("rock", "red tree"),
@@ -97,5 +97,5 @@ def test_a_rejected_link_is_taught(nature, tiny, steps_taken):
 
 def test_without_a_right_answer_to_learn_from_it_has_no_opinion(nature, tiny):
     scorer, lessons = DebertaScorer(Settings(model=tiny)), undecided(nature, nature.known[:, 0])
-    scorer.fit(nature.view, nature.taxonomy(), lessons, np.zeros(len(lessons.pairs), bool))
-    assert not len(scorer.score(nature.view, nature.taxonomy(), lessons).pairs)
+    scorer.fit(nature.index, nature.taxonomy(), lessons, np.zeros(len(lessons.pairs), bool))
+    assert not len(scorer.score(nature.index, nature.taxonomy(), lessons).pairs)

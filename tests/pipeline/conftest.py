@@ -55,10 +55,10 @@ def zoo(save):
 
 @pytest.fixture(scope="session")
 def merged():
-    """The material, view and tasks of a run, with nothing learned."""
+    """The material, index and tasks of a run, with nothing learned."""
     from types import SimpleNamespace
 
-    from ontokit.graph.view import view_of
+    from ontokit.ontology.index import index_of
     from ontokit.pipeline.inputs import as_list, load_inputs
     from ontokit.pipeline.merging import merge
     from ontokit.pipeline.questions import Questions
@@ -70,17 +70,17 @@ def merged():
         roles = {"main": main, "train": train, "extend": extend, "types": types, "relations": relations}
         sources = {role: as_list(source) for role, source in (roles | {"shapes": None}).items()}
         material = merge(load_inputs(sources, None, None, settings), settings)
-        view = view_of(material.graphs, settings.language)
-        standing = Standing(material, view)
+        index = index_of(material.graphs, settings.language)
+        standing = Standing(material, index)
         tasks = {task.name: task for task in Questions(standing, {}).tasks(settings.tasks)}
         return SimpleNamespace(
             material=material,
             graph=material.graph,
-            view=view,
+            index=index,
             standing=standing,
             tasks=tasks,
             new={name: iri for (_, name), iri in material.adopter.new.items()},
-            names=lambda ids: {view.names[number] for number in ids},
+            names=lambda ids: {index.names[number] for number in ids},
         )
 
     return prepare

@@ -12,7 +12,7 @@ from rdflib.compare import isomorphic
 
 import ontokit
 from ontokit import OK, Outputs, Status
-from ontokit.graph.lists import INPUT_MARKS, names_of
+from ontokit.ontology.lists import INPUT_MARKS, names_of
 
 ZOO = Namespace("https://example.org/zoo#")
 

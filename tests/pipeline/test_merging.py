@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
 import ontokit
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 from ontokit.pipeline.habits import minter_for
 
 ZOO = Namespace("https://example.org/zoo#")

@@ -4,7 +4,7 @@ import pytest
 from rdflib import RDFS, Literal
 
 import ontokit
-from ontokit.graph.vocabulary import OBO
+from ontokit.ontology.vocabulary import OBO
 
 ZOO = """format-version: 1.2
 ontology: zoo

@@ -105,7 +105,7 @@ def test_types_come_from_the_file_and_the_examples(merged, save):
     assert list(run.tasks) == ["type"]
     assert run.names(run.tasks["type"].subjects) == {"Jonathan", "gull"}
     assert run.names(run.tasks["type"].objects) == {"auk", "gull"}
-    assert run.view.names.count("gull") == 2
+    assert run.index.names.count("gull") == 2
 
 
 def test_bare_names_are_terms_when_all_else_is_about_types(merged, save):

@@ -32,7 +32,7 @@ FILES = {
 }
 
 
-def under_the_biggest_class(view, tasks, *_, **__):
+def under_the_biggest_class(index, tasks, *_, **__):
     """Stands in for the learner, which takes minutes on these files and has tests of its own."""
     (task,) = tasks
     parents = task.known[np.isin(task.known[:, 1], task.objects), 1]

@@ -19,15 +19,15 @@ ZOO = Namespace("https://example.org/zoo#")
 
 def settle(run, task, rows, **options):
     """`rows` are (subject, object, confidence); the learned cut is 0.4."""
-    number = run.view.names.index
+    number = run.index.names.index
     shortlist = Shortlist(
         as_pairs([(number(a), number(b)) for a, b, _ in rows]), np.array([r[2] for r in rows])
     )
     ranking = Ranking(run.tasks[task], shortlist, 0.4, "ranker", lambda row: "")
     answers, _ = select(run.standing, [ranking], Settings(**options))
-    run.predictions = Predictions(run.material, run.view, answers).of([run.tasks[task]], None)
+    run.predictions = Predictions(run.material, run.index, answers).of([run.tasks[task]], None)
     assert_answers(run.material, answers, URIRef("urn:run"), {})
-    run.suggestions = suggestions_of(run.view, answers, {})
+    run.suggestions = suggestions_of(run.index, answers, {})
     return {(row.subject_label, row.object_label): str(row.status) for row in run.suggestions}
 
 

@@ -7,9 +7,10 @@ import sys
 STAGES = {"enrichment", "learning", "text", "validation", "review", "evaluation"}
 LAYERS = [
     {"errors", "files", "cache", "progress", "arrays", "cores", "settings"},
-    {"graph"},
+    {"ontology"},
     {"formats", "models"},
     STAGES,
+    {"iris"},
     {"pipeline"},
     {"cli"},
     {"__main__"},

@@ -4,7 +4,7 @@ from rdflib import OWL, RDF, RDFS
 
 import ontokit
 from ontokit.files import shipped
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.vocabulary import OK
 
 
 def test_the_vocabulary_defines_exactly_the_terms_in_use(root):

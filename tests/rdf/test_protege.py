@@ -4,7 +4,7 @@ import pytest
 from rdflib import OWL, RDF, RDFS, XSD, Literal, Namespace
 
 from ontokit.formats.rdf import Syntax, convert_ontology, read_ontology, sniff
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 from tests import owlapi
 from tests.rdf.witness import SAMPLES, WRITTEN
 

@@ -13,7 +13,7 @@ from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.collection import Collection
 
 from ontokit.formats.rdf import carry_over, convert_ontology, read_ontology, sniff, write_ontology
-from ontokit.graph.axioms import Axiom, Form, Link, add_axiom
+from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom
 from tests.rdf.witness import SAMPLES, WRITTEN, canonical, parsed_by_rdflib
 
 EX = Namespace("https://example.org/bakery#")

@@ -3,10 +3,10 @@
 import pytest
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
-from ontokit.graph.axioms import Axiom, Form, Link, add_axiom, add_proposal, confidence_literal
-from ontokit.graph.citations import cite
-from ontokit.graph.records import Citation, Status, Suggestion
-from ontokit.graph.vocabulary import OK, new_graph
+from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom, add_proposal, confidence_literal
+from ontokit.ontology.citations import cite
+from ontokit.ontology.records import Citation, Status, Suggestion
+from ontokit.ontology.vocabulary import OK, new_graph
 
 EX = Namespace("https://example.org/zoo#")
 CLASSES = ["animal", "bird", "mammal", "fish", "plant", "robin", "owl", "bat", "whale", "wing", "sea_grass"]

@@ -8,11 +8,11 @@ from rdflib.compare import isomorphic
 
 import ontokit
 from ontokit.errors import InputError
-from ontokit.graph.axioms import Form, annotated_axioms, unreviewed_links
-from ontokit.graph.citations import citations_of
-from ontokit.graph.records import Decision, Status
-from ontokit.graph.view import view_of
-from ontokit.graph.vocabulary import OBO, OK
+from ontokit.ontology.axioms import Form, annotated_axioms, unreviewed_links
+from ontokit.ontology.citations import citations_of
+from ontokit.ontology.index import index_of
+from ontokit.ontology.records import Decision, Status
+from ontokit.ontology.vocabulary import OBO, OK
 from ontokit.review import apply_decisions, rejected_links, suggestions_in
 
 SUB = RDFS.subClassOf
@@ -42,8 +42,8 @@ def test_an_accepted_guess_keeps_its_confidence_and_becomes_an_example(run):
         (node, OK.reviewed, Literal(True)),
         (OK.reviewed, RDF.type, OWL.AnnotationProperty),
     }
-    view = view_of([run.graph])
-    assert [view.ids[link.subject], view.ids[link.object]] in view.known(SUB).tolist()
+    index = index_of([run.graph])
+    assert [index.ids[link.subject], index.ids[link.object]] in index.known(SUB).tolist()
 
 
 def test_an_accepted_proposal_is_asserted_with_what_was_said_of_it(run):

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from rdflib import RDFS, SKOS, Graph, Literal
 
-from ontokit.graph.citations import add_cited
-from ontokit.graph.records import Citation, Finding, HeldOut, Status, Validation
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.citations import add_cited
+from ontokit.ontology.records import Citation, Finding, HeldOut, Status, Validation
+from ontokit.ontology.vocabulary import OK
 from ontokit.review import apply_decisions, read_decisions, rejected_links, write_report, write_suggestions
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -220,7 +220,7 @@ def test_an_empty_run_says_so(run, show):
 
 WRITE_ALL = """
 import runpy, sys
-from ontokit.graph.records import Validation
+from ontokit.ontology.records import Validation
 from ontokit.review import write_report, write_robot_template
 run = runpy.run_path(sys.argv[1])["Run"]()
 new = set(run.graph.subjects()) & {s.subject for s in run.suggestions}

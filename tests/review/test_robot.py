@@ -4,8 +4,8 @@ import pytest
 from rdflib import OWL, RDFS, SKOS, Literal
 
 from ontokit.errors import OutputError
-from ontokit.graph.records import Decision, Status
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.records import Decision, Status
+from ontokit.ontology.vocabulary import OK
 from ontokit.review import apply_decisions, write_robot_template
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from rdflib import RDFS
 
 import ontokit
-from ontokit.graph.axioms import annotated_axioms, unreviewed_links
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.axioms import annotated_axioms, unreviewed_links
+from ontokit.ontology.vocabulary import OK
 from ontokit.review import rejected_links
 
 HERE = Path(__file__).parent

@@ -9,10 +9,10 @@ import pytest
 from rdflib import OWL, RDF, RDFS, SKOS, Graph
 
 import ontokit
-from ontokit.graph.axioms import Link, annotated_axioms
-from ontokit.graph.citations import citations_of
-from ontokit.graph.records import Citation
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.axioms import Link, annotated_axioms
+from ontokit.ontology.citations import citations_of
+from ontokit.ontology.records import Citation
+from ontokit.ontology.vocabulary import OK
 from tests.text.ledger import ledger
 
 
@@ -89,7 +89,7 @@ def test_protege_reads_it_as_owl_2_dl(prose, owlapi_findings):
 def test_extraction_does_not_depend_on_the_hash_seed(root):
     script = (
         "from tests.text.ledger import ledger; from ontokit import read; from ontokit.text import extract;"
-        "from ontokit.graph.lists import documents;"
+        "from ontokit.ontology.lists import documents;"
         "print(ascii([extract(documents(read('examples/prose'))), extract(*ledger()[:2])]))"
     )
     outputs = {

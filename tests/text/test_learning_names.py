@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ontokit.graph.lists import Document
-from ontokit.graph.names import Kind
+from ontokit.ontology.lists import Document
+from ontokit.ontology.names import Kind
 from ontokit.text import Known, extract
 from tests.text.ledger import ledger
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from ontokit.graph.lists import Document
 from ontokit.models.llm import open_llm
+from ontokit.ontology.lists import Document
 from ontokit.settings import LlmSettings
 from ontokit.text import Known, extract
 from tests.llm.local_server import Reply, completion, local_server

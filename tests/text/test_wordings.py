@@ -2,7 +2,7 @@
 
 import pytest
 
-from ontokit.graph.names import Kind
+from ontokit.ontology.names import Kind
 from ontokit.text import Known
 
 STATED = {

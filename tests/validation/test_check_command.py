@@ -8,7 +8,7 @@ import psutil
 import pytest
 from rdflib import RDFS, Namespace
 
-from ontokit.graph.axioms import Axiom, Link
+from ontokit.ontology.axioms import Axiom, Link
 from ontokit.validation import Candidate, guard
 
 ZOO = Namespace("https://example.org/zoo#")

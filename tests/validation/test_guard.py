@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 
-from ontokit.graph.axioms import Axiom, Form, Link, add_axiom
+from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom
 from ontokit.validation import Candidate, check, guard
 from ontokit.validation import told as told_module
 from ontokit.validation.facts import Fact

@@ -3,8 +3,8 @@ from rdflib import OWL, PROV, RDF, RDFS, SH, Graph, Namespace
 
 from ontokit.errors import InputError
 from ontokit.files import shipped
-from ontokit.graph.axioms import Axiom, Link, add_axiom
-from ontokit.graph.names import local_name
+from ontokit.ontology.axioms import Axiom, Link, add_axiom
+from ontokit.ontology.names import local_name
 from ontokit.validation import check, check_learned, guard, read_shapes
 
 ZOO = Namespace("https://example.org/zoo#")

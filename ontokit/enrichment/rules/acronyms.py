@@ -4,17 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ontokit.graph.acronyms import ACRONYM, abbreviates
-from ontokit.graph.names import words
-from ontokit.graph.view import View
+from ontokit.ontology.acronyms import ACRONYM, abbreviates
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.names import words
 
 _BRACKETED = re.compile(rf" \(({ACRONYM})\)")
 
 
-def acronyms_in(view: View) -> Iterator[tuple[str, str]]:
+def acronyms_in(index: OntologyIndex) -> Iterator[tuple[str, str]]:
     """Each acronym with its expansion. Initials alone are no evidence, and two expansions cancel out."""
     expansions: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, definition, synonyms in zip(view.names, view.definitions, view.synonyms, strict=True):
+    for name, definition, synonyms in zip(index.names, index.definitions, index.synonyms, strict=True):
         found = [*_bracketed(name), *_bracketed(definition)]
         found += [pair for other in synonyms for pair in ((name, other), (other, name)) if abbreviates(*pair)]
         for acronym, expansion in found:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ontokit.graph.spelling import folded
+from ontokit.ontology.spelling import folded
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Past this, a formula has isomers that the database may not list.

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ontokit.graph.spelling import folded
+from ontokit.ontology.spelling import folded
 
 _LONGEST_PHRASE = 10  # words
 _REPEAT = re.compile(r"\b([^()]{2,80}) \(\1\)", re.IGNORECASE)  # "FCS (FCS)"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ontokit.graph.spelling import folded
 from ontokit.models.wordnet import wordnet
+from ontokit.ontology.spelling import folded
 
 _WORD = r"[^\W\d_]{3,}"
 _CASE_COUNTS = re.compile(r"\b(polish|turkey|china|march|may|august|mercury|earth|calorie)\b", re.IGNORECASE)

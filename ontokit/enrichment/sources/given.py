@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ontokit.enrichment.senses import Sense, Senses
-from ontokit.graph.spelling import folded
+from ontokit.ontology.spelling import folded
 
 
 class GivenDefinitions:

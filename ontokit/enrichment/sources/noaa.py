@@ -7,7 +7,7 @@ from dataclasses import replace
 from ontokit.enrichment.senses import Senses
 from ontokit.enrichment.sentences import without_markup
 from ontokit.enrichment.sources.web import WebSource
-from ontokit.graph.spelling import folded
+from ontokit.ontology.spelling import folded
 
 _WHOLE = "glossary"
 

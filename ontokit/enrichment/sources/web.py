@@ -11,8 +11,8 @@ from urllib.parse import quote
 from ontokit import __version__
 from ontokit.cache import DiskCache
 from ontokit.enrichment.senses import Sense, Senses
-from ontokit.graph.spelling import folded
 from ontokit.models.remote import ATTEMPTS, pause_after
+from ontokit.ontology.spelling import folded
 from ontokit.progress import say, track
 from ontokit.settings import EnrichmentSettings
 

@@ -7,7 +7,7 @@ from ontokit.enrichment.senses import Senses
 from ontokit.enrichment.sentences import defining_sentence
 from ontokit.enrichment.sources.web import ServiceError
 from ontokit.enrichment.sources.wikimedia import WikimediaSource
-from ontokit.graph.names import words
+from ontokit.ontology.names import words
 
 _QUERY = {
     "action": "query",

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ontokit.enrichment.senses import Sense, Senses
 from ontokit.errors import InputError
-from ontokit.graph.spelling import folded
 from ontokit.models.wordnet import wordnet
+from ontokit.ontology.spelling import folded
 from ontokit.settings import EnrichmentSettings
 
 _DEBIAN = "/usr/share/wordnet"

@@ -17,7 +17,7 @@ from ontokit.formats.rdf.catalog import CATALOG_NAME, Catalog, local_file
 from ontokit.formats.rdf.reading import add_document, files_of, read_document
 from ontokit.formats.rdf.syntax import READ_EXTENSIONS, sample, sniff
 from ontokit.formats.rdf.terms import DEFAULT_BASE, TYPE, Document, Memo, collector_paused
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.vocabulary import new_graph
 
 _IMPORTS, _VERSION, _ONTOLOGY = f"<{OWL.imports}", f"<{OWL.versionIRI}", f"<{OWL.Ontology}"
 _WORD = re.compile(r"[^\W_]+")

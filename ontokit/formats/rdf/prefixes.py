@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 
 from ontokit.formats.rdf.terms import CORE_PREFIXES, USABLE_IRI, Document, Term, literal_parts
-from ontokit.graph.names import namespace_of
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL, OK
+from ontokit.ontology.names import namespace_of
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL, OK
 
 # Declared where they are used and the graph has no prefix of its own for them.
 _CUSTOMARY = {

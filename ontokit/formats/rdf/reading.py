@@ -18,8 +18,8 @@ from ontokit.formats.rdf.rdf_parser import parse_rdf
 from ontokit.formats.rdf.syntax import Syntax, sniff
 from ontokit.formats.rdf.terms import Document, Memo, Term, collector_paused, literal_parts
 from ontokit.formats.source import decoded
-from ontokit.graph.prefixes import bind_prefixes
-from ontokit.graph.vocabulary import new_graph
+from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.ontology.vocabulary import new_graph
 
 # An attribute of the Graph object, not a triple, so that no path is ever written out.
 _FILES = "_ontokit_files"

@@ -16,7 +16,7 @@ from ontokit.formats.rdf.syntax import EXTENSIONS, UNWRITTEN_EXTENSIONS, Syntax
 from ontokit.formats.rdf.terms import USABLE_IRI, Document, Memo, Term, collector_paused, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
-from ontokit.graph.names import namespace_of
+from ontokit.ontology.names import namespace_of
 
 _WRITERS = {
     Syntax.RDF_XML: rdf_xml,

@@ -11,9 +11,9 @@ from string import Template
 from rdflib import Graph, URIRef
 
 from ontokit.files import PathLike, atomic
-from ontokit.graph.axioms import Link
-from ontokit.graph.citations import citations_of
-from ontokit.graph.records import Citation, HeldOut, Suggestion, Validation
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.citations import citations_of
+from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
 from ontokit.review.report.data import checks_data, curve_data, ontology_data, title_of
 
 # One script in the page, so later files use what earlier ones define.

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
 
-from ontokit.graph.axioms import Link
-from ontokit.graph.exact_text import writable
-from ontokit.graph.labels import Labels
-from ontokit.graph.names import local_name
-from ontokit.graph.records import Citation, HeldOut, Suggestion, Validation
-from ontokit.graph.view import View, view_of
-from ontokit.graph.vocabulary import HIERARCHIES, SYMMETRIC
+from ontokit.ontology.axioms import Link
+from ontokit.ontology.exact_text import writable
+from ontokit.ontology.index import OntologyIndex, index_of
+from ontokit.ontology.labels import Labels
+from ontokit.ontology.names import local_name
+from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
+from ontokit.ontology.vocabulary import HIERARCHIES, SYMMETRIC
 from ontokit.review.curies import shorten
 from ontokit.review.marks import is_reviewed, learned_axioms
 from ontokit.review.table import COLUMNS, confidence_cell
@@ -47,9 +47,9 @@ def ontology_data(
     citations: Citations,
     language: str,
 ) -> Json:
-    view = view_of(graphs, language)
-    entities = _entities(view, new_entities, citations)
-    ids = dict(view.ids)
+    index = index_of(graphs, language)
+    entities = _entities(index, new_entities, citations)
+    ids = dict(index.ids)
     for s in suggestions:
         for iri, label in ((s.subject, s.subject_label), (s.object, s.object_label)):
             if iri not in ids:
@@ -61,7 +61,7 @@ def ontology_data(
     return {
         "columns": COLUMNS,
         "entities": entities,
-        "predicates": _predicates(predicates, graphs, view, language),
+        "predicates": _predicates(predicates, graphs, index, language),
         "suggestions": [
             [
                 ids[s.subject],
@@ -78,22 +78,22 @@ def ontology_data(
     }
 
 
-def _entities(view: View, new_entities: set[URIRef], citations: Citations) -> list[Json]:
-    if new_entities.issuperset(iri for iri in view.iris if iri != PROV.Activity):
+def _entities(index: OntologyIndex, new_entities: set[URIRef], citations: Citations) -> list[Json]:
+    if new_entities.issuperset(iri for iri in index.iris if iri != PROV.Activity):
         new_entities = set()  # a mark on every name would say nothing
     entities = []
-    for number, iri in enumerate(view.iris):
+    for number, iri in enumerate(index.iris):
         optional = {
-            "definition": view.definitions[number],
-            "synonyms": view.synonyms[number],
-            "individual": not view.is_class[number],
-            "deprecated": bool(view.is_deprecated[number]),
+            "definition": index.definitions[number],
+            "synonyms": index.synonyms[number],
+            "individual": not index.is_class[number],
+            "deprecated": bool(index.is_deprecated[number]),
             "new": iri in new_entities,
             "provenance": iri == PROV.Activity,  # declared only to describe the run
             "citations": _cited(citations, iri),
         }
         present = {key: value for key, value in optional.items() if value}
-        entities.append({"iri": str(iri), "name": view.names[number], **present})
+        entities.append({"iri": str(iri), "name": index.names[number], **present})
     return entities
 
 
@@ -101,10 +101,12 @@ def _cited(citations: Citations, key: Link | URIRef) -> list[tuple[str, str]]:
     return [(citation.document, citation.sentence) for citation in citations.get(key, ())]
 
 
-def _predicates(predicates: list[URIRef], graphs: Sequence[Graph], view: View, language: str) -> list[Json]:
+def _predicates(
+    predicates: list[URIRef], graphs: Sequence[Graph], index: OntologyIndex, language: str
+) -> list[Json]:
     labels = Labels(graphs, language) if set(predicates) - set(_PHRASES) else None
     origins = {
-        (link.predicate, view.ids.get(link.subject), view.ids.get(link.object)): (
+        (link.predicate, index.ids.get(link.subject), index.ids.get(link.object)): (
             "reviewed" if is_reviewed(graph, node) else "learned"
         )
         for graph in graphs
@@ -117,7 +119,7 @@ def _predicates(predicates: list[URIRef], graphs: Sequence[Graph], view: View, l
             "symmetric": predicate in SYMMETRIC,
             "links": [
                 [subject, target, origins.get((predicate, subject, target), "given")]
-                for subject, target in view.stated(predicate).tolist()
+                for subject, target in index.stated(predicate).tolist()
             ],
         }
         for predicate in predicates

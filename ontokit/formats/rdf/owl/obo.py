@@ -23,7 +23,7 @@ from ontokit.formats.rdf.owl.obo_names import Names, unescaped
 from ontokit.formats.rdf.owl.obo_tidy import tidy
 from ontokit.formats.rdf.owl.structure import Construct, Ontology, Part, construct, fault
 from ontokit.formats.rdf.terms import XSD, Term
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 
 _KINDS = {"Term": "Class", "Typedef": "ObjectProperty", "Instance": "NamedIndividual"}
 _TRAITS = ("transitive", "reflexive", "symmetric", "asymmetric", "functional", "inverse_functional")

@@ -5,7 +5,7 @@ from typing import Any
 from ontokit.formats.rdf.owl.obo_names import Names, unescaped
 from ontokit.formats.rdf.owl.structure import Construct, construct
 from ontokit.formats.rdf.terms import OWL, RDF, RDFS, XSD, Term
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 
 # Every other tag is the oboInOwl property of the same name.
 _PROPERTIES = {

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ontokit.formats.rdf.owl.structure import Construct, construct
 from ontokit.formats.rdf.terms import CORE_PREFIXES, Term, iri_term
-from ontokit.graph.vocabulary import OBO, OBO_IN_OWL
+from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
 
 
 def unescaped(identifier: Any) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from ontokit.graph.vocabulary import OBO_IN_OWL
+from ontokit.ontology.vocabulary import OBO_IN_OWL
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _QUALIFIERS = rf'\{{(?:\s*[^\s={{}}]+\s*=\s*(?:{_QUOTED}|[^\s",}}]+)\s*,?)+\}}'

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ontokit.graph.names import spaced
+from ontokit.ontology.names import spaced
 
 _MEGA_UNIT = re.compile("M(mol|bar|rad|cal|kat|ohm)")  # in lower case, a billion times less
 _SMALL_WORDS = {"Of", "To", "By", "On", "Or", "An", "OF", "TO"}

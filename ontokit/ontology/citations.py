@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from rdflib import OWL, Graph, Literal, URIRef
 
-from ontokit.graph.axioms import Link, annotate, annotated_axioms
-from ontokit.graph.records import Citation
-from ontokit.graph.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.axioms import Link, annotate, annotated_axioms
+from ontokit.ontology.records import Citation
+from ontokit.ontology.vocabulary import OK, declare_annotation_property
 
 
 def cite(citation: Citation) -> list[tuple[URIRef, Literal]]:

@@ -7,8 +7,8 @@ from typing import Any
 from rdflib import XSD, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Triple
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.axioms import Triple
+from ontokit.ontology.vocabulary import OK
 
 RowId = str | int
 

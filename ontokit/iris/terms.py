@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
-from ontokit.learning.iris.job import Job, spread
-from ontokit.learning.iris.sampling import development_split
+from ontokit.iris.job import Job, spread
+from ontokit.iris.sampling import development_split
 from ontokit.learning.task import Task
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device
@@ -21,7 +21,7 @@ class TypingJob(Job):
     highest_threshold = 0.5
 
     def prepare(self) -> None:
-        task, names = self.tasks[0], self.view.names
+        task, names = self.tasks[0], self.index.names
         self.card = replace(self.card, types=tuple(sorted({names[kind] for kind in task.known[:, 1]})))
         columns = {name: column for column, name in enumerate(self.card.types)}
         types_of = defaultdict(set)
@@ -57,13 +57,13 @@ class TypingJob(Job):
 
     def texts_to_score(self) -> tuple[int, list[str]]:
         terms = self.tasks[0].subjects
-        return len(terms), [self._text(self.view.names[term], term) for term in spread(terms)]
+        return len(terms), [self._text(self.index.names[term], term) for term in spread(terms)]
 
     def candidates_each(self, task: Task) -> int:
         return len(self.card.types)
 
     def score(self, classifier: Classifier, task: Task, subjects: Ids) -> tuple[Pairs, Floats]:
-        names = self.view.names
+        names = self.index.names
         columns = {name: column for column, name in enumerate(self.card.types)}
         kinds = [kind for kind in task.objects.tolist() if names[kind] in columns]
         logits = classifier.logits(classifier.tokens([self._text(names[term], term) for term in subjects]))
@@ -72,7 +72,7 @@ class TypingJob(Job):
 
     def _spellings(self, term: int) -> list[str]:
         variants = self.tasks[0].variants.get(term, ()) if self.iris.augment else ()
-        return list(dict.fromkeys([self.view.names[term], *variants]))
+        return list(dict.fromkeys([self.index.names[term], *variants]))
 
     def _text(self, spelling: str, term: int) -> str:
         return f"[TERM] {self.defined(spelling, term)}" if self.card.definitions else spelling

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.vocabulary import OK, declare_annotation_property
 
 Triple = tuple[Node, Node, Node]
 Annotations = Iterable[tuple[URIRef, Node]]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from rdflib import Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.names import local_name, spaced
-from ontokit.graph.vocabulary import LABELS
+from ontokit.ontology.names import local_name, spaced
+from ontokit.ontology.vocabulary import LABELS
 
 
 def texts(graphs: Iterable[Graph], properties: Iterable[URIRef], language: str) -> dict[Node, list[str]]:

@@ -10,9 +10,9 @@ from rdflib import OWL, RDF, RDFS, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.arrays import Flags, Pairs, as_pairs, unique_pairs
-from ontokit.graph.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
-from ontokit.graph.labels import Labels, texts
-from ontokit.graph.vocabulary import (
+from ontokit.ontology.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
+from ontokit.ontology.labels import Labels, texts
+from ontokit.ontology.vocabulary import (
     BETWEEN_CLASSES,
     CLASS_TYPES,
     DEFINITIONS,
@@ -25,7 +25,7 @@ from ontokit.graph.vocabulary import (
 
 
 @dataclass
-class View:
+class OntologyIndex:
     """Classes (SKOS concepts among them) and individuals, numbered in the order of their names."""
 
     iris: list[URIRef]
@@ -36,7 +36,7 @@ class View:
     is_individual: Flags
     is_deprecated: Flags
     links: dict[URIRef, Pairs] = field(default_factory=dict)  # by predicate: given or reviewed
-    guesses: dict[URIRef, Pairs] = field(default_factory=dict)  # an earlier run's, unreviewed
+    unreviewed: dict[URIRef, Pairs] = field(default_factory=dict)  # an earlier run's, unreviewed
     forms: dict[URIRef, set[Form]] = field(default_factory=dict)  # how the ontology spells each predicate
 
     @cached_property
@@ -47,10 +47,10 @@ class View:
         return self.links.get(predicate, as_pairs())
 
     def stated(self, predicate: URIRef) -> Pairs:
-        return unique_pairs(self.known(predicate), self.guesses.get(predicate, as_pairs()))
+        return unique_pairs(self.known(predicate), self.unreviewed.get(predicate, as_pairs()))
 
 
-def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
+def index_of(graphs: Sequence[Graph], language: str = "en") -> OntologyIndex:
     """Index the union of `graphs`."""
     classes = {node for graph in graphs for node in _classes(graph) if _is_named(node)}
     individuals = {node for graph in graphs for node in _individuals(graph, classes) if _is_named(node)}
@@ -63,7 +63,7 @@ def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
     definitions = texts(graphs, DEFINITIONS, language)
     synonyms = texts(graphs, EXACT_SYNONYMS, language)
     deprecated = deprecated_in(graphs)
-    view = View(
+    index = OntologyIndex(
         iris=iris,
         names=[labels[iri] for iri in iris],
         definitions=[definitions.get(iri, [""])[0] for iri in iris],
@@ -72,12 +72,12 @@ def view_of(graphs: Sequence[Graph], language: str = "en") -> View:
         is_individual=np.array([iri in individuals for iri in iris], dtype=bool),
         is_deprecated=np.array([iri in deprecated for iri in iris], dtype=bool),
     )
-    _index_links(view, graphs)
-    return view
+    _index_links(index, graphs)
+    return index
 
 
-def _index_links(view: View, graphs: Sequence[Graph]) -> None:
-    ids = view.ids
+def _index_links(index: OntologyIndex, graphs: Sequence[Graph]) -> None:
+    ids = index.ids
     unreviewed = set().union(*map(unreviewed_links, graphs))
     links: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
     guesses: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
@@ -86,9 +86,11 @@ def _index_links(view: View, graphs: Sequence[Graph]) -> None:
             if link.subject in ids and link.object in ids and link.predicate not in OK:
                 pair = (ids[link.subject], ids[link.object])
                 (guesses if link in unreviewed else links)[link.predicate].append(pair)
-                view.forms.setdefault(link.predicate, set()).add(form)
-    view.links = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(links.items())}
-    view.guesses = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(guesses.items())}
+                index.forms.setdefault(link.predicate, set()).add(form)
+    index.links = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(links.items())}
+    index.unreviewed = {
+        predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(guesses.items())
+    }
 
 
 def _axioms(graph: Graph) -> Iterator[Axiom]:

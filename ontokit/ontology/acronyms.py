@@ -2,7 +2,7 @@
 
 import re
 
-from ontokit.graph.names import words
+from ontokit.ontology.names import words
 
 ACRONYM = r"[A-Z][A-Za-z0-9]{,6}[A-Z]"
 _SMALL_WORDS = {"of", "and", "for", "the", "in", "on", "to"}

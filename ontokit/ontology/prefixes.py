@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rdflib import Graph, URIRef
 
-from ontokit.graph.vocabulary import OBO
+from ontokit.ontology.vocabulary import OBO
 
 
 def bind_prefixes(graph: Graph, prefixes: Iterable[tuple[str, str]]) -> None:

@@ -12,9 +12,7 @@ from torch import Tensor
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs, ranks_within
 from ontokit.files import cache_folder
-from ontokit.graph.records import HeldOut
-from ontokit.graph.view import View
-from ontokit.learning.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
+from ontokit.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
 from ontokit.learning.shortlists import shortlist_of
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Ranking, Shortlist, Task
@@ -22,6 +20,8 @@ from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import train
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.records import HeldOut
 from ontokit.progress import say, track
 from ontokit.settings import Settings
 
@@ -48,8 +48,10 @@ class Job(ABC):
 
     highest_threshold: float
 
-    def __init__(self, view: View, tasks: list[Task], settings: Settings, store: ModelStore) -> None:
-        self.view, self.tasks, self.settings, self.store = view, tasks, settings, store
+    def __init__(
+        self, index: OntologyIndex, tasks: list[Task], settings: Settings, store: ModelStore
+    ) -> None:
+        self.index, self.tasks, self.settings, self.store = index, tasks, settings, store
         self.iris, self.kind = settings.iris, tasks[0].kind
         self.random = np.random.default_rng(settings.seed)
         self.lessons: list[str] = []
@@ -60,7 +62,7 @@ class Job(ABC):
             with store.reading(self._part):
                 self.card = Card(**store.json(self._part))
         else:
-            defined = self.iris.definitions and any(view.definitions)
+            defined = self.iris.definitions and any(index.definitions)
             max_length = self.iris.max_length or (512 if defined else 128)
             neighbours = self.iris.neighbours if self.iris.filter else None
             self.card = Card(settings.checkpoint, defined, max_length, neighbours)
@@ -89,7 +91,7 @@ class Job(ABC):
 
     def defined(self, name: str, entity: int) -> str:
         # Clipped, so that a long definition cannot push the other name out of the text.
-        words = self.view.definitions[entity].split()[: self.card.max_length // 4]
+        words = self.index.definitions[entity].split()[: self.card.max_length // 4]
         return f"{name} [DEF] {' '.join(words)}" if self.card.definitions and words else name
 
     def expected_cost(self) -> str:
@@ -163,7 +165,7 @@ class Job(ABC):
 
     def _rank(self, classifier: Classifier, task: Task) -> Ranking:
         asked = (task.name, task.symmetric, task.subjects, task.objects, task.known, task.rejected)
-        texts = (self.view.names, self.view.definitions, self.settings.embedder)
+        texts = (self.index.names, self.index.definitions, self.settings.embedder)
         checkpoint = self._checkpoint(*asked, *texts, *classifier.changes().values())
         done, pairs = 0, [as_pairs()]
         confidences: list[Floats] = [np.zeros(0)]

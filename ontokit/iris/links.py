@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
-from ontokit.learning.iris.job import Job, spread
-from ontokit.learning.iris.sampling import ancestors_of, development_split, draw
+from ontokit.iris.job import Job, spread
+from ontokit.iris.sampling import ancestors_of, development_split, draw
 from ontokit.learning.task import Task
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device
@@ -87,7 +87,7 @@ class LinkJob(Job):
         if not count or len(objects) <= count:
             return dict.fromkeys(subjects.tolist(), objects)
         embed = Embedder(self.settings.embedder)
-        vectors = [embed([self.view.names[entity] for entity in ids]) for ids in (subjects, objects)]
+        vectors = [embed([self.index.names[entity] for entity in ids]) for ids in (subjects, objects)]
         rows = nearest(vectors[0], vectors[1], count + 1)[1]
         return {
             subject: objects[near[(near >= 0) & (objects[near] != subject)]][:count]
@@ -122,7 +122,7 @@ class LinkJob(Job):
         return (target, number, subject) if self.tasks[number].symmetric and target < subject else triple
 
     def _text(self, subject: int, task: Task, target: int) -> str:
-        first, second = (self.defined(self.view.names[entity], entity) for entity in (subject, target))
+        first, second = (self.defined(self.index.names[entity], entity) for entity in (subject, target))
         if self.kind == "taxonomy":
             return f"[CHILD] {first} [PARENT] {second}"
         return f"[HEAD] {first} [RELATION] {task.name} [TAIL] {second}"

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from rdflib import URIRef
 
-from ontokit.graph.axioms import Link
+from ontokit.ontology.axioms import Link
 
 
 class Status(StrEnum):

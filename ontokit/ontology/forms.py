@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rdflib import OWL, RDF, SKOS, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.axioms import Axiom, Form, Link
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import BETWEEN_CLASSES, CLASS_TYPES, INDIVIDUAL_TYPES, is_reserved
+from ontokit.ontology.axioms import Axiom, Form, Link
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import BETWEEN_CLASSES, CLASS_TYPES, INDIVIDUAL_TYPES, is_reserved
 
 _TYPE = RDF.type
 _RELATION_TYPES = {OWL.ObjectProperty, OWL.AnnotationProperty, RDF.Property}

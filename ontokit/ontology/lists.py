@@ -6,10 +6,10 @@ from typing import NamedTuple
 from rdflib import DCTERMS, OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.graph.exact_text import ExactTexts, recorded
-from ontokit.graph.modelling import Modelling, Relation, relation_named
-from ontokit.graph.names import Kind
-from ontokit.graph.vocabulary import OK
+from ontokit.ontology.exact_text import ExactTexts, recorded
+from ontokit.ontology.modelling import Modelling, Relation, relation_named
+from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import OK
 
 # What is true of an input only, and has no place in a learned ontology.
 INPUT_MARKS = (

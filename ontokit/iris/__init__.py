@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ontokit.errors import InputError
-from ontokit.graph.view import View
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Ranking, Task
+from ontokit.ontology.index import OntologyIndex
 from ontokit.progress import say
 from ontokit.settings import Settings
 
 if TYPE_CHECKING:
-    from ontokit.learning.iris.job import Job
+    from ontokit.iris.job import Job
 
 
 def rank_like_iris(
-    view: View, tasks: Sequence[Task], settings: Settings, store: ModelStore | None = None
+    index: OntologyIndex, tasks: Sequence[Task], settings: Settings, store: ModelStore | None = None
 ) -> list[Ranking]:
     """Train one classifier for each kind of task, or take it from `store` if the settings load a model."""
     store = store or ModelStore("iris")
@@ -30,9 +30,9 @@ def rank_like_iris(
             f"for {' or '.join(kinds)}",
             "Give examples with --train, or leave out --recipe iris: the default recipe needs none.",
         )
-    from ontokit.learning.iris.job import unanswered
+    from ontokit.iris.job import unanswered
 
-    jobs = [_job(view, [task for task in tasks if task.kind == kind], settings, store) for kind in learnable]
+    jobs = [_job(index, [task for task in tasks if task.kind == kind], settings, store) for kind in learnable]
     for job in jobs:
         say(job.expected_cost())
     rankings = {id(ranking.task): ranking for job in jobs for ranking in job.run()}
@@ -41,8 +41,8 @@ def rank_like_iris(
     return [rankings.get(id(task)) or unanswered(task) for task in tasks]
 
 
-def _job(view: View, tasks: list[Task], settings: Settings, store: ModelStore) -> "Job":
-    from ontokit.learning.iris.links import LinkJob
-    from ontokit.learning.iris.terms import TypingJob
+def _job(index: OntologyIndex, tasks: list[Task], settings: Settings, store: ModelStore) -> "Job":
+    from ontokit.iris.links import LinkJob
+    from ontokit.iris.terms import TypingJob
 
-    return (TypingJob if tasks[0].kind == "types" else LinkJob)(view, tasks, settings, store)
+    return (TypingJob if tasks[0].kind == "types" else LinkJob)(index, tasks, settings, store)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rdflib import URIRef
 
-from ontokit.graph.names import Kind, mint, squeezed
-from ontokit.graph.vocabulary import ANNOTATION_RELATIONS, LOGICAL_RELATIONS
+from ontokit.ontology.names import Kind, mint, squeezed
+from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, LOGICAL_RELATIONS
 
 
 class Modelling(StrEnum):

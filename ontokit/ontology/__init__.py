@@ -1,0 +1,1 @@
+"""Names, axioms and an indexed index of an rdflib graph: what every stage shares."""
