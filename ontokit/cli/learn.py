@@ -59,6 +59,8 @@ def _setting(*flags: str, text: str, **more: Any) -> Any:
 @_file("--robot-template", metavar="FILE.tsv", text="The additions as a ROBOT template.")
 @_file("--shapes", multiple=True, text="Your own SHACL shapes. Repeatable.")
 @_setting("--base-iri", metavar="IRI", text="What new IRIs start with.  [default: the ontology's own]")
+@_setting("--id-range", metavar="OWNER|LOW-HIGH", text="Where new ids' numbers come from.")
+@_setting("--creator", metavar="IRI", text="Stamped on new entities, in the ontology's own way.")
 @click.option("--language", metavar="TAG", help="Of the labels to read and write.  [default: the ontology's]")
 @_setting("--model", metavar="NAME_OR_DIR", text="The DeBERTa checkpoint.  [default: by effort]")
 @_setting("--embedder", metavar="NAME_OR_DIR", text="A sentence-transformers model.")

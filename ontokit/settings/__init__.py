@@ -21,6 +21,7 @@ SMALL_DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 LARGE_DEBERTA = "microsoft/deberta-v3-large"
 
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]+')
 _SEEDS = range(2**31)
 
 
@@ -36,6 +37,9 @@ class Settings:
     load_model: PathLike | None = None
     language: str = "en"
     base_iri: str | None = None
+    # These name a person, so they stay out of logs and of the run's provenance.
+    id_range: str | None = field(default=None, repr=False)  # an owner's name, or LOW-HIGH
+    creator: str | None = field(default=None, repr=False)  # an IRI, stamped on new entities
     seed: int = 0
     reasoner_timeout: float = 120.0
     enrichment: EnrichmentSettings = field(default_factory=EnrichmentSettings)
@@ -63,6 +67,10 @@ class Settings:
             raise InputError(f"--seed is {self.seed}", f"Give a whole number from 0 to {_SEEDS[-1]}.")
         if not _LANGUAGE_TAG.fullmatch(self.language):
             raise InputError(f"--language is {self.language!r}", "Give a language tag, such as en or pt-BR.")
+        if self.id_range is not None and not (isinstance(self.id_range, str) and self.id_range.strip()):
+            raise InputError(f"--id-range is {self.id_range!r}", "Give an owner's name, or LOW-HIGH.")
+        if self.creator is not None and not _IRI.fullmatch(str(self.creator)):
+            raise InputError(f"--creator is {self.creator!r}", "Give an IRI, such as your ORCID's address.")
 
     @property
     def checkpoint(self) -> str:
@@ -83,6 +91,8 @@ class Options(TypedDict, total=False):
     load_model: PathLike | None
     language: str
     base_iri: str | None
+    id_range: str | None
+    creator: str | None
     seed: int
     reasoner_timeout: float
     enrichment: EnrichmentSettings
