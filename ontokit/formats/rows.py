@@ -1,11 +1,18 @@
-"""Names, rows and documents: what lies between a list file and a graph."""
+"""Names, rows and documents, as they were given: what lies between a list file and an ontology.
+
+Rows refer to an entity by its *name*, which identifies it within the dataset. The name is also its label,
+unless `Details.label` says otherwise: that is how two entities can have one label.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ontokit.formats.source import Place
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind
+
+Entity = tuple[Kind, str]  # a class and a term may share a name
 
 
 class TermRow(NamedTuple):
@@ -32,31 +39,64 @@ class DocumentRow(NamedTuple):
     id: RowId | None = None
 
 
-# Values of `Lists.layout`, besides the keys of an all-in-one object and the files of a challenge folder.
+@dataclass
+class Details:
+    """What rows say of an entity besides its links, definitions and exact synonyms."""
+
+    label: str | None = None  # where it is not the name
+    iri: str | None = None  # the IRI, CURIE or OBO id that it must have
+    is_reference: bool = False  # the name is an id, which must lead to an entity and is never a label
+    definition_sources: list[str] = field(default_factory=list)  # such as PMID:123
+    scoped_synonyms: list[tuple[str, str]] = field(default_factory=list)  # "broad"/"narrow"/"related", text
+    namespace: str | None = None
+    creators: list[str] = field(default_factory=list)
+    columns: dict[str, list[str]] = field(default_factory=dict)  # other cells by header, such as "part of"
+
+    def update(self, other: "Details") -> None:
+        self.label = self.label or other.label
+        self.iri = self.iri or other.iri
+        self.is_reference |= other.is_reference
+        self.definition_sources += other.definition_sources
+        self.scoped_synonyms += other.scoped_synonyms
+        self.namespace = self.namespace or other.namespace
+        self.creators += other.creators
+        for header, cells in other.columns.items():
+            self.columns.setdefault(header, []).extend(cells)
+
+
+# Values of `Dataset.layout`, besides the keys of an all-in-one object and the files of a challenge folder.
 PLAIN_LIST = "plain list"
 NAME_ARRAY = "array of names"
 TERMS_AS_NAMES = "terms as names"
 
 
 @dataclass
-class Lists:
+class Dataset:
+    """The rows of one or more lists, tables or documents."""
+
     terms: list[TermRow] = field(default_factory=list)
     classes: list[ClassRow] = field(default_factory=list)
     links: list[LinkRow] = field(default_factory=list)
     documents: list[DocumentRow] = field(default_factory=list)
     relation_names: list[str] = field(default_factory=list)
     modelling: dict[str, Modelling] = field(default_factory=dict)
-    definitions: dict[tuple[Kind, str], list[str]] = field(default_factory=dict)
-    synonyms: dict[tuple[Kind, str], list[str]] = field(default_factory=dict)
+    definitions: dict[Entity, list[str]] = field(default_factory=dict)
+    synonyms: dict[Entity, list[str]] = field(default_factory=dict)  # the exact ones
+    details: dict[Entity, Details] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)  # where each name first stands, for messages
     layout: set[str] = field(default_factory=set)  # the shape of the files, to write them alike
-    train: "Lists | None" = None  # a challenge folder's train/
+    train: "Dataset | None" = None  # a challenge folder's train/
 
-    def training(self) -> "Lists":
+    def training(self) -> "Dataset":
         if self.train is None:
-            self.train = Lists()
+            self.train = Dataset()
         return self.train
 
-    def extend(self, other: "Lists") -> None:
+    def describe(self, kind: Kind, name: str) -> Details:
+        """The details of an entity, to be filled in."""
+        return self.details.setdefault((kind, name), Details())
+
+    def extend(self, other: "Dataset") -> None:
         self.terms += other.terms
         self.classes += other.classes
         self.links += other.links
@@ -66,8 +106,12 @@ class Lists:
         for mine, theirs in ((self.definitions, other.definitions), (self.synonyms, other.synonyms)):
             for entity, texts in theirs.items():
                 mine.setdefault(entity, []).extend(texts)
+        for entity, details in other.details.items():
+            self.describe(*entity).update(details)
+        for name, place in other.places.items():
+            self.places.setdefault(name, place)
 
-    def halves(self) -> list["Lists"]:
+    def halves(self) -> list["Dataset"]:
         return [self] if self.train is None else [self, self.train]
 
     def size(self) -> int:
@@ -76,3 +120,6 @@ class Lists:
             for half in self.halves()
             for rows in (half.terms, half.classes, half.links, half.documents, half.relation_names)
         )
+
+
+Lists = Dataset

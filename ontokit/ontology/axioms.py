@@ -9,13 +9,15 @@ from typing import NamedTuple
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.ontology.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.vocabulary import OK, is_reserved
 
 Triple = tuple[Node, Node, Node]
 Annotations = Iterable[tuple[URIRef, Node]]
 
 # By these an `owl:Axiom` node names the triple that it annotates.
 ROLES = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+# Looked up once: a namespace builds a new IRI on every access.
+_TYPE, _AXIOM, _ANNOTATION_PROPERTY = RDF.type, OWL.Axiom, OWL.AnnotationProperty
 
 
 class Link(NamedTuple):
@@ -71,32 +73,47 @@ def confidence_literal(confidence: float) -> Literal:
     return Literal(Decimal(f"{confidence:.3f}"), datatype=XSD.decimal)
 
 
-def annotate(graph: Graph, triple: Triple, annotations: Annotations, *, tag: str = "") -> BNode:
-    """Annotate an asserted triple, declaring the properties used. `tag` keeps two such records apart."""
-    node = stable_node("axiom", *(part.n3() if isinstance(part, Literal) else part for part in triple), tag)
-    graph.add((node, RDF.type, OWL.Axiom))
-    for role, part in zip(ROLES, triple, strict=True):
-        graph.add((node, role, part))
+def annotation_node(triple: Triple, tag: str = "") -> BNode:
+    """The `owl:Axiom` node that annotates `triple`. `tag` keeps two such nodes apart."""
+    return stable_node("axiom", *(part.n3() if isinstance(part, Literal) else part for part in triple), tag)
+
+
+def annotation_triples(triple: Triple, annotations: Annotations, *, tag: str = "") -> list[Triple]:
+    """The triples that annotate `triple`, and that declare the properties used."""
+    node = annotation_node(triple, tag)
+    found: list[Triple] = [(node, _TYPE, _AXIOM), *zip((node,) * 3, ROLES, triple, strict=True)]
     for annotation, value in annotations:
-        graph.add((node, annotation, value))
-        declare_annotation_property(graph, annotation)
-    return node
+        found.append((node, annotation, value))
+        if not is_reserved(annotation):
+            found.append((annotation, _TYPE, _ANNOTATION_PROPERTY))
+    return found
+
+
+def axiom_triples(axiom: Axiom, annotations: Annotations = ()) -> list[Triple]:
+    """The triples that assert and annotate `axiom`, the main one first."""
+    triples, annotations = axiom.triples(), list(annotations)
+    return triples + annotation_triples(triples[0], annotations) if annotations else triples
+
+
+def proposal_triples(link: Link, annotations: Annotations, note: URIRef = OK.proposedLink) -> list[Triple]:
+    """The triples that record a link as an annotation, which a reasoner ignores."""
+    triple = (link.subject, note, link.object)
+    annotated = annotation_triples(triple, [(OK.predicate, link.predicate), *annotations], tag=link.predicate)
+    return [triple, (note, _TYPE, _ANNOTATION_PROPERTY), *annotated]
+
+
+def annotate(graph: Graph, triple: Triple, annotations: Annotations, *, tag: str = "") -> BNode:
+    """Annotate an asserted triple, declaring the properties used."""
+    graph += annotation_triples(triple, annotations, tag=tag)
+    return annotation_node(triple, tag)
 
 
 def add_axiom(graph: Graph, axiom: Axiom, annotations: Annotations = ()) -> None:
-    triples = axiom.triples()
-    for triple in triples:
-        graph.add(triple)
-    if annotations := list(annotations):
-        annotate(graph, triples[0], annotations)
+    graph += axiom_triples(axiom, annotations)
 
 
 def add_proposal(graph: Graph, link: Link, annotations: Annotations) -> None:
-    """Record a link as an annotation, which a reasoner ignores."""
-    triple = (link.subject, OK.proposedLink, link.object)
-    graph.add(triple)
-    declare_annotation_property(graph, OK.proposedLink)
-    annotate(graph, triple, [(OK.predicate, link.predicate), *annotations], tag=link.predicate)
+    graph += proposal_triples(link, annotations)
 
 
 def axiom_of(graph: Graph, subject: Node | None, predicate: Node | None, target: Node | None) -> Axiom | None:
@@ -131,3 +148,9 @@ def unreviewed_links(graph: Graph) -> set[Link]:
     """What an earlier run asserted and no curator has accepted."""
     reviewed = {axiom.link for axiom, _ in annotated_axioms(graph, OK.reviewed)}
     return {axiom.link for axiom, _ in annotated_axioms(graph, OK.confidence)} - reviewed
+
+
+def fallback_links(graph: Graph) -> set[Link]:
+    """The ancestors that an earlier run asserted for want of a safe parent, and no curator has accepted."""
+    reviewed = {axiom.link for axiom, _ in annotated_axioms(graph, OK.reviewed)}
+    return {axiom.link for axiom, _ in annotated_axioms(graph, OK.fallback)} - reviewed

@@ -10,9 +10,15 @@ from ontokit.ontology.axioms import Link
 
 class Status(StrEnum):
     ADDED = "added"
+    FALLBACK = "fallback"  # an ancestor, asserted until a nearer parent is accepted
     PROPOSED = "proposed"
     ALTERNATIVE = "alternative"
     BLOCKED = "blocked by logic"
+
+
+class Action(StrEnum):
+    ADD = "add"
+    REMOVE = "remove"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +33,7 @@ class Suggestion:
     confidence: float
     status: Status
     evidence: str
+    action: Action = Action.ADD
 
     @property
     def link(self) -> Link:
