@@ -14,8 +14,9 @@ import ontokit
     "--train", metavar="FILE", help="A taxonomy's training rows; adds new_f1, the F1 on other edges."
 )
 def command(predictions: str, key: str, train: str | None) -> None:
-    """Print the LLMs4OL metrics for PREDICTIONS as one JSON object. KEY's shape tells the task.
+    """Print the scores of PREDICTIONS as one JSON object. KEY's shape tells the task.
 
     PREDICTIONS is what `learn --predictions` wrote, or a `--suggestions` table, which gets hit@1 and hit@5.
+    Against the key of `split --by branches`, a table also gets true, placed, depth and calibration_error.
     """
     click.echo(json.dumps(ontokit.evaluate(predictions, key, train)))

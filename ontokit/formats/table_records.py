@@ -69,10 +69,12 @@ def confidence_in(record: Record) -> float:
         number = float(re.sub(r"[\s%]", "", cell).replace(",", ".") or 1) / (100 if "%" in cell else 1)
     except ValueError:
         number = -1
-    if cell.isdigit() and number > 1:
-        number /= 10**DECIMALS  # where "." groups thousands, a spreadsheet reads 0.8125 as 8125
     if not 0 <= number <= 1:
-        raise record.place.error(f"has the confidence {cell!r}", "Write a number from 0 to 1, or nothing.")
+        remedy = (
+            "Write a number from 0 to 1, or nothing. If a spreadsheet dropped the decimal points, "
+            "delete the column, or work on an .xlsx table."
+        )
+        raise record.place.error(f"has the confidence {cell!r}", remedy)
     return number
 
 

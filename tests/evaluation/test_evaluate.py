@@ -88,6 +88,12 @@ def test_several_tasks_are_scored_apart(files):
         (edges("ab"), [{"id": "1", "types": ["a"]}], "but the key holds types of terms"),
         ([{"child": "a"}], edges("ab"), "row 1: has no 'parent'"),
         (HEADER + "a\trdfs:subClassOf\tb\thigh", edges("ab"), "row 2: has the confidence 'high'"),
+        (HEADER + "a\trdfs:subClassOf\tb\t8125", edges("ab"), "row 2: has the confidence '8125'"),
+        (HEADER, {"kind": "growth", "names": {"a": {"parents": "b"}}}, "'a': does not say where"),
+        (HEADER, {"kind": "growth", "names": {"a": {"parents": [], "ancestors": {}}}}, "no column 'status'"),
+        (HEADER, {"kind": "growth"}, "has no names"),
+        (HEADER, {"kind": "audit"}, "of the kind 'audit'"),
+        (edges("ab"), {"kind": "growth"}, "is not a suggestions table"),
         ("subject\tobject\na\tb", edges("ab"), "has no column 'subject_label'"),
     ],
 )
@@ -122,13 +128,16 @@ tasks = [
     taxonomies,
     rows(head=name, relation=st.sampled_from(["sameAs", "DisjointWith", "part of"]), tail=name),
 ]
+FULL_HEADER = HEADER.replace("\n", "\tstatus\taction\n")
 suggestion = st.tuples(
-    st.sampled_from("ab"),
-    st.sampled_from(["rdfs:subClassOf", "rdf:type"]),
     name,
-    st.sampled_from(["0.1", "0.5"]),
+    st.sampled_from(["rdfs:subClassOf", "rdfs:subClassOf", "rdf:type"]),
+    name,
+    st.sampled_from(["0.1", "0.5", "0.9"]),
+    st.sampled_from(["added", "fallback", "proposed", "alternative", "blocked by logic"]),
+    st.sampled_from(["add", "add", "", "remove"]),
 )
-tables = st.lists(suggestion, max_size=30).map(lambda found: HEADER + "\n".join(map("\t".join, found)))
+tables = st.lists(suggestion, max_size=30).map(lambda found: FULL_HEADER + "\n".join(map("\t".join, found)))
 
 
 @settings(max_examples=150)
@@ -140,6 +149,50 @@ def test_scores_agree_with_the_reference_scorer(files, reference, pair, train):
     found, key = pair
     paths = files(type(key)() if found is None else found, key, train)
     assert json.dumps(ontokit.evaluate(*paths)) == json.dumps(reference(*paths))
+
+
+letter = st.sampled_from("Abcdef")
+position = st.fixed_dictionaries(
+    {
+        "parents": st.lists(letter, max_size=2),
+        "ancestors": st.dictionaries(letter, st.sampled_from([0.25, 1])),
+        "children": st.lists(letter, max_size=2),
+    }
+)
+
+
+@settings(max_examples=100)
+@given(
+    table=tables,
+    names=st.dictionaries(letter, position, min_size=1),
+    independent=st.booleans(),
+)
+def test_growth_scores_agree_with_the_reference_scorer(files, reference, table, names, independent):
+    key = {"kind": "growth", "independent": independent, "names": names}
+    paths = files(table, key)
+    scores = ontokit.evaluate(*paths)
+    del scores["calibration_error"]
+    assert scores == reference(*paths)
+
+
+def test_a_fallback_is_asserted_but_is_no_candidate(files):
+    table = FULL_HEADER + (
+        "oboe\trdfs:subClassOf\twind\t0.95\tfallback\tadd\n"
+        "oboe\trdfs:subClassOf\treed\t0.6\tproposed\tadd\n"
+        "tuba\trdfs:subClassOf\treed\t0.9\tadded\tadd\n"
+        "tuba\trdfs:subClassOf\tbrass\t0.05\talternative\tadd\n"
+        "horn\trdfs:subClassOf\tbrass\t0.99\tproposed\tremove\n"
+    )
+    parents = {"oboe": "reed", "tuba": "brass", "horn": "brass"}
+    names = {child: {"parents": [up], "ancestors": {"wind": 0.5, up: 1}} for child, up in parents.items()}
+    assert ontokit.evaluate(*files(table, {"kind": "growth", "names": names})) == {
+        "hit@1": 0.3333,
+        "hit@5": 0.6667,
+        "true": 0.5,
+        "placed": 0.6667,
+        "depth": 0.1667,
+        "calibration_error": 0.65,
+    }
 
 
 def test_rows_are_matched_by_term_where_one_side_has_no_ids():

@@ -124,7 +124,6 @@ EDITS = {
     "two tables joined": lambda rows: rows + rows,
     "decimal commas": lambda rows: with_column(rows, 5, lambda cell: cell.replace(".", ",")),
     "percentages": lambda rows: with_column(rows, 5, lambda cell: f"{float(cell):.0%}"),
-    "point taken for thousands": lambda rows: with_column(rows, 5, lambda cell: cell[2:]),
     "labels garbled": lambda rows: with_column(rows, 1, lambda cell: "#NAME?"),
     "capitals and spaces": lambda rows: with_column(rows, 8, lambda cell: f" {cell.title()} "),
 }
@@ -147,6 +146,7 @@ def test_it_survives_a_spreadsheet(run, filled, tmp_path, edit):
         (4, 8, "maybe", "d.tsv, row 5: has the decision 'maybe'. Write accept or reject"),
         (4, 8, "x", "row 5: has the decision 'x'"),
         (4, 5, "high", "row 5: has the confidence 'high'"),
+        (4, 5, "8125", "row 5: has the confidence '8125'.*dropped the decimal points"),
         (4, 5, "nan", "row 5: has the confidence 'nan'"),
         (4, 2, "eats", "row 5: has the predicate 'eats'"),
         (4, 2, "", "row 5: has the predicate ''"),
