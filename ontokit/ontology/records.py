@@ -94,6 +94,7 @@ class Validation:
     findings: list[Finding] = field(default_factory=list)
     unfinished: list[str] = field(default_factory=list)  # why a check gave no answer
     unresolved_imports: list[str] = field(default_factory=list)  # the verdict excludes these
+    reasoners: list[str] = field(default_factory=list)  # those that the verdict rests on
 
     @property
     def verdict(self) -> Verdict:

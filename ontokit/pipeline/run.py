@@ -3,7 +3,7 @@
 import threading
 from dataclasses import replace
 from itertools import filterfalse
-from typing import Unpack
+from typing import Any
 
 from rdflib import Graph
 
@@ -34,7 +34,7 @@ from ontokit.pipeline.snapshot import Snapshot
 from ontokit.pipeline.suggestions import suggestions_of
 from ontokit.pipeline.summary import summarise, unplaced_names
 from ontokit.progress import say
-from ontokit.settings import Options, Settings
+from ontokit.settings import Settings
 from ontokit.validation import Guarded, check_learned
 
 # Threads take turns, as they would otherwise share torch's random generator and BLAS's settings.
@@ -53,7 +53,7 @@ def learn(
     shapes: Sources | None = None,
     outputs: Outputs | PathLike | None = None,
     settings: Settings | None = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Result:
     """Learn types, parents and relations for the questions in `graph`.
 
