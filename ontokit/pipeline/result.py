@@ -1,14 +1,18 @@
 """What a run returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from rdflib import Graph
+from rdflib import Graph, URIRef
 
 from ontokit.files import PathLike
+from ontokit.formats.rdf import carry_over, files_of, sniff
+from ontokit.ontology.changes import Change, ChangeSet
+from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import HeldOut, Suggestion, Validation
+from ontokit.ontology.vocabulary import new_graph
 from ontokit.pipeline.matching import Match
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import additions_of
@@ -37,6 +41,35 @@ class Result:
     def graph(self) -> Graph:
         """The given axioms and the learned ones."""
         return self._material.graph
+
+    @cached_property
+    def original(self) -> Ontology:
+        """The ontology that grew, as it was given."""
+        graph, files = new_graph(), files_of(self.graph)
+        if self._material.host is None:
+            return Ontology(imports=self._material.imports)
+        graph += self._material.host._held
+        carry_over(self.graph, graph)
+        path = files[0] if files else None
+        return replace(self.ontology, graph=graph, path=path, syntax=sniff(path) if path else None)
+
+    @property
+    def ontology(self) -> Ontology:
+        material = self._material
+        return Ontology(self.graph, material.imports, import_files=tuple(material.import_files))
+
+    @cached_property
+    def changes(self) -> ChangeSet:
+        before, after = set(self.original.graph), set(self.graph)
+        return ChangeSet.of([Change.of(after - before, before - after)])
+
+    @property
+    def module(self) -> URIRef | None:
+        return None if self._material.host is None else self._material.module
+
+    @property
+    def new_entities(self) -> list[URIRef]:
+        return self._material.new_entities
 
     @property
     def matches(self) -> list[Match]:
