@@ -1,19 +1,10 @@
 """The --predictions file: answers in the form that the challenge takes."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from ontokit.errors import OutputError
-from ontokit.files import PathLike, require_writable
-from ontokit.formats.json_rows import TYPINGS, write_json
+from ontokit.formats.json_rows import TYPINGS
 from ontokit.ontology.exact_text import RowId
-
-
-def check_submission(path: PathLike) -> None:
-    if Path(path).suffix.lower() != ".json":
-        raise OutputError("predictions are written as JSON", "End the name with .json.", path=path)
-    require_writable(path)
 
 
 def submission(
@@ -44,8 +35,3 @@ def submission(
     if relations is not None:
         parts["relations"] = [{"head": h, "relation": r, "tail": t} for h, r, t in dict.fromkeys(relations)]
     return next(iter(parts.values())) if len(parts) == 1 else parts
-
-
-def write_submission(answers: Any, path: PathLike) -> None:
-    check_submission(path)
-    write_json(answers, path)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rdflib import Graph
 
 from ontokit.errors import OutputError
-from ontokit.files import PathLike, atomic, require_writable
+from ontokit.files import InputFiles, PathLike, atomic, require_writable
 from ontokit.formats import rdf
 from ontokit.formats.folders import came_from_folder, folder_files, left_out_of, list_role
 from ontokit.formats.json_rows import as_json, encoded, json_parts
@@ -41,16 +41,28 @@ def check_output(path: PathLike) -> None:
 
 
 def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
-    """Write an ontology, challenge JSON, a list of names or a folder of lists, atomically.
+    """Write an ontology, challenge JSON, a list of names or a folder of lists.
 
-    An ontology that says more than rows can is refused as JSON or a folder unless `lossy` is set.
+    Args:
+        graph: What to write.
+        path: Its extension chooses the format, and a closing "/" makes it a folder.
+        lossy: Write JSON or a folder even if the ontology says more than rows can.
+
+    Raises:
+        OutputError: The file cannot be written, cannot hold all of `graph`, is in another syntax now, or is
+            one that `graph` imports. Whatever was there stays as it was.
+
+    >>> import tempfile
+    >>> graph = Graph().parse(data="<urn:ice> a <http://www.w3.org/2002/07/owl#Class> .")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write(graph, f"{folder}/ice.nt")
+    ...     len(read(f"{folder}/ice.nt"))
+    1
     """
     graph = rdf.one_graph(graph)
-    check_output(path)
-    if not _is_folder(path) and Path(path).suffix.lower() in rdf.EXTENSIONS:
-        rdf.write_ontology(graph, path)
-    else:
-        _write_rows(graph, Path(path), _is_folder(path), lossy)
+    inputs = InputFiles(imports=rdf.imports_of(graph).files if rdf.sniff(path) else [])
+    with inputs.writing(path):
+        _write(graph, path, lossy)
 
 
 def convert(
@@ -62,20 +74,55 @@ def convert(
     relations: PathLike | None = None,
     lossy: bool = False,
 ) -> None:
-    """Write the inputs in the format that `output`'s extension names. Nothing is learned."""
+    """Write the inputs in the format that `output`'s extension names. Nothing is learned.
+
+    Args:
+        inputs: Files or folders, as for `read`, which also explains `base_iri`, `as_documents` and
+            `relations`.
+        output: A file, or a folder. `lossy` is as for `write`.
+
+    Raises:
+        InputError: An input cannot be read.
+        OutputError: As for `write`, or an input would be replaced.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "names.txt").write_text("sleet\\nhail\\n")
+    ...     convert(f"{folder}/names.txt", f"{folder}/names.ttl")
+    ...     rdf.sniff(f"{folder}/names.ttl").value
+    'Turtle'
+    """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    suffix = Path(output).suffix.lower()
-    if not suffix and not Path(output).exists():
+    if not Path(output).suffix and not Path(output).exists():
         output = f"{output}/"
+    given = InputFiles(main=paths, relations=[relations])
+    given.require_safe(output)
     check_output(output)
-    for path in paths:
-        if Path(path).exists() and Path(output).exists() and Path(path).samefile(output):
-            raise OutputError("is also an input", "Choose another name for the output.", path=output)
-    if len(paths) == 1 and suffix in rdf.EXTENSIONS and not as_documents and rdf.sniff(paths[0]):
-        rdf.convert_ontology(paths[0], output)
+    if rdf.sniff(output):
+        given.add("imports", imported_files(paths))
+    with given.writing(output):
+        if len(paths) == 1 and _is_ontology(output) and not as_documents and rdf.sniff(paths[0]):
+            rdf.convert_ontology(paths[0], output)
+        else:
+            graph = read(*paths, base_iri=base_iri, as_documents=as_documents, relations=relations)
+            _write(graph, output, lossy)
+
+
+def imported_files(paths: Iterable[PathLike]) -> list[Path]:
+    """The files that the ontologies among `paths` import, directly or not."""
+    return [file for path in paths if rdf.sniff(path) for file in rdf.imports_of(read(path)).files]
+
+
+def _write(graph: Graph, path: PathLike, lossy: bool) -> None:
+    check_output(path)
+    if _is_ontology(path):
+        rdf.write_ontology(graph, path)
     else:
-        graph = read(*paths, base_iri=base_iri, as_documents=as_documents, relations=relations)
-        write(graph, output, lossy=lossy)
+        _write_rows(graph, Path(path), _is_folder(path), lossy)
+
+
+def _is_ontology(path: PathLike) -> bool:
+    return not _is_folder(path) and Path(path).suffix.lower() not in LIST_EXTENSIONS
 
 
 def require_folder(folder: PathLike) -> None:

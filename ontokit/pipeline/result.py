@@ -7,7 +7,7 @@ from typing import Any
 
 from rdflib import Graph, URIRef
 
-from ontokit.files import PathLike
+from ontokit.files import InputFiles, PathLike
 from ontokit.formats.rdf import carry_over, files_of, sniff
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.ontology import Ontology
@@ -16,7 +16,7 @@ from ontokit.ontology.vocabulary import new_graph
 from ontokit.pipeline.matching import Match
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.module import additions_of
-from ontokit.pipeline.outputs import Outputs
+from ontokit.pipeline.outputs import Outputs, write_result
 from ontokit.settings import Settings
 
 
@@ -93,32 +93,4 @@ class Result:
 
     def write(self, outputs: Outputs | PathLike) -> list[str]:
         """Write each file atomically, and return a line about each. A bare path is the ontology's."""
-        from ontokit.formats import write
-        from ontokit.formats.submission import write_submission
-        from ontokit.review import write_report, write_robot_template, write_suggestions
-
-        outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
-        outputs.check()
-        material = self._material
-        context: dict[str, Any] = {
-            "imports": [material.imports],
-            "new_entities": material.new_entities,
-            "language": self.settings.language,
-        }
-        lines = ["Wrote " + ", ".join(map(str, outputs.files().values()))] if outputs.files() else []
-        if outputs.ontology is not None:
-            write(self.additions if outputs.only_new else self.graph, outputs.ontology)
-            if outputs.only_new and material.host is not None:
-                lines.append(f"To use the additions, import <{material.module}>")
-        if outputs.predictions is not None:
-            write_submission(self.predictions, outputs.predictions)
-        if outputs.suggestions is not None and (
-            kept := write_suggestions(self.suggestions, outputs.suggestions)
-        ):
-            lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
-        if outputs.robot_template is not None:
-            write_robot_template(outputs.robot_template, self.graph, **context)
-        if outputs.report is not None:
-            findings = (self.suggestions, self.validation, self.held_out)
-            write_report(outputs.report, self.graph, *findings, notes=self.summary, **context)
-        return lines
+        return write_result(self, outputs, InputFiles())

@@ -1,9 +1,13 @@
-"""What goes where in a file: Protégé's sections, each entity with its axioms, blank nodes nested."""
+"""What goes where in a file: Protégé's sections, each entity with its axioms, blank nodes nested.
+
+A blank node that cannot be nested is labelled by what is said about it, never by the id that it came with,
+so that the same graph gives the same bytes.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from hashlib import blake2b
 
-from ontokit.formats.rdf.blank_labels import label_blank_nodes
 from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, Document, Memo, Term
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -35,6 +39,11 @@ _LEADING = [
 ]
 # Deeper blank nodes are written apart, which keeps files within every parser's nesting limit.
 _MAX_DEPTH = 24
+# Thousands of linked nodes that all look alike would take quadratic time. Past this many rounds
+# their ids break the tie, which is still repeatable for a graph that was read from a file.
+_MAX_ROUNDS = 200
+
+Edges = dict[Term, list[tuple[str, Term]]]
 
 
 def _predicate_order(predicate: Term) -> str:
@@ -152,3 +161,71 @@ class Layout:
         for node in unplaced:
             self._cells.pop(node, None)
         return apart | unplaced
+
+
+def label_blank_nodes(document: Document, wanted: Collection[Term]) -> dict[Term, str]:
+    """A label comes from the node's own triples, so that a change elsewhere leaves it alone."""
+    if not wanted:
+        return {}
+    edges: Edges = defaultdict(list)
+    for subject, pairs in document.statements.items():
+        if subject[0] == "_":
+            edges[subject] += pairs
+        for predicate, value in pairs:
+            if value[0] == "_":
+                edges[value].append(("^" + predicate, subject))
+
+    def own_colour(node: Term) -> str:
+        return _digest(sorted([f"{link} {'_' if end[0] == '_' else end}" for link, end in edges[node]]))
+
+    colours = Memo(own_colour)
+    labels = {node: "b" + colours[node][:12] for node in wanted}
+    uses = Counter(labels.values())
+    tied = {node for node, label in labels.items() if uses[label] > 1}
+    copies: Counter[str] = Counter()
+    for start in sorted(tied):
+        if start in tied:
+            component = _component(start, edges)
+            members = component & tied
+            tied -= members
+            refined = _tell_apart({node: colours[node] for node in component}, members, edges)
+            # Components that are exactly alike can take their numbers in any order.
+            shape = _digest(sorted(refined.values()))
+            copies[shape] += 1
+            for node in members:
+                labels[node] += _digest([shape, str(copies[shape]), refined[node]])[:12]
+    return labels
+
+
+def _digest(parts: list[str]) -> str:
+    return blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
+
+
+def _component(start: Term, edges: Edges) -> set[Term]:
+    found, pending = {start}, [start]
+    while pending:
+        for _, end in edges[pending.pop()]:
+            if end[0] == "_" and end not in found:
+                found.add(end)
+                pending.append(end)
+    return found
+
+
+def _tell_apart(colours: dict[Term, str], members: set[Term], edges: Edges) -> dict[Term, str]:
+    """Colour refinement: mix in the neighbours' colours until `members` all differ."""
+    for _ in range(_MAX_ROUNDS):
+        before = len(set(colours.values()))
+        colours = {
+            node: _digest(
+                [colour, *sorted([link + colours[end] for link, end in edges[node] if end[0] == "_"])]
+            )
+            for node, colour in colours.items()
+        }
+        if len(set(colours.values())) == before:
+            uses = Counter(colours[node] for node in members)
+            alike = [(colours[node], node) for node in members if uses[colours[node]] > 1]
+            if not alike:
+                return colours
+            # Nothing around them tells these apart, so it does not matter which is singled out.
+            colours[min(alike)[1]] += "!"
+    return {node: colour + node for node, colour in colours.items()}

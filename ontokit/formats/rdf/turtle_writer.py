@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ontokit.formats.rdf.blank_labels import label_blank_nodes
-from ontokit.formats.rdf.layout import HEADER, Layout, headers_in_order
+from ontokit.formats.rdf.layout import HEADER, Layout, headers_in_order, label_blank_nodes
 from ontokit.formats.rdf.prefixes import abbreviator
 from ontokit.formats.rdf.terms import TYPE, Document, Memo, Term, literal_parts
 

@@ -12,8 +12,8 @@ from ontokit.files import PathLike, atomic, require_writable
 from ontokit.formats.rdf.json_ld_writer import json_ld
 from ontokit.formats.rdf.prefixes import NOT_IN_IRI, choose_prefixes, iris_in
 from ontokit.formats.rdf.reading import read_document
-from ontokit.formats.rdf.syntax import EXTENSIONS, UNWRITTEN_EXTENSIONS, Syntax
-from ontokit.formats.rdf.terms import USABLE_IRI, Document, Memo, Term, collector_paused, literal_parts
+from ontokit.formats.rdf.syntax import EXTENSIONS, UNWRITTEN_EXTENSIONS, Syntax, sniff
+from ontokit.formats.rdf.terms import USABLE_IRI, Document, Memo, Term, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
 from ontokit.ontology.names import namespace_of
@@ -27,38 +27,38 @@ _WRITERS = {
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def write_ontology(graph: Graph, path: PathLike) -> None:
-    """Write `graph` in the syntax that the extension names. An existing file survives any failure."""
-    syntax = syntax_for(path)
-    with collector_paused():
-        _write(_document_of(graph, path), syntax, path)
+def write_ontology(graph: Graph, path: PathLike, source: Path | None = None) -> list[str]:
+    """Write `graph`, a new version of the file `source`, and return any notes for the user."""
+    _write(_document_of(graph, path), syntax_for(path, source), path)
+    return []
 
 
 def convert_ontology(path: PathLike, output: PathLike) -> None:
     """The same bytes as reading and then writing, without the cost of an rdflib graph between."""
     syntax = syntax_for(output)
     require_writable(output)
-    with collector_paused():
-        _write(read_document(Path(path)), syntax, output)
+    _write(read_document(Path(path)), syntax, output)
 
 
-def require_writable_as(graph: Graph, path: PathLike) -> None:
+def require_writable_as(graph: Graph, path: PathLike, source: Path | None = None) -> None:
     """Fail now, not after the work, if the syntax of `path` cannot hold all of `graph`."""
-    syntax = syntax_for(path)
-    with collector_paused():
-        document = _document_of(graph, path)
-        _require_lossless(document, iris_in(document), syntax, path)
+    document = _document_of(graph, path)
+    _require_lossless(document, iris_in(document), syntax_for(path, source), path)
 
 
-def syntax_for(path: PathLike) -> Syntax:
-    """The syntax that an output's extension names."""
+def syntax_for(path: PathLike, source: Path | None = None) -> Syntax:
+    """The syntax that an output's extension names. A file that is there already keeps its own."""
     suffix = Path(path).suffix.lower()
     if suffix not in EXTENSIONS:
         remedy = f"End the name in one of {', '.join(EXTENSIONS)}."
         if suffix in UNWRITTEN_EXTENSIONS:
             remedy += " To keep your own file as it is, write the additions beside it with --only-new."
         raise OutputError(f"ontokit does not write {suffix or 'extensionless'} files", remedy, path=path)
-    return EXTENSIONS[suffix]
+    named, held = EXTENSIONS[suffix], sniff(path)
+    if held not in (None, named) and (held, named) != (Syntax.N_TRIPLES, Syntax.TURTLE):
+        remedy = "Choose another name, or remove the file first."
+        raise OutputError(f"holds {held}, and would become {named}", remedy, path=path)
+    return named
 
 
 def _write(document: Document, syntax: Syntax, path: PathLike) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from hashlib import blake2b
 from xml.parsers import expat
+from xml.sax.saxutils import escape
 
 from ontokit.formats.rdf.layout import KINDS, Layout
-from ontokit.formats.rdf.plain_xml import escape_attribute, escape_text
 from ontokit.formats.rdf.prefixes import by_namespace
 from ontokit.formats.rdf.terms import OWL, RDF, TYPE, Document, Memo, Term, literal_parts
 
@@ -24,6 +24,14 @@ _SYNTAX_NAMES = (
 )
 _RESERVED = {RDF + name for name in _SYNTAX_NAMES.split()}
 _XML_OWN = ("http://www.w3.org/XML/1998/namespace", "http://www.w3.org/2000/xmlns/")
+
+
+def escape_text(text: str) -> str:
+    return escape(text, {"\r": "&#13;"})
+
+
+def escape_attribute(text: str) -> str:
+    return escape(text, {"\r": "&#13;", '"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 
 
 @cache
