@@ -20,13 +20,13 @@ from rdflib import RDF, RDFS, URIRef
 from sets import challenge_in
 
 from ontokit.arrays import as_pairs, ranks_within, unique_pairs
-from ontokit.cli import iris_options
+from ontokit.cli.options import IRIS, take
 from ontokit.enrichment import enrich_index, variants_of
 from ontokit.evaluation import evaluate
 from ontokit.iris import rank_like_iris
 from ontokit.learning.task import Ranking, Task
 from ontokit.ontology.index import OntologyIndex
-from ontokit.settings import Settings
+from ontokit.settings import IrisSettings, Settings
 
 # The paper's F1 for Vanilla, Augmentation, Definitions, Random negatives and the Filter.
 PAPER = {
@@ -149,7 +149,7 @@ def run(data: Path, name: str, setting: str, settings: Settings, sample: int | N
     return {"set": name, "setting": setting, **scores, "threshold": rankings[0].cut, "seconds": seconds}
 
 
-@click.command(help=__doc__)
+@click.command(help=__doc__, params=[*IRIS])
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--model", help="The DeBERTa checkpoint.  [default: the paper's]")
 @click.option("--set", "sets", type=click.Choice(list(PAPER)), multiple=True, help="[default: all]")
@@ -157,9 +157,8 @@ def run(data: Path, name: str, setting: str, settings: Settings, sample: int | N
 @click.option("--sample", type=click.IntRange(1), help="Ask about only so many test classes.")
 @click.option("--seed", default=0)
 @click.option("--jobs", type=click.IntRange(1), default=1, help="Runs side by side.")
-@iris_options.options
 def main(data, model, sets, only, sample, seed, jobs, **values) -> None:
-    settings = Settings(recipe="iris", model=model, seed=seed, iris=iris_options.settings_from(values))
+    settings = Settings(recipe="iris", model=model, seed=seed, iris=take(IrisSettings, values, "iris_"))
     runs = [
         (name, setting)
         for name in sets or PAPER

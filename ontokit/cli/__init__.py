@@ -1,9 +1,11 @@
-"""The command line: parse, call the API, print."""
+"""The command line: parse, call the API, print. Only `main` sets up the process."""
 
 import atexit
 import gc
 import importlib
+import io
 import logging
+import os
 import signal
 import sys
 import warnings
@@ -12,13 +14,22 @@ from typing import Any
 import click
 
 from ontokit import __version__
-from ontokit.cli import streams
-from ontokit.errors import OntokitError
+from ontokit.errors import OntokitError, OutputError
 from ontokit.progress import showing_progress
+from ontokit.settings import OPT_OUTS
 
 _COMMANDS = ("learn", "check", "convert", "enrich", "evaluate", "split")
 _BAD_INPUT = 2
 _INTERRUPTED = 128 + signal.SIGINT
+
+
+def echo(line: str, *, err: bool = False) -> None:
+    """Print a line. A reader that has left, as `head` does, changes neither the work nor the exit status."""
+    try:
+        click.echo(line, err=err)
+    except OSError as error:
+        if not (err or isinstance(error, BrokenPipeError)):
+            raise OutputError(f"standard output cannot be written: {error.strerror}") from error
 
 
 class _Commands(click.Group):
@@ -32,14 +43,14 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except OntokitError as error:
-            click.echo(f"Error: {error}", err=True)
+            echo(f"Error: {error}", err=True)
             ctx.exit(_BAD_INPUT)
         except MemoryError:
-            click.echo("Error: there is not enough memory. Give less input at a time.", err=True)
+            echo("Error: there is not enough memory. Give less input at a time.", err=True)
             ctx.exit(_BAD_INPUT)
         except KeyboardInterrupt:
             # Click would exit with 1, which here means that a check failed.
-            click.echo("\nInterrupted.", err=True)
+            echo("\nInterrupted.", err=True)
             ctx.exit(_INTERRUPTED)
 
 
@@ -59,19 +70,32 @@ def commands(ctx: click.Context, quiet: bool) -> None:
 
 def main() -> None:
     """Run as a program, which unlike a library may set up its whole process."""
+    for name, value in OPT_OUTS.items():
+        os.environ.setdefault(name, value)
     logging.disable(logging.CRITICAL)
     if not sys.warnoptions:
         warnings.simplefilter("ignore")
     # Unwind on `kill` as on Ctrl-C, so that scratch files and the reasoner go too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    streams.make_forgiving()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a label may hold what the terminal cannot show
     # Graphs and the model libraries make millions of objects, of which hardly any become garbage.
-    gc.set_threshold(200_000, 10, 100)
+    gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
     try:
         commands(prog_name="ontokit")
-    except SystemExit:
-        if fault := streams.lost_output():
-            click.echo(f"Error: standard output cannot be written: {fault.strerror}.", err=True)
-            sys.exit(_BAD_INPUT)
-        raise
+    except OSError as error:
+        # Such as a full disk under --help, which click prints by itself.
+        echo(f"Error: {error}", err=True)
+        sys.exit(_BAD_INPUT)
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again as it exits, and change the exit status. This is its manual's remedy."""
+    for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,38 +1,51 @@
 """`ontokit enrich`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 import ontokit
-from ontokit.cli import enrichment_options, llm_options
+from ontokit.cli import echo
+from ontokit.cli.options import LLM, MINING, Command, option, take
 from ontokit.cli.verdict import printable
 from ontokit.errors import OutputError
-from ontokit.settings import DEFAULT_EMBEDDER
+from ontokit.files import InputFiles, is_same_file, require_writable
+from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings
+
+_OWN = [
+    option("-o", "--output", required=True, metavar="FILE", text="The graph with its new annotations."),
+    option("--definitions", metavar="FILE", text="Name to definition: a JSON object or two columns."),
+    option("--language", default="en", show_default=True, text="Of the labels and definitions."),
+    option("--base-iri", metavar="IRI", text="For names that come from lists."),
+    option("--embedder", default=DEFAULT_EMBEDDER, metavar="NAME_OR_DIR", text="Chooses among senses."),
+]
 
 
-@click.command("enrich")
+@click.command("enrich", cls=Command, params=[*_OWN, *MINING, *LLM])
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("-o", "--output", required=True, metavar="FILE", help="The graph with its new annotations.")
-@click.option("--definitions", metavar="FILE", help="Name to definition: a JSON object or two columns.")
-@click.option("--language", default="en", show_default=True, help="Of the labels and definitions.")
-@click.option("--base-iri", metavar="IRI", help="For names that come from lists.")
-@click.option("--embedder", default=DEFAULT_EMBEDDER, metavar="NAME_OR_DIR", help="Chooses among senses.")
-@enrichment_options.mining_options
-@llm_options.options
 def command(inputs: tuple[str, ...], output: str, base_iri: str | None, **values: Any) -> None:
     """Add definitions and synonyms, each with its source."""
-    from ontokit.formats import check_output
-    from ontokit.formats.rdf import require_writable_as
+    from ontokit.formats import rdf
+    from ontokit.formats.writing import imported_files
 
-    enrichment, llm = enrichment_options.settings_from(values), llm_options.settings_from(values)
+    enrichment, llm = take(EnrichmentSettings, values), take(LlmSettings, values, "llm_")
     if output.lower().endswith((".json", ".txt")):
         raise OutputError("cannot hold annotations", "Choose .owl, .ttl, .nt or .jsonld.", path=output)
-    check_output(output)
+    files = InputFiles(main=inputs, options=[values["definitions"], values["embedder"]])
     graph = ontokit.read(*inputs, base_iri=base_iri)
-    require_writable_as(graph, output)
+    ontologies = [Path(path) for path in inputs if rdf.sniff(path)]
+    in_place = [path for path in ontologies if is_same_file(path, output)]
+    source = next(iter(in_place or ontologies), None)
+    replacing = [output] if in_place else []
+    files.add("imports", imported_files(ontologies) if rdf.sniff(output) else [])
+    files.require_safe(output, in_place=replacing)
+    require_writable(output)
+    rdf.require_writable_as(graph, output, source)
+
     result = ontokit.enrich(graph, enrichment=enrichment, llm=llm, **values)
+    lines = [*result.notes, "Wrote nothing"]
     if not llm.dry_run:
-        ontokit.write(result.graph, output)
-    lines = [*result.notes, "Wrote nothing" if llm.dry_run else f"Wrote {output}"]
-    click.echo("\n".join(map(printable, lines)))
+        with files.writing(output, in_place=replacing):
+            lines = [*result.notes, *rdf.write_ontology(result.graph, output, source), f"Wrote {output}"]
+    echo("\n".join(map(printable, lines)))

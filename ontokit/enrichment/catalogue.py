@@ -18,8 +18,7 @@ from ontokit.enrichment.variant_map import read_variant_map
 from ontokit.errors import InputError
 from ontokit.models.llm import LlmClient
 from ontokit.models.remote import is_web_address
-from ontokit.settings import Settings
-from ontokit.settings.enrichment import DEFINITION_SOURCES, RULES, SYNONYM_SOURCES, WEB_SOURCES
+from ontokit.settings import AUGMENTATION_RULES, DEFINITION_SOURCES, SYNONYM_SOURCES, WEB_SOURCES, Settings
 
 _SERVICES: dict[str, type[WebSource]] = {
     service.name: service for service in (Wikipedia, Wiktionary, Mesh, PubChem, UniProt, Usgs, Noaa, ads.Ads)
@@ -59,7 +58,7 @@ def check_settings(settings: Settings, llm: LlmClient | None = None) -> None:
     own = settings.enrichment
     _require_known(own.sources, DEFINITION_SOURCES, "--sources")
     _require_known(own.synonyms, SYNONYM_SOURCES, "--synonyms")
-    _require_known(own.augment or (), RULES, "--augment")
+    _require_known(own.augment or (), AUGMENTATION_RULES, "--augment")
     read_variant_map(own.variant_map)
     asked = {*own.sources, *own.synonyms}
     if "llm" in asked and not llm:

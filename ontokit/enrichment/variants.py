@@ -10,8 +10,7 @@ from ontokit.enrichment.variant_map import read_variant_map
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.spelling import folded
 from ontokit.progress import track
-from ontokit.settings import Settings
-from ontokit.settings.enrichment import RULES
+from ontokit.settings import AUGMENTATION_RULES, Settings
 
 Rule = Callable[[str], Iterable[str]]
 
@@ -52,8 +51,10 @@ def variants_of(index: OntologyIndex, ids: Iterable[int], settings: Settings) ->
 
 def _rules(index: OntologyIndex, settings: Settings) -> list[Rule]:
     own = settings.enrichment
-    chosen = RULES if own.augment is None else own.augment
+    chosen = AUGMENTATION_RULES if own.augment is None else own.augment
     rules = [
-        Swaps(acronyms_in(index)) if name == "acronyms" else _RULES[name] for name in RULES if name in chosen
+        Swaps(acronyms_in(index)) if name == "acronyms" else _RULES[name]
+        for name in AUGMENTATION_RULES
+        if name in chosen
     ]
     return [*rules, Swaps(read_variant_map(own.variant_map))]

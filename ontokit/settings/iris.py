@@ -24,6 +24,34 @@ _RANGES: dict[str, tuple[float, float]] = {
 
 @dataclass(frozen=True)
 class IrisSettings:
+    """How `recipe="iris"` trains and scores.
+
+    Args:
+        augment: Also train on other spellings of each term.
+        definitions: Put definitions after the names.
+        filter: Take negatives and candidates from each name's neighbours, not from all names.
+        epochs: Passes over the examples.
+        batch_size: Texts in a step.
+        learning_rate: AdamW's highest rate, which falls linearly to zero.
+        weight_decay: AdamW's weight decay.
+        warmup: The share of the steps in which the rate rises.
+        max_length: Tokens in a text. By default 512 with definitions, else 128.
+        negatives: Negatives for each example. By default 9 for parents and 19 for relations.
+        positive_weight: A true link's weight in the loss. By default the number of negatives.
+        type_weights: Whether a type's rarity weighs "both" terms of the typing loss, or only the "positives".
+        neighbours: The neighbours of a name that the filter keeps.
+        dev_share: The share of the examples that is held out to choose the threshold.
+        thresholds: The thresholds to try. By default steps of 0.05, up to 0.5 for types and 0.95 for links.
+        checkpoints: A folder for resuming an interrupted run. By default one in ontokit's cache.
+        checkpoint_seconds: The time between checkpoints.
+
+    Raises:
+        InputError: A value is out of range.
+
+    >>> IrisSettings(epochs=3, filter=False).learning_rate
+    2e-05
+    """
+
     augment: bool = True
     definitions: bool = True
     filter: bool = True
@@ -31,15 +59,15 @@ class IrisSettings:
     batch_size: int = 16
     learning_rate: float = 2e-5
     weight_decay: float = 0.01
-    warmup: float = 0.0  # share of the steps
-    max_length: int | None = None  # None: 512 tokens with definitions, else 128
-    negatives: int | None = None  # per example; None: 9 for parents, 19 for relations
-    positive_weight: float | None = None  # None: the number of negatives
-    type_weights: Literal["both", "positives"] = "both"  # which terms of the typing loss are weighted
+    warmup: float = 0.0
+    max_length: int | None = None
+    negatives: int | None = None
+    positive_weight: float | None = None
+    type_weights: Literal["both", "positives"] = "both"
     neighbours: int = 100
     dev_share: float = 0.1
-    thresholds: tuple[float, ...] = ()  # empty: steps of 0.05, up to 0.5 for types and 0.95 for links
-    checkpoints: PathLike | None = None  # None: in ontokit's cache folder
+    thresholds: tuple[float, ...] = ()
+    checkpoints: PathLike | None = None
     checkpoint_seconds: float = 120.0
 
     def __post_init__(self) -> None:

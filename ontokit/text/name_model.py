@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ontokit.arrays import Flags, Floats
+from ontokit.models.boosting import using_lightgbm
 from ontokit.text.features import Table
 
 # A few dozen documents are soon memorised, so the trees are randomised and given these directions.
@@ -71,12 +72,12 @@ class NameModel:
 def _trees(
     table: Table, labels: Flags, rounds: int, weights: Floats | None = None, **settings: object
 ) -> Predict:
-    import lightgbm
-
     def matrix(rows: Table) -> Floats:
         return np.column_stack(list(rows.values()))
 
-    model = lightgbm.train(_TREES | settings, lightgbm.Dataset(matrix(table), labels, weight=weights), rounds)
+    with using_lightgbm() as lightgbm:
+        examples = lightgbm.Dataset(matrix(table), labels, weight=weights)
+        model = lightgbm.train(_TREES | settings, examples, rounds)
     return lambda rows: np.asarray(model.predict(matrix(rows), num_threads=1))
 
 

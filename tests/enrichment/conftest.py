@@ -4,8 +4,7 @@ import pytest
 
 from ontokit.enrichment import enrich_index
 from ontokit.enrichment.sources import web
-from ontokit.settings import EnrichmentSettings, Settings
-from ontokit.settings.enrichment import WEB_SOURCES
+from ontokit.settings import WEB_SOURCES, EnrichmentSettings, Settings
 from tests.enrichment.views import view_with
 from tests.llm.local_server import local_server
 

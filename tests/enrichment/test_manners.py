@@ -6,7 +6,7 @@ import pytest
 
 from ontokit import __version__
 from ontokit.enrichment.sources.wiktionary import Wiktionary
-from ontokit.settings.enrichment import WEB_SOURCES
+from ontokit.settings import WEB_SOURCES
 from tests.llm.local_server import Reply, in_turn
 
 ENTRY = {"en": [{"language": "English", "definitions": [{"definition": "A soil."}]}]}

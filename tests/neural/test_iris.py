@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit.arrays import among, as_pairs, ranks_within
-from ontokit.cli import iris_options
+from ontokit.cli.options import IRIS, take
 from ontokit.errors import InputError
 from ontokit.iris import rank_like_iris
 from ontokit.iris.links import LinkJob
@@ -44,7 +44,9 @@ def same(first, second):
 
 
 def parsed(*words):
-    command = click.command()(iris_options.options(lambda **values: iris_options.settings_from(values)))
+    command = click.Command(
+        "iris", params=IRIS, callback=lambda **values: take(IrisSettings, values, "iris_")
+    )
     return CliRunner().invoke(command, words, standalone_mode=False, catch_exceptions=False).return_value
 
 

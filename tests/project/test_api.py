@@ -1,9 +1,7 @@
 import ast
 import runpy
-from dataclasses import fields
 
 import ontokit
-from ontokit.settings import Options, Settings
 
 
 def test_type_checkers_see_every_public_name(root):
@@ -16,10 +14,6 @@ def test_type_checkers_see_every_public_name(root):
     }
     assert typed == ontokit._HOMES
     assert all(getattr(ontokit, name) for name in typed)
-
-
-def test_every_setting_is_a_keyword_of_learn():
-    assert Options.__annotations__ == {field.name: field.type for field in fields(Settings)}
 
 
 def test_the_example_script_runs_silently(root, capfd):

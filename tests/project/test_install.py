@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from itertools import chain
 
 import pytest
 from packaging.requirements import Requirement
@@ -63,6 +64,8 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows(root):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     lines = (root / "constraints.txt").read_text().splitlines()
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
-    for needed in map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["test"]]):
-        assert pins[canonicalize_name(needed.name)] in needed.specifier
+    for needed in map(
+        Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())
+    ):
+        assert needed.name == "ontokit" or pins[canonicalize_name(needed.name)] in needed.specifier
     assert pins["torch"] == "2.13.0"

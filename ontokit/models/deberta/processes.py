@@ -5,6 +5,9 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ontokit.errors import require_extra
+from ontokit.models.hub import without_telemetry
+
 if TYPE_CHECKING:
     import torch
 
@@ -36,7 +39,10 @@ def best_device() -> "torch.device":
 def _join_processes() -> "torch.device":
     # Imported later, as transformers does, it would keep the group alive in its default arguments.
     import torch.distributed.nn
-    from accelerate import PartialState
+
+    require_extra("accelerate", "distributed", "training in several processes")
+    with without_telemetry():
+        from accelerate import PartialState
 
     state = PartialState(cpu=not torch.cuda.is_available())
     # A transfer's thread that outlives the interpreter aborts the process.
