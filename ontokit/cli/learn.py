@@ -1,6 +1,7 @@
 """`ontokit learn`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -12,14 +13,15 @@ from ontokit.cli.verdict import exit_status, print_validation, printable
 from ontokit.progress import showing_progress
 from ontokit.settings import Effort, EnrichmentSettings, IrisSettings, LlmSettings, Recipe, Settings, TaskName
 
+_PATH = click.Path(path_type=Path, readable=False)  # reading it gives the better message
 _file = partial(option, metavar="FILE")
+_source = partial(_file, type=_PATH, multiple=True)
 _setting = partial(setting, Settings)
 
 _EVERYDAY = [
     _file("-o", "--output", "ontology", required=True, text="The ontology; its extension tells the syntax."),
-    option(
+    _source(
         "--extend",
-        multiple=True,
         metavar="ONTOLOGY",
         text="Grow it: learn from it, link to it, keep all of it.",
     ),
@@ -52,13 +54,9 @@ _NEW_ENTITIES = under(
 )
 _INPUTS = under(
     "More input",
-    _file(
-        "--train", multiple=True, text="Examples to learn from; classes are linked among INPUT's names only."
-    ),
-    _file(
-        "--types", multiple=True, text="Candidate classes for terms, besides those of --train and --extend."
-    ),
-    _file("--relations", multiple=True, text="Relations to look for, optionally with how each is modelled."),
+    _source("--train", text="Examples to learn from; classes are linked among INPUT's names only."),
+    _source("--types", text="Candidate classes for terms, besides those of --train and --extend."),
+    _source("--relations", text="Relations to look for, optionally with how each is modelled."),
     _file("--definitions", text="Name to definition: a JSON object or two columns."),
     _file(
         "--decisions",
@@ -74,7 +72,7 @@ _OUTPUTS = under(
 )
 _CHECKS = under(
     "Checks",
-    _file("--shapes", multiple=True, text="Your own SHACL shapes. Repeatable."),
+    _source("--shapes", text="Your own SHACL shapes. Repeatable."),
     _setting(
         "--timeout",
         "--reasoner-timeout",
@@ -106,9 +104,9 @@ _GROUPS = (_EVERYDAY, _NEW_ENTITIES, _INPUTS, _OUTPUTS, _CHECKS, _LEARNING, MINI
 
 
 @click.command("learn", cls=Command, params=[one for group in _GROUPS for one in group])
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=_PATH)
 @click.pass_context
-def command(context: click.Context, /, inputs: tuple[str, ...], **values: Any) -> None:
+def command(context: click.Context, /, inputs: tuple[Path, ...], **values: Any) -> None:
     """Type terms, place classes and find relations; check the result and write it as OWL.
 
     INPUT is told by its content: challenge JSON, a list of names, a table, documents, or an ontology.

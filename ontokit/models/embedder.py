@@ -10,7 +10,7 @@ import numpy as np
 from ontokit.arrays import Floats, unit
 from ontokit.cache import DiskCache
 from ontokit.cores import in_parallel, pieces
-from ontokit.models.hub import fetch_file, loading
+from ontokit.models.hub import fetch_file, load_pretrained, loading
 from ontokit.progress import track
 from ontokit.settings import DEFAULT_EMBEDDER
 
@@ -74,8 +74,9 @@ def _onnx_files() -> tuple[Path, Path]:
 
 @cache
 def _onnx_encoder() -> Encode:
-    import onnxruntime
-    from tokenizers import Tokenizer
+    with loading(_ONNX_EXPORT):
+        import onnxruntime
+        from tokenizers import Tokenizer
 
     weights, vocabulary = _onnx_files()
     onnxruntime.disable_telemetry_events()
@@ -115,5 +116,5 @@ def _torch_encoder(model: str) -> Encode:
     with loading(model):
         from sentence_transformers import SentenceTransformer
 
-        encoder = SentenceTransformer(model)
+    encoder = load_pretrained(SentenceTransformer, model)
     return lambda texts: np.asarray(encoder.encode(texts, normalize_embeddings=True, show_progress_bar=False))
