@@ -143,7 +143,7 @@ def write_result(result: "Result", outputs: Outputs | PathLike, inputs: InputFil
         if outputs.predictions is not None:
             write_json(result.predictions, outputs.predictions)
         if outputs.suggestions is not None and (
-            kept := write_suggestions(result.suggestions, outputs.suggestions)
+            kept := write_suggestions(result.suggestions, outputs.suggestions, result.graph, **context)
         ):
             lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
         if outputs.robot_template is not None:

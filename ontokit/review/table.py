@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rdflib import URIRef
+from rdflib import Graph, URIRef
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
@@ -14,9 +14,10 @@ from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.tables import EXTENSIONS
 from ontokit.ontology.axioms import Link
-from ontokit.ontology.records import Decision, Status, Suggestion
+from ontokit.ontology.records import Action, Decision, Status, Suggestion
+from ontokit.review.annotations import canonical
 from ontokit.review.curies import expand, shorten
-from ontokit.review.marks import canonical
+from ontokit.review.resolve import Resolver, UnidentifiedError
 
 COLUMNS = (
     "subject",
@@ -27,6 +28,7 @@ COLUMNS = (
     "confidence",
     "status",
     "evidence",
+    "action",
     "decision",
 )
 _REQUIRED = ("subject", "predicate", "object", "decision")
@@ -52,14 +54,26 @@ def check_table_output(path: PathLike) -> None:
     _worked_on(path)
 
 
-def write_suggestions(suggestions: Iterable[Suggestion], path: PathLike) -> int:
-    """Write the table. Decisions and notes in a table at `path` are kept; returns how many decisions."""
+def write_suggestions(
+    suggestions: Iterable[Suggestion],
+    path: PathLike,
+    graph: Graph | None = None,
+    *,
+    imports: Sequence[Graph] = (),
+    new_entities: Collection[URIRef] = (),
+    language: str = "en",
+) -> int:
+    """Write the table, keeping the decisions and notes of a table at `path`. Returns how many decisions.
+
+    Ids shift when the list of new names changes, so kept rows get the IRIs that their names have in `graph`.
+    """
     records = _worked_on(path)
     added = list(dict.fromkeys(title for record in records for title in record.others))
     fresh = {_key(cells): cells for cells in map(_cells, suggestions)}
+    resolver = Resolver([graph, *imports], language, new_entities) if records and graph is not None else None
     kept = defaultdict(list)
     for record in records:
-        cells = list(record.values.values())
+        cells = _renewed(record, resolver) if resolver else list(record.values.values())
         if not record.values["decision"]:
             cells = fresh.get(_key(cells), cells)
         kept[_key(cells)].append([*cells, *(record.others.get(title, "") for title in added)])
@@ -72,11 +86,23 @@ def write_suggestions(suggestions: Iterable[Suggestion], path: PathLike) -> int:
 def _cells(s: Suggestion) -> list[str]:
     subject, target = str(s.subject), str(s.object)
     link = [subject, s.subject_label, shorten(s.predicate, subject), target, s.object_label]
-    return [*link, confidence_cell(s.confidence), str(s.status), s.evidence, ""]
+    return [*link, confidence_cell(s.confidence), str(s.status), s.evidence, str(s.action), ""]
 
 
-def _key(cells: list[str]) -> tuple[str, str, str]:
-    return cells[0], cells[2], cells[3]
+def _renewed(record: Record, resolver: Resolver) -> list[str]:
+    """A row that no longer fits stays as it is: its labels stop it from reaching another entity."""
+    cells = list(record.values.values())
+    try:
+        row = resolver.resolved(_suggestion(record), _place(record))
+    except UnidentifiedError:
+        raise
+    except InputError:
+        return cells
+    return [*_cells(row)[:5], *cells[5:]]
+
+
+def _key(cells: list[str]) -> tuple[str, ...]:
+    return *cells[:5], cells[COLUMNS.index("action")] or Action.ADD
 
 
 def _with_number(cells: list[str]) -> list[object]:
@@ -107,7 +133,7 @@ def _has_column(path: PathLike, column: str) -> bool:
 def read_decisions(path: PathLike) -> list[Decision]:
     """The rows that a curator has decided. An entity named by its label alone has the empty IRI."""
     decisions = [
-        Decision(_suggestion(record), _verdict(record), f"{path}, {record.place.spot}")
+        Decision(_suggestion(record), _verdict(record), _place(record))
         for record in _records(path)
         if record.values["decision"]
     ]
@@ -127,13 +153,18 @@ def by_link(decisions: Iterable[Decision]) -> dict[Link, Decision]:
     first: dict[Link, Decision] = {}
     for decision in decisions:
         other = first.setdefault(canonical(decision.suggestion.link), decision)
-        if other.accepted != decision.accepted:
-            here, there = ("accepts", "rejects") if decision.accepted else ("rejects", "accepts")
+        if keeps_link(other) != keeps_link(decision):
+            here, there = ("accepts", "rejects") if keeps_link(decision) else ("rejects", "accepts")
             problem = (
                 f"{here} {described(decision.suggestion)}, but {other.place or 'another row'} {there} it"
             )
             raise InputError(problem, "Clear one of the two decisions.", place=decision.place)
     return first
+
+
+def keeps_link(decision: Decision) -> bool:
+    """Whether the curator holds the link to be right: accepted its addition, or rejected its removal."""
+    return decision.accepted == (decision.suggestion.action == Action.ADD)
 
 
 def described(s: Suggestion) -> str:
@@ -150,10 +181,16 @@ def _records(path: PathLike, errors: str = "replace") -> Iterator[Record]:
             yield record
 
 
+def _place(record: Record) -> str:
+    return f"{record.place.path}, {record.place.spot}"
+
+
 def _refuse_stray_verdict(record: Record) -> None:
     values = record.values
     beyond = [cell for title, cell in record.others.items() if title.startswith("column ")]
-    for cell in () if values["decision"] else (values["status"], values["evidence"], *beyond):
+    for cell in (
+        () if values["decision"] else (values["status"], values["evidence"], values["action"], *beyond)
+    ):
         if cell.lower() in ("accept", "accepted", "reject", "rejected"):
             raise record.place.error(f"has {cell!r} outside the decision column", "Move it there.")
 
@@ -183,7 +220,17 @@ def _suggestion(record: Record) -> Suggestion:
         round(confidence_in(record), DECIMALS),
         _STATUSES.get(values["status"].lower(), Status.ALTERNATIVE),
         values["evidence"],
+        _action(record),
     )
+
+
+def _action(record: Record) -> Action:
+    word = record.values["action"]
+    try:
+        return Action(word.lower() or Action.ADD)
+    except ValueError:
+        remedy = "Write add or remove. If the column is your own, give it another name."
+        raise record.place.error(f"has the action {word!r}", remedy) from None
 
 
 def _entity(record: Record, column: str) -> tuple[URIRef, str]:

@@ -53,7 +53,9 @@ class Run:
         notes = [(OK.confidence, confidence_literal(s.confidence)), (OK.method, Literal("ranker"))]
         if s.subject in (EX.robin, EX.bird):
             notes += cite(Citation("Field notes", f"We saw a {s.subject_label}."))
-        if s.status is Status.ADDED:
+        if s.status is Status.FALLBACK:
+            notes.append((OK.fallback, Literal(True)))
+        if s.status in (Status.ADDED, Status.FALLBACK):
             add_axiom(self.graph, Axiom(s.link, Form.SOME if s.predicate in EX else Form.PLAIN), notes)
         elif s.status is Status.PROPOSED:
             add_proposal(self.graph, s.link, notes)

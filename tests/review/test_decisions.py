@@ -8,12 +8,13 @@ from rdflib.compare import isomorphic
 
 import ontokit
 from ontokit.errors import InputError
-from ontokit.ontology.axioms import Form, annotated_axioms, unreviewed_links
+from ontokit.ontology.axioms import Axiom, Form, add_axiom, annotated_axioms, unreviewed_links
 from ontokit.ontology.citations import citations_of
 from ontokit.ontology.index import index_of
-from ontokit.ontology.records import Decision, Status
+from ontokit.ontology.ontology import Ontology
+from ontokit.ontology.records import Action, Decision, Status
 from ontokit.ontology.vocabulary import OBO, OK
-from ontokit.review import apply_decisions, rejected_links, suggestions_in
+from ontokit.review import apply_decisions, rejected_links, review_decisions, suggestions_in
 
 SUB = RDFS.subClassOf
 
@@ -115,7 +116,7 @@ def test_a_given_axiom_is_never_changed(run):
     assert set(run.graph) == before
     assert review.notes == [
         "d.tsv, row 3: 'mammal' owl:disjointWith 'fish' is a given axiom, and was kept. "
-        "Remove it in your editor."
+        "To remove it, accept a row for it whose action is remove."
     ]
     assert review.summary == "Decisions: 1 accepted, 0 rejected, 1 not carried out."
 
@@ -130,8 +131,8 @@ def test_an_import_is_read_but_not_changed(run):
 
 
 def test_the_guard_sees_the_ontology_without_what_was_rejected(run):
-    def guard(axioms):
-        assert run.link("bat", SUB, "bird") not in run.graph
+    def guard(removals, axioms):
+        assert run.link("bat", SUB, "bird") in removals.removed
         return {axiom: "fish and mammal are disjoint" for axiom in axioms if axiom.link.object == run.ex.fish}
 
     rows = [
@@ -139,9 +140,12 @@ def test_the_guard_sees_the_ontology_without_what_was_rejected(run):
         accept(run, "whale", SUB, "fish"),
         reject(run, "bat", SUB, "bird"),
     ]
-    review = apply_decisions(run.graph, rows, guard=guard)
-    assert set(reviewed(run.graph)) == {run.link("bat", SUB, "mammal")}
-    assert run.link("whale", SUB, "fish") not in run.graph
+    before = set(run.graph)
+    review = review_decisions(run.graph, rows, guard=guard)
+    assert set(run.graph) == before
+    after = Ontology(run.graph).apply(review.changes).graph
+    assert set(reviewed(after)) == {run.link("bat", SUB, "mammal")}
+    assert run.link("whale", SUB, "fish") not in after
     assert review.withheld == {run.link("whale", SUB, "fish"): "fish and mammal are disjoint"}
 
 
@@ -217,7 +221,7 @@ def test_new_names_are_found_by_label_when_their_ids_have_shifted(run):
         decision = accept(run, stale, SUB, "bird", subject_label="wren")
         review = apply_decisions(run.graph, [decision], new_entities=new)
         assert review.accepted == [run.link("ZOO_0002", SUB, "bird")]
-    with pytest.raises(InputError, match="is 'adder'"):
+    with pytest.raises(InputError, match="none of the new names"):
         apply_decisions(
             run.graph, [accept(run, "ZOO_0001", SUB, "bird", subject_label="lark")], new_entities=new
         )
@@ -261,3 +265,124 @@ def test_a_parent_of_a_concept_is_a_broader_concept(run):
         run.declare(name, SKOS.Concept)
     review = apply_decisions(run.graph, [accept(run, "bread", SUB, "food")])
     assert review.accepted == [run.link("bread", SKOS.broader, "food")]
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize(
+    ("seen", "now"),
+    [
+        ("wren", "adder"),
+        ("6470", "6490"),
+        ("CD40", "CD19"),
+        ("IL-2", "CD2"),
+        ("鷦鷯", "蝮蛇"),
+        ("2-Sep", "SEPT7"),
+    ],
+)
+def test_an_id_that_has_gone_to_another_name_stops_the_run(run, seen, now, is_new):
+    run.declare("ZOO_0001", label=now)
+    row = accept(run, "ZOO_0001", SUB, "bird", subject_label=seen)
+    with pytest.raises(InputError, match=now):
+        review_decisions(run.graph, [row], new_entities=[run.ex.ZOO_0001] * is_new)
+
+
+@pytest.mark.parametrize(("seen", "other"), [("6470", "6490"), ("cat", "CAT"), ("viola", "alto")])
+def test_the_label_finds_a_new_object_too(run, seen, other):
+    run.declare("ZOO_0001", label=other)
+    run.declare("ZOO_0002", label=seen)
+    run.graph.add((run.ex.ZOO_0001, SKOS.altLabel, Literal(seen)))
+    row = accept(run, "owl", SUB, "ZOO_0001", object_label=seen)
+    review = review_decisions(run.graph, [row], new_entities=[run.ex.ZOO_0001, run.ex.ZOO_0002])
+    assert review.accepted == [run.link("owl", SUB, "ZOO_0002")]
+
+
+def test_a_new_id_alone_identifies_nothing_unless_it_spells_the_name(run):
+    for name, label in (("ZOO_0001", "wren"), ("ZOO_0002", "seal"), ("ZOO_0003", "seal")):
+        run.declare(name, label=label)
+    run.declare("ZOO_0004", OWL.ObjectProperty, "eats")
+    new = [run.ex.owl, *(run.ex[f"ZOO_000{number}"] for number in range(1, 5))]
+    for row, message in [
+        (
+            accept(run, "ZOO_0001", SUB, "bird", subject_label=""),
+            "which subject it means: the row has no label",
+        ),
+        (accept(run, "bat", SUB, "ZOO_0001", object_label=""), "which object it means"),
+        (accept(run, "ZOO_0001", SUB, "bird", subject_label="#NAME?"), "none of the new names"),
+        (accept(run, "ZOO_0002", SUB, "bird", subject_label="seal"), "'seal' is the label of several"),
+        (accept(run, "bat", run.ex.ZOO_0004, "bird"), "gave to a new relation"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            review_decisions(run.graph, [row], new_entities=new)
+    assert review_decisions(
+        run.graph, [accept(run, "owl", SUB, "bird", subject_label="")], new_entities=new
+    ).accepted
+
+
+@pytest.mark.parametrize(
+    ("name", "label"), [("SEPT2", "2-Sep"), ("007", "7"), ("-ase", "#NAME?"), ("névé", "n?v?")]
+)
+def test_the_ontologys_own_id_outranks_what_a_spreadsheet_made_of_its_label(run, name, label):
+    run.declare("ZOO_0001", label=name)
+    review = review_decisions(run.graph, [accept(run, "ZOO_0001", SUB, "bird", subject_label=label)])
+    assert review.accepted == [run.link("ZOO_0001", SUB, "bird")]
+
+
+@pytest.mark.parametrize(("subject", "up"), [("owl", SUB), ("Errol", RDF.type)])
+@pytest.mark.parametrize("accepts_both", [False, True])
+def test_an_accepted_parent_replaces_the_fallback_that_it_implies(run, subject, up, accepts_both):
+    fallback = run.suggestion(subject, up, "animal", 0.95, Status.FALLBACK)
+    run.write(fallback)
+    assert Status.FALLBACK in {row.status for row in suggestions_in(run.graph)}
+    assert not review_decisions(run.graph, [accept(run, subject, up, "plant")]).changes.removed
+    rows = [accept(run, subject, up, "robin"), *[Decision(fallback, True)] * accepts_both]
+    review = apply_decisions(run.graph, rows)
+    [change] = review.changes
+    assert run.link(subject, up, "robin") in change.added and fallback.link in change.removed
+    assert (None, OK.fallback, None) not in run.graph and not rejected_links(run.graph)
+    assert not review_decisions(run.graph, rows).changes
+
+
+def test_a_fallback_stays_if_the_parent_is_withheld_or_loses_its_own(run):
+    run.write(run.suggestion("owl", SUB, "animal", 0.95, Status.FALLBACK))
+    rows = [accept(run, "owl", SUB, "robin")]
+    assert not review_decisions(run.graph, rows, guard=lambda _, axioms: dict.fromkeys(axioms, "no")).changes
+    apply_decisions(run.graph, [*rows, reject(run, "robin", SUB, "bird")])
+    assert run.link("owl", SUB, "animal") in run.graph
+    apply_decisions(run.graph, [accept(run, "robin", SUB, "bird")])
+    assert run.link("owl", SUB, "animal") not in run.graph
+
+
+def test_an_accepted_removal_takes_a_given_axiom_and_its_annotations(run):
+    part = Axiom(run.link("fish", run.ex.has_part, "wing"), Form.SOME)
+    add_axiom(run.graph, part, [(RDFS.comment, Literal("Flying fish."))])
+    rows = [("fish", run.ex.has_part, "wing"), ("mammal", OWL.disjointWith, "fish"), ("fish", SUB, "animal")]
+    decisions = [accept(run, *row, action=Action.REMOVE) for row in rows]
+    decisions.append(reject(run, "bird", SUB, "animal", action=Action.REMOVE))
+    review = apply_decisions(run.graph, decisions)
+    assert review.summary == "Decisions: 1 accepted, 3 rejected."
+    assert set(run.graph.predicates(run.ex.fish)) == {RDF.type, RDFS.label, OK.rejectedLink}
+    assert (None, RDFS.comment, None) not in run.graph
+    assert len(list(run.graph.subjects(OWL.onProperty))) == 1
+    assert run.link("bird", SUB, "animal") in run.graph
+    assert not review_decisions(run.graph, decisions).changes
+
+
+def test_a_removal_that_cannot_be_made_says_why(run):
+    parts = f"(<{run.ex.bird}> <{run.ex.bat}>)"
+    definition = f"<{run.ex.owl}> <{OWL.equivalentClass}> [ <{OWL.intersectionOf}> {parts} ] ."
+    run.graph.parse(data=definition)
+    for graph, imports, row, reason in [
+        (run.graph, [], ("owl", SUB, "bird"), "part of a larger axiom"),
+        (Graph(), [run.graph], ("fish", SUB, "animal"), "in another file"),
+    ]:
+        review = review_decisions(graph, [accept(run, *row, action=Action.REMOVE)], imports=imports)
+        assert not review.changes and reason in review.notes[0]
+    with pytest.raises(InputError, match="rejects 'bat'"):
+        review_decisions(run.graph, [accept(run, "bat", SUB, "bird", action=action) for action in Action])
+
+
+def test_a_rejection_outlives_another_between_the_same_pair(run):
+    apply_decisions(run.graph, [reject(run, "owl", run.ex.has_part, "wing")])
+    apply_decisions(run.graph, [accept(run, "owl", run.ex.has_part, "wing"), reject(run, "owl", SUB, "wing")])
+    assert (run.ex.owl, OK.rejectedLink, run.ex.wing) in run.graph
+    assert rejected_links(run.graph) == {run.link("owl", SUB, "wing")}

@@ -29,6 +29,7 @@ HEADER = [
     "confidence",
     "status",
     "evidence",
+    "action",
     "decision",
 ]
 
@@ -57,7 +58,7 @@ def filled(run, tmp_path):
     """The table's rows, with `bat` moved from bird to mammal."""
     write_suggestions(run.suggestions, tmp_path / "first.tsv")
     rows = rows_of(tmp_path / "first.tsv")
-    rows[3][8], rows[4][8] = "reject", "accept"
+    rows[3][9], rows[4][9] = "reject", "accept"
     return rows
 
 
@@ -70,7 +71,7 @@ def test_the_table_has_the_documented_cells(run, tmp_path):
         *("https://example.org/zoo#bird", "bird", "0.9700", "added"),
     ]
     assert {row[2] for row in rows[1:]} == {"rdfs:subClassOf", "owl:disjointWith", ":has_part", "rdf:type"}
-    assert {row[8] for row in rows[1:]} == {""}
+    assert {row[9] for row in rows[1:]} == {""}
 
 
 @pytest.mark.parametrize("suffix", [".tsv", ".csv", ".xlsx"])
@@ -120,12 +121,13 @@ EDITS = {
     "title, blank rows and a note": lambda rows: [["Round 1"], [], *rows[:4], [], *rows[4:], ["2 left"]],
     "columns moved and added": lambda rows: [["comment", *reversed(row)] for row in rows],
     "header retyped": lambda rows: [[cell.replace("_", " ").title() for cell in rows[0]], *rows[1:]],
-    "empty last cells dropped": lambda rows: [row if row[8] else row[:8] for row in rows],
+    "empty last cells dropped": lambda rows: [row if row[9] else row[:9] for row in rows],
+    "no action column": lambda rows: [[*row[:8], row[9]] for row in rows],
     "two tables joined": lambda rows: rows + rows,
     "decimal commas": lambda rows: with_column(rows, 5, lambda cell: cell.replace(".", ",")),
     "percentages": lambda rows: with_column(rows, 5, lambda cell: f"{float(cell):.0%}"),
     "labels garbled": lambda rows: with_column(rows, 1, lambda cell: "#NAME?"),
-    "capitals and spaces": lambda rows: with_column(rows, 8, lambda cell: f" {cell.title()} "),
+    "capitals and spaces": lambda rows: with_column(rows, 9, lambda cell: f" {cell.title()} "),
 }
 SAVES = [("d.tsv", "\t", "utf-8"), ("d.txt", "\t", "utf-16"), ("d.csv", ";", "utf-8-sig"), ("d.xlsx", "", "")]
 
@@ -143,15 +145,17 @@ def test_it_survives_a_spreadsheet(run, filled, tmp_path, edit):
 @pytest.mark.parametrize(
     ("row", "column", "cell", "message"),
     [
-        (4, 8, "maybe", "d.tsv, row 5: has the decision 'maybe'. Write accept or reject"),
-        (4, 8, "x", "row 5: has the decision 'x'"),
+        (4, 9, "maybe", "d.tsv, row 5: has the decision 'maybe'. Write accept or reject"),
+        (4, 9, "x", "row 5: has the decision 'x'"),
         (4, 5, "high", "row 5: has the confidence 'high'"),
         (4, 5, "8125", "row 5: has the confidence '8125'.*dropped the decimal points"),
         (4, 5, "nan", "row 5: has the confidence 'nan'"),
+        (4, 8, "delete", "row 5: has the action 'delete'"),
+        (1, 8, "accept", "row 2: has 'accept' outside the decision column"),
         (4, 2, "eats", "row 5: has the predicate 'eats'"),
         (4, 2, "", "row 5: has the predicate ''"),
         (1, 6, "Accept", "row 2: has 'Accept' outside the decision column"),
-        (0, 8, "verdict", "has no column 'decision'"),
+        (0, 9, "verdict", "has no column 'decision'"),
         (0, 7, "Decision", "row 1: has two columns named 'decision'"),
     ],
 )
@@ -166,7 +170,7 @@ def test_a_bad_cell_is_named(filled, tmp_path, row, column, cell, message):
 )
 def test_an_added_row_may_be_in_plain_words(tmp_path, typed, predicate):
     [decision] = read_decisions(
-        save(tmp_path / "d.tsv", [HEADER, ["", "bat", typed, "", "mammal", "", "", "", "OK"]])
+        save(tmp_path / "d.tsv", [HEADER, ["", "bat", typed, "", "mammal", "", "", "", "", "OK"]])
     )
     assert (decision.suggestion.predicate, decision.accepted) == (predicate, True)
 
@@ -189,7 +193,9 @@ def test_a_table_saved_in_a_windows_encoding_still_applies(run, filled, tmp_path
 def test_a_contradiction_names_both_rows_whichever_way_round(run, tmp_path):
     rows = [HEADER]
     for subject, target, word in (("bird", "plant", "accept"), ("plant", "bird", "reject")):
-        rows.append([run.ex[subject], subject, OWL.disjointWith, run.ex[target], target, "", "", "", word])
+        rows.append(
+            [run.ex[subject], subject, OWL.disjointWith, run.ex[target], target, "", "", "", "", word]
+        )
     with pytest.raises(
         InputError, match=r"row 3: rejects 'plant' owl:disjointWith 'bird', but .*row 2 accepts"
     ):
@@ -197,7 +203,7 @@ def test_a_contradiction_names_both_rows_whichever_way_round(run, tmp_path):
 
 
 def test_writing_over_a_table_keeps_its_decisions(run, filled, tmp_path):
-    filled[1][8] = "ask a colleague"
+    filled[1][9] = "ask a colleague"
     path = save(tmp_path / "s.tsv", filled)
     assert write_suggestions([s for s in run.suggestions if s.confidence != 0.55], path) == 3
     assert sorted(rows_of(path)) == sorted(filled)
@@ -240,3 +246,20 @@ def test_a_filled_table_that_cannot_be_read_is_not_written_over(run, filled, tmp
 def test_an_unknown_extension_is_refused_early(tmp_path):
     with pytest.raises(OutputError, match=r"End it in \.tsv"):
         check_table_output(tmp_path / "s.owl")
+
+
+def test_kept_decisions_follow_their_names_to_the_new_ids(run, tmp_path):
+    stale = [run.ex.ZOO_0001, "wren", "rdfs:subClassOf", run.ex.bird, "bird", "", "", "", "", "accept"]
+    path = save(tmp_path / "s.tsv", [HEADER, stale])
+    run.declare("ZOO_0001", label="adder")
+    run.declare("ZOO_0002", label="wren")
+    fresh = [replace(run.suggestion("ZOO_0001", RDFS.subClassOf, "bird"), subject_label="adder")]
+    new = [run.ex.ZOO_0001, run.ex.ZOO_0002]
+    write_suggestions(fresh, path, run.graph, new_entities=new)
+    assert read_suggestions(path) == fresh
+    review = apply_decisions(run.graph, read_decisions(path))
+    assert review.accepted == [run.link("ZOO_0002", RDFS.subClassOf, "bird")]
+
+    save(path, [HEADER, [stale[0], "", *stale[2:]]])
+    with pytest.raises(InputError, match="row 2: does not say which subject"):
+        write_suggestions(fresh, path, run.graph, new_entities=new)

@@ -13,8 +13,8 @@ from ontokit.ontology.labels import Labels
 from ontokit.ontology.names import local_name
 from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
 from ontokit.ontology.vocabulary import HIERARCHIES, SYMMETRIC
+from ontokit.review.annotations import is_reviewed, learned_axioms
 from ontokit.review.curies import shorten
-from ontokit.review.marks import is_reviewed, learned_axioms
 from ontokit.review.table import COLUMNS, confidence_cell
 
 Json = dict[str, Any]
@@ -71,6 +71,7 @@ def ontology_data(
                 confidence_cell(s.confidence),
                 str(s.status),
                 writable(s.evidence),
+                str(s.action),
                 _cited(citations, s.link),
             ]
             for s in suggestions

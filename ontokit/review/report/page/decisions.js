@@ -60,6 +60,7 @@ function downloadDecisions() {
     s.confidenceCell,
     s.status,
     s.evidence,
+    s.action,
     decisionOn(s) ?? "",
   ]);
   const lines = [data.columns, ...rows].map((row) => `${row.map(cell).join("\t")}\n`);

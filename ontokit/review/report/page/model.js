@@ -23,7 +23,7 @@ for (const predicate of data.predicates) {
 // A question is a subject and a predicate. Its candidates are suggestions, the most confident first.
 const questions = new Map();
 const suggestions = data.suggestions.map((row, id) => {
-  const [from, position, curie, to, confidenceCell, status, evidence, citations] = row;
+  const [from, position, curie, to, confidenceCell, status, evidence, action, citations] = row;
   const key = `${from} ${position}`;
   if (!questions.has(key)) questions.set(key, []);
   const suggestion = {
@@ -37,6 +37,7 @@ const suggestions = data.suggestions.map((row, id) => {
     confidenceCell,
     status,
     evidence,
+    action,
     citations,
   };
   suggestion.candidates.push(suggestion);

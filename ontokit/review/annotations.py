@@ -1,15 +1,19 @@
-"""How an ontology records what was learned, proposed, accepted and rejected."""
+"""How an ontology records what was learned, proposed and rejected, and the triples that each record holds.
+
+A learned axiom has an `owl:Axiom` node with its confidence. A proposal or a rejection is an annotation from
+subject to object, whose own `owl:Axiom` node names the predicate.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rdflib import OWL, RDF, BNode, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.ontology.axioms import ROLES, Axiom, Link, Triple, annotate, annotated_axioms, axiom_of
+from ontokit.ontology.axioms import ROLES, Axiom, Link, Triple, annotated_axioms, axiom_of
 from ontokit.ontology.labels import Labels
 from ontokit.ontology.records import Status, Suggestion
-from ontokit.ontology.vocabulary import OK, SYMMETRIC, declare_annotation_property
+from ontokit.ontology.vocabulary import OK, SYMMETRIC
 
 STRUCTURE = (RDF.type, *ROLES)  # what an `owl:Axiom` node holds besides its annotations
 
@@ -59,9 +63,12 @@ def is_reviewed(graph: Graph, node: Node) -> bool:
 
 
 def suggestions_in(graph: Graph, *, imports: Sequence[Graph] = (), language: str = "en") -> list[Suggestion]:
-    """The added and proposed links of a finished run that nobody has reviewed."""
+    """The added, fallback and proposed links of a finished run that nobody has reviewed."""
     labels = Labels([graph, *imports], language)
-    records = [(axiom.link, node, Status.ADDED) for axiom, node in learned_axioms(graph)]
+    records = [
+        (axiom.link, node, Status.FALLBACK if (node, OK.fallback, None) in graph else Status.ADDED)
+        for axiom, node in learned_axioms(graph)
+    ]
     records += [(link, node, Status.PROPOSED) for link, node in _noted_links(graph, OK.proposedLink)]
     found = [
         Suggestion(
@@ -87,26 +94,16 @@ def _number(literal: Node | None) -> float:
         return 0.0
 
 
-class Marks:
-    """A graph's `owl:Axiom` nodes by canonical link, as they were when this was made, and edits to them."""
+class LinkRecords:
+    """A graph's `owl:Axiom` nodes by canonical link, and the triples to remove if a link goes."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.learned = _by_link((axiom.link, node) for axiom, node in learned_axioms(graph))
         self.proposed = _by_link(_noted_links(graph, OK.proposedLink))
         self.rejected = _by_link(_noted_links(graph, OK.rejectedLink))
-
-    def mark_reviewed(self, link: Link) -> None:
-        for node in self.learned[canonical(link)]:
-            self.graph.add((node, OK.reviewed, Literal(True)))
-            declare_annotation_property(self.graph, OK.reviewed)
-
-    def remember_rejection(self, link: Link) -> None:
-        if canonical(link) not in self.rejected:
-            triple = (link.subject, OK.rejectedLink, link.object)
-            self.graph.add(triple)
-            declare_annotation_property(self.graph, OK.rejectedLink)
-            annotate(self.graph, triple, [(OK.predicate, link.predicate)], tag=link.predicate)
+        # Links can share a triple or a restriction, which goes with the last of them.
+        self._gone: set[Triple] = set()
 
     def proposal_annotations(self, link: Link) -> list[tuple[URIRef, Node]]:
         """What a proposal says of its link, such as its confidence, method and citation."""
@@ -117,48 +114,54 @@ class Marks:
             if isinstance(annotation, URIRef) and annotation not in (*STRUCTURE, OK.predicate)
         ]
 
-    def remove_axiom(self, link: Link) -> None:
-        """Remove a learned axiom and everything that is said of it."""
-        graph = self.graph
-        for node in self.learned.pop(canonical(link), ()):
-            if (node, None, None) not in graph:
-                continue
-            subject, predicate, target = self._triple(node)
-            targets = {target}
-            if (subject, predicate, target) not in graph:
-                # Some editors give the annotation its own copy of a restriction.
-                axiom = axiom_of(graph, subject, predicate, target)
-                others = graph.objects(subject, predicate)
-                targets |= {other for other in others if axiom_of(graph, subject, predicate, other) == axiom}
-            for target in targets:
-                graph.remove((subject, predicate, target))
-                for record in records_of(self.graph, (subject, predicate, target)):
-                    self._remove_record(record)
-                if isinstance(target, BNode) and (None, None, target) not in graph:
-                    graph.remove((target, None, None))
+    def statements(self, link: Link) -> list[Triple]:
+        """The triples that state `link` and nothing else; not a definition or a list that implies it."""
+        return [triple for triple in self._spellings(link) if triple in self.graph]
 
-    def remove_proposal(self, link: Link) -> None:
-        self._remove_notes(self.proposed.pop(canonical(link), []))
+    def take_axiom(self, link: Link) -> list[Triple]:
+        """The triples that assert `link`, and everything that is said of them."""
+        taken = []
+        for triple in self._spellings(link):
+            if triple in self.graph:
+                taken.append(triple)
+            taken += (part for node in records_of(self.graph, triple) for part in self._record(node))
+        self._gone.update(taken)
+        for node in dict.fromkeys(value for _, _, value in taken if isinstance(value, BNode)):
+            if self._gone.issuperset(self.graph.triples((None, None, node))):
+                taken += self.graph.triples((node, None, None))
+        return taken
 
-    def forget_rejection(self, link: Link) -> None:
-        self._remove_notes(self.rejected.pop(canonical(link), []))
-
-    def _remove_notes(self, nodes: list[Node]) -> None:
+    def take_notes(self, nodes: Sequence[Node]) -> list[Triple]:
+        """The triples of these proposals or rejections."""
+        taken = []
         for node in nodes:
-            triple = self._triple(node)
-            self._remove_record(node)
-            # Two relations between the same pair share the one triple.
-            if not records_of(self.graph, triple):
-                self.graph.remove(triple)
+            subject, note, target = (next(self.graph.objects(node, role)) for role in ROLES)
+            record = self._record(node)
+            self._gone.update(record)
+            sharers = records_of(self.graph, (subject, note, target))
+            if all((other, OWL.annotatedSource, subject) in self._gone for other in sharers):
+                taken.append((subject, note, target))
+            taken += record
+        return taken
 
-    def _triple(self, node: Node) -> Triple:
-        subject, predicate, target = (next(self.graph.objects(node, role)) for role in ROLES)
-        return subject, predicate, target
+    def _spellings(self, link: Link) -> Iterator[Triple]:
+        graph = self.graph
+        yield from directions(link)
+        if link.predicate == SKOS.broader:
+            yield link.object, SKOS.narrower, link.subject
+        # Some editors give the annotation its own copy of a restriction.
+        records = graph.subjects(OWL.annotatedSource, link.subject)
+        copies = [target for node in records for target in graph.objects(node, OWL.annotatedTarget)]
+        for main in (RDFS.subClassOf, RDF.type):
+            for target in dict.fromkeys([*graph.objects(link.subject, main), *copies]):
+                axiom = isinstance(target, BNode) and axiom_of(graph, link.subject, main, target)
+                if axiom and axiom.link == link:
+                    yield link.subject, main, target
 
-    def _remove_record(self, node: Node) -> None:
-        for nested in list(self.graph.subjects(OWL.annotatedSource, node)):
-            self._remove_record(nested)
-        self.graph.remove((node, None, None))
+    def _record(self, node: Node) -> list[Triple]:
+        """With the annotations of its annotations."""
+        nodes = self.graph.transitive_subjects(OWL.annotatedSource, node)
+        return [triple for each in nodes for triple in self.graph.triples((each, None, None))]
 
 
 def _by_link(records: Iterator[tuple[Link, Node]]) -> dict[Link, list[Node]]:

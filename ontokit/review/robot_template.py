@@ -17,8 +17,8 @@ from ontokit.ontology.axioms import Axiom, Form, axiom_of
 from ontokit.ontology.labels import Labels
 from ontokit.ontology.names import local_name
 from ontokit.ontology.vocabulary import DEFINITIONS, EXACT_SYNONYMS, LABELS, OK
+from ontokit.review.annotations import STRUCTURE, learned_axioms, records_of
 from ontokit.review.curies import shorten
-from ontokit.review.marks import STRUCTURE, learned_axioms, records_of
 
 _BUILT_IN = {
     RDFS.subClassOf: ("parent", "SC %"),
