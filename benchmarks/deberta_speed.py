@@ -15,7 +15,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from ontokit.learning.deberta_scorer import STANDARD
+from ontokit.learning.scorers.cross_encoder import STANDARD
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import train

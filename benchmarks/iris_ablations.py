@@ -24,7 +24,7 @@ from ontokit.cli.options import IRIS, take
 from ontokit.enrichment import enrich_index, variants_of
 from ontokit.evaluation import evaluate
 from ontokit.iris import rank_like_iris
-from ontokit.learning.task import Ranking, Task
+from ontokit.learning import Ranking, RelationTask, TaxonomyTask, TypingTask
 from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import IrisSettings, Settings
 
@@ -61,7 +61,7 @@ class Challenge:
             known = [(self.id("term", row["term"]), self.id("type", t)) for row in rows for t in row["types"]]
             known = unique_pairs(as_pairs(known))
             terms = np.unique([self.id("test", row["term"]) for row in self.questions])
-            self.tasks = [Task("types", RDF.type, "type", terms, np.unique(known[:, 1]), known)]
+            self.tasks = [TypingTask(RDF.type, "type", terms, np.unique(known[:, 1]), known)]
             return
         names = sorted(set(read(next((folder / "test").glob("*types.txt")))))
         objects = np.array([self.id("test", name) for name in names])
@@ -71,12 +71,11 @@ class Challenge:
             self.key = [row for row in self.key if row.get("child", row.get("head")) in asked]
         if self.letter == "C":
             known = self.links((row["child"], row["parent"]) for row in rows)
-            self.tasks = [Task("taxonomy", RDFS.subClassOf, "parent", subjects, objects, known)]
+            self.tasks = [TaxonomyTask(RDFS.subClassOf, "parent", subjects, objects, known)]
             return
         sought = read(next((folder / "test").glob("*relations.txt")))
         self.tasks = [
-            Task(
-                "relations",
+            RelationTask(
                 URIRef(f"urn:relation:{number}"),
                 relation,
                 subjects if relation in sought else subjects[:0],
@@ -106,7 +105,7 @@ class Challenge:
         links = []
         for ranking in rankings:
             pairs, confidence = ranking.shortlist.pairs, ranking.shortlist.confidence
-            accepted = confidence >= ranking.cut
+            accepted = confidence >= ranking.threshold
             if self.letter == "B":
                 accepted |= ranks_within(pairs[:, 0], confidence) == 0
             links += [(names[a], ranking.task.name, names[b]) for a, b in pairs[accepted]]
@@ -146,7 +145,7 @@ def run(data: Path, name: str, setting: str, settings: Settings, sample: int | N
         key.write_text(json.dumps(challenge.key))
         scores = evaluate(predictions, key, challenge.train_file if challenge.letter == "C" else None)
     seconds = round(time.perf_counter() - started)
-    return {"set": name, "setting": setting, **scores, "threshold": rankings[0].cut, "seconds": seconds}
+    return {"set": name, "setting": setting, **scores, "threshold": rankings[0].threshold, "seconds": seconds}
 
 
 @click.command(help=__doc__, params=[*IRIS])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ontokit.errors import InputError
+from ontokit.learning import Ranking, Task
 from ontokit.learning.store import ModelStore
-from ontokit.learning.task import Ranking, Task
 from ontokit.ontology.index import OntologyIndex
 from ontokit.progress import say
 from ontokit.settings import Settings

@@ -13,9 +13,9 @@ from torch import Tensor
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs, ranks_within
 from ontokit.files import cache_folder
 from ontokit.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
-from ontokit.learning.shortlists import shortlist_of
+from ontokit.learning import Ranking, Shortlist, Task
+from ontokit.learning.shortlist import shortlist_of
 from ontokit.learning.store import ModelStore
-from ontokit.learning.task import Ranking, Shortlist, Task
 from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.schedule import Schedule

@@ -1,6 +1,20 @@
-"""Predicting missing links: candidates, scorers, calibration."""
+"""Predicting missing links. Start reading at `ranker`."""
 
-from ontokit.learning.new_classes import propose_classes
-from ontokit.learning.recipes import rank, require_models
+from ontokit.learning.class_induction import propose_classes
+from ontokit.learning.ranker import Ranker
+from ontokit.learning.scorers import Scorer, Scores
+from ontokit.learning.shortlist import Ranking, Shortlist
+from ontokit.learning.task import RelationTask, Task, TaxonomyTask, TypingTask
 
-__all__ = ["propose_classes", "rank", "require_models"]
+__all__ = [
+    "Ranker",
+    "Ranking",
+    "RelationTask",
+    "Scorer",
+    "Scores",
+    "Shortlist",
+    "Task",
+    "TaxonomyTask",
+    "TypingTask",
+    "propose_classes",
+]

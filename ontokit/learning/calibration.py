@@ -4,14 +4,14 @@ import numpy as np
 from scipy.special import expit
 
 from ontokit.arrays import Flags, Floats
-from ontokit.learning.shortlists import chance_of
+from ontokit.learning.shortlist import probability_of
 
-_CUTS = np.arange(5, 91) / 100
+_THRESHOLDS = np.arange(5, 91) / 100
 _EXAMPLES_TO_TRUST = 300
 _PLATEAU = 0.005  # F1 within this of the best counts as the best
 
 
-def correction(
+def fit_logistic_with_offset(
     features: Floats, offset: Floats, correct: Flags, penalty: float = 2.0, start: Floats | None = None
 ) -> Floats:
     """Logistic regression on top of `offset` log-odds, drawn toward leaving them as they are."""
@@ -22,9 +22,9 @@ def correction(
 
     # Newton's method, since importing scikit-learn takes longer than a small run's whole training.
     for _ in range(30):
-        chance = expit(offset + features @ weights).astype(features.dtype)
-        scaled = features * np.sqrt(chance * (1 - chance))[:, None]
-        slope = (correct - chance) @ features - penalty * weights
+        probability = expit(offset + features @ weights).astype(features.dtype)
+        scaled = features * np.sqrt(probability * (1 - probability))[:, None]
+        slope = (correct - probability) @ features - penalty * weights
         step = np.linalg.solve(scaled.T @ scaled + penalty * np.eye(len(weights)), slope).astype(
             features.dtype
         )
@@ -41,22 +41,24 @@ def log_loss(logits: Floats, correct: Flags) -> Floats:
     return np.logaddexp(0, np.where(correct, -logits, logits))
 
 
-def bent(logits: Floats) -> Floats:
+def hinge_basis(logits: Floats) -> Floats:
     """A basis for a calibration curve with its own slope above even odds."""
     return np.column_stack([np.ones(len(logits)), logits, np.maximum(logits, 0)])
 
 
 def calibrated(logits: Floats, curve: Floats) -> Floats:
-    return chance_of(logits + bent(logits) @ curve)
+    return probability_of(logits + hinge_basis(logits) @ curve)
 
 
-def best_cut(confidence: Floats, correct: Flags, expected: int) -> float:
+def best_threshold(confidence: Floats, correct: Flags, expected: int) -> float:
     """The middle of the cuts with about the best F1: a lone peak would be noise."""
     if not correct.any():
         return 0.5
     right, every = np.sort(confidence[correct]), np.sort(confidence)
-    found, kept = (len(values) - np.searchsorted(values, _CUTS) for values in (right, every))
+    found, kept = (len(values) - np.searchsorted(values, _THRESHOLDS) for values in (right, every))
     f1 = 2 * found / (kept + expected)
     # For calibrated confidences the best cut is half the best F1, which few examples tell more surely.
     trust = expected / (expected + _EXAMPLES_TO_TRUST)
-    return round(float(trust * np.median(_CUTS[f1 >= f1.max() - _PLATEAU]) + (1 - trust) * f1.max() / 2), 2)
+    return round(
+        float(trust * np.median(_THRESHOLDS[f1 >= f1.max() - _PLATEAU]) + (1 - trust) * f1.max() / 2), 2
+    )

@@ -1,177 +1,275 @@
-"""Three passes: the shipped prior, this ontology's trees, then each question's best few as rivals."""
+"""The ranker: `fit` learns from the tasks' examples, and `rank` answers their questions.
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from itertools import pairwise
+A task with examples is answered by a model tuned to them, any other by the pretrained ranker. The scorers
+then rerank the best few candidates, each with the weight that stacking gave it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from rdflib import OWL
+from threadpoolctl import threadpool_limits
 
-from ontokit.arrays import Flags, Floats, Ids, among, positions_in, ranks_within
-from ontokit.learning.evidence import SIGNS
-from ontokit.learning.features.competition import competition_features, peers_of
-from ontokit.learning.forest import Forest, Growth, grow
-from ontokit.learning.linear import Line, fit_line
-from ontokit.learning.profiles import Profiles
-from ontokit.learning.rehearsal import Rehearsal
-from ontokit.learning.shortlists import chance_of
-from ontokit.learning.table import Table, joined, tables_for
+from ontokit.arrays import Floats, Ids
+from ontokit.errors import ModelError
+from ontokit.learning.cross_validation import with_distractors
+from ontokit.learning.explain import Evidence
+from ontokit.learning.features.entities import EntityFeatures
+from ontokit.learning.features.matrix import FeatureMatrix
+from ontokit.learning.pretrained import pretrained_shortlists, pretrained_threshold
+from ontokit.learning.scorers import Scorer
+from ontokit.learning.shortlist import (
+    LabelledShortlist,
+    Ranking,
+    Shortlist,
+    held_out_of,
+    with_statements,
+    yielding_to,
+)
+from ontokit.learning.stacking import agreement_test, fit_weights, rescored, train_validation_split
+from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Task
-from ontokit.progress import track
+from ontokit.learning.tuned import FEWEST_EXAMPLES, Folds, TunedModel, tune
+from ontokit.models.embedder import Embedder
+from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.records import HeldOut
+from ontokit.settings import DEFAULT_EMBEDDER
 
-Lessons = Sequence[tuple[Profiles, Rehearsal]]
-
-_FINALISTS = 10
-_HARD_NEGATIVES = 6  # per question; all of these are trained on, and a share of the rest
-_EASY_NEGATIVES_KEPT = 0.1
-_GROWTHS = (Growth(folds=3, trees=100, rate=0.12), Growth(folds=3, trees=60, rate=0.1))
-
-
-@dataclass(frozen=True)
-class Scored:
-    table: Table
-    logits: Floats
+_DEFINED_QUESTIONS = 0.2  # the share below which the examples' definitions would only mislead the training
 
 
 @dataclass(frozen=True)
-class Practice:
-    """A rehearsal's finalists, scored by models that never saw their subjects."""
+class _Stack:
+    """What held-out examples said of the scorers, for one task."""
 
-    rehearsal: Rehearsal
-    scored: Scored
-    correct: Flags
-
-    def without(self, subjects: Ids) -> "Practice":
-        rows = ~np.isin(self.scored.table.pairs[:, 0], subjects)
-        return Practice(
-            self.rehearsal, Scored(self.scored.table[rows], self.scored.logits[rows]), self.correct[rows]
-        )
+    held_out: HeldOut | None = None
+    weights: dict[str, Floats | None] = field(default_factory=dict)  # by name; None if it did not help
+    fitted: dict[str, Scorer] = field(default_factory=dict)  # those that helped
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
+class _Prepared:
+    index: OntologyIndex
+    tasks: Sequence[Task]
+    entities: EntityFeatures
+    distractors: Ids
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Ranker:
-    prior: Forest | None  # None in the prior itself
-    first: Forest
-    second: Forest
-    line: Line
+    """Ranks candidate links. `ontokit.learn` returns the fitted one as `Result.ranker`, and takes it back.
 
-    def score(self, profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = ()) -> Scored:
-        finalists = self.finalists(tables_for(profiles, tasks, numbers))
-        return self.compare(tasks, finalists, peers_of(profiles, tasks))
+    Args:
+        scorers: Models that rerank each question's best candidates.
+        embedder: The sentence-embedding model, by name or folder.
+        seed: For the folds and the trees.
+    """
 
-    def finalists(self, tables: Iterable[Table]) -> list[Scored]:
-        tables = (_with_prior(table, self.prior) for table in track(tables, "ranking"))
-        return [_finalists(table, self.first.logits(table)) for table in tables]
+    scorers: Sequence[Scorer] = ()
+    embedder: str = DEFAULT_EMBEDDER
+    seed: int = 0
+    _models: dict[str, TunedModel] = field(default_factory=dict)  # by kind of task
+    _stacks: dict[tuple[str, str], _Stack] = field(default_factory=dict)  # by kind and name of task
+    # Embedding is the dearest step, so `fit` leaves its features for the `rank` that follows.
+    _prepared: list[_Prepared] = field(default_factory=list)
 
-    def compare(self, tasks: Sequence[Task], finalists: Sequence[Scored], peers: csr_array) -> Scored:
-        """Keeps only the features that explain an answer to a person, since there may be millions of rows."""
-        parts = [Scored(table.only(SIGNS), self._final(table)) for table in _second_tables(finalists, peers)]
-        table = joined([part.table for part in parts])
-        return Scored(table, _agreed(table, tasks, np.concatenate([part.logits for part in parts])))
+    def fit(self, index: OntologyIndex, tasks: Sequence[Task]) -> "Ranker":
+        """A ranker that has also learned each kind of task that this one has not."""
+        if not (answerable := [task for task in tasks if len(task.objects)]):
+            return self
+        prepared = self._prepare(index, tasks)
+        models, stacks = dict(self._models), dict(self._stacks)
+        folds: dict[str, Folds] = {}
+        for kind, group in _by_kind(answerable):
+            if kind not in models:
+                with _one_blas_thread():
+                    tuned = tune(prepared.entities, group, self.seed, prepared.distractors)
+                if tuned:
+                    models[kind], folds[kind] = tuned
+        for task in answerable:
+            if own := folds.get(task.kind, {}).get(task.name):
+                threshold = models[task.kind].thresholds[task.name]
+                stacks[task.kind, task.name] = self._fit_stack(index, task, answerable, own, threshold)
+        return replace(self, _models=models, _stacks=stacks, _prepared=[prepared])
 
-    def _final(self, table: Table, folds: Ids | None = None) -> Floats:
-        return (self.second.logits(table, folds) + self.line.logits(table, folds)) / 2
+    def rank(self, index: OntologyIndex, tasks: Sequence[Task]) -> list[Ranking]:
+        """A ranking for each task that has possible answers."""
+        left = self._prepared.pop() if self._prepared else None
+        if not (answerable := [task for task in tasks if len(task.objects)]):
+            return []
+        is_same = left and left.index is index and left.tasks is tasks
+        entities = (left if left and is_same else self._prepare(index, tasks)).entities
+        with _one_blas_thread():
+            drafts = [draft for _, group in _by_kind(answerable) for draft in self._drafts(entities, group)]
+        entities.candidate_indexes.clear()
+        rankings = [self._reranked(index, ranking, answerable) for ranking, _ in drafts]
+        finished = []
+        for ranking, (_, features) in zip(_without_contradictions(rankings), drafts, strict=True):
+            shortlist = with_statements(ranking.task, ranking.shortlist)
+            evidence = Evidence(entities, ranking.task, shortlist, features)
+            finished.append(replace(ranking, shortlist=shortlist, evidence=evidence))
+        return finished
 
-    def to_json(self) -> dict[str, Any]:
-        forests = {"prior": self.prior, "first": self.first, "second": self.second}
-        return {name: forest and forest.to_text() for name, forest in forests.items()} | {
-            "line": asdict(self.line)
+    def with_scorers(self, scorers: Sequence[Scorer]) -> "Ranker":
+        """The same ranker in a run with these scorers. Those that it has fitted keep their weights."""
+        return replace(self, scorers=scorers, _stacks=self._lasting_stacks(), _prepared=[])
+
+    def save(self, store: ModelStore) -> None:
+        store.put_json("inputs", {"embedder": self.embedder})
+        tunings: dict[str, dict[str, Any]] = {kind: {} for kind in self._models}
+        for (kind, name), stack in self._lasting_stacks().items():
+            tunings[kind][name] = {
+                "cut": self._models[kind].thresholds[name],
+                "held_out": stack.held_out and asdict(stack.held_out),
+                "weights": {scorer: np.asarray(stack.weights[scorer]).tolist() for scorer in stack.fitted},
+            }
+            for scorer in stack.fitted.values():
+                scorer.save(store, f"{kind}/{name}/{scorer.name}")
+        for kind, model in self._models.items():
+            ordered = {name: tunings[kind][name] for name in model.thresholds}
+            store.put_json(f"{kind}/ranker", model.to_json() | {"tunings": ordered})
+
+    def loaded(self, store: ModelStore) -> "Ranker":
+        """This ranker, with what a saved one had learned."""
+        if (embedder := store.json("inputs")["embedder"]) != self.embedder:
+            problem = f"the model was trained with the embedder {embedder}"
+            raise ModelError(problem, "Name that one with --embedder.", path=store.folder)
+        models, stacks = {}, {}
+        for part in (part for part in store if part.count("/") == 1 and part.endswith("/ranker")):
+            kind, saved = part.removesuffix("/ranker"), store.json(part)
+            with store.reading(part):
+                models[kind] = TunedModel.from_json(saved)
+                for name, tuning in saved["tunings"].items():
+                    fitted = {
+                        scorer.name: scorer.loaded(store, f"{kind}/{name}/{scorer.name}")
+                        for scorer in self.scorers
+                        if scorer.outlives_run and scorer.name in tuning["weights"]
+                    }
+                    weights = {scorer: np.array(tuning["weights"][scorer]) for scorer in fitted}
+                    stacks[kind, name] = _Stack(HeldOut(**tuning["held_out"]), dict(weights), fitted)
+        return replace(self, _models=models, _stacks=stacks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        scorers = [scorer for scorer in self.scorers if scorer.outlives_run]
+        return Ranker, (scorers, self.embedder, self.seed, self._models, self._lasting_stacks())
+
+    def __repr__(self) -> str:
+        return f"<Ranker fitted for {list(self._models)}, with {[scorer.name for scorer in self.scorers]}>"
+
+    def _lasting_stacks(self) -> dict[tuple[str, str], _Stack]:
+        passing = {scorer.name for scorer in self.scorers if not scorer.outlives_run}
+        return {
+            task: _Stack(
+                stack.held_out,
+                {name: weights for name, weights in stack.weights.items() if name not in passing},
+                {name: scorer for name, scorer in stack.fitted.items() if name not in passing},
+            )
+            for task, stack in self._stacks.items()
         }
 
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Ranker":
-        prior, first, second = (
-            saved[name] and Forest.from_text(saved[name]) for name in ("prior", "first", "second")
-        )
-        return cls(prior, first, second, Line(**saved["line"]))
-
-
-def train_ranker(
-    lessons: Lessons, prior: Forest | None, seed: int, growths: tuple[Growth, Growth] = _GROWTHS
-) -> tuple[Ranker, list[Practice]]:
-    sheets = [
-        _Sheet(
-            rehearsal,
-            _with_prior(joined(list(tables_for(profiles, rehearsal.tasks))), prior),
-            growths[0].folds,
-        )
-        for profiles, rehearsal in track(lessons, "rehearsing")
-    ]
-    first = grow(*_sample(sheets, np.random.default_rng(seed)), growths[0], seed)
-    for number, (profiles, rehearsal) in enumerate(lessons):
-        finalists = _finalists(sheets[number].table, first.logits(sheets[number].table, sheets[number].folds))
-        [table] = _second_tables([finalists], peers_of(profiles, rehearsal.tasks))
-        sheets[number] = _Sheet(rehearsal, table, growths[1].folds)
-    table, correct, weights, folds = _sample(sheets, None)
-    second = grow(table, correct, weights, folds, growths[1], seed)
-    ranker = Ranker(prior, first, second, fit_line(table, correct, folds, growths[1].folds))
-    practice = []
-    for sheet in sheets:
-        logits = _agreed(sheet.table, sheet.rehearsal.tasks, ranker._final(sheet.table, sheet.folds))
-        marked = Practice(sheet.rehearsal, Scored(sheet.table, logits), sheet.correct)
-        practice.append(marked.without(sheet.rehearsal.unanswered))
-    return ranker, practice
-
-
-class _Sheet:
-    """A rehearsal's candidates, marked."""
-
-    def __init__(self, rehearsal: Rehearsal, table: Table, folds: int) -> None:
-        self.rehearsal, self.table = rehearsal, table
-        found = [
-            (table.tasks == task) & among(table.pairs, pairs) for task, pairs in enumerate(rehearsal.hidden)
-        ]
-        self.correct = np.any(found, axis=0)
-        self.is_judged = ~np.isin(table.pairs[:, 0], rehearsal.unanswered)
-        # By subject, so that no model is judged on a question that it was trained on.
-        symmetric = np.array([task.symmetric for task in rehearsal.tasks])[table.tasks]
-        self.folds = np.where(symmetric, table.pairs.min(axis=1), table.pairs[:, 0]) % folds
-        if rehearsal.fold is not None:
-            self.folds[:] = rehearsal.fold
-
-
-def _sample(
-    sheets: Sequence[_Sheet], thinning: np.random.Generator | None
-) -> tuple[Table, Flags, Floats, Ids]:
-    """Training rows with their answers, weights and folds. Thinning keeps mistakes that look right."""
-    parts = []
-    for sheet in sheets:
-        table, rows, share = sheet.table, sheet.is_judged, np.ones(len(sheet.correct))
-        if thinning:
-            looks = table.columns(["prior"] if "prior" in table.names else ["meaning", "votes"]).sum(axis=1)
-            share[~sheet.correct & (ranks_within(table.questions, looks) >= _HARD_NEGATIVES)] = (
-                _EASY_NEGATIVES_KEPT
+    def _prepare(self, index: OntologyIndex, tasks: Sequence[Task]) -> _Prepared:
+        asked = np.unique(np.concatenate([task.subjects for task in tasks]))
+        defined = sum(bool(index.definitions[entity]) for entity in asked)
+        wider, distractors = with_distractors(index)
+        with _one_blas_thread():
+            entities = EntityFeatures(
+                wider,
+                Embedder(self.embedder),
+                with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
+                variants={entity: names for task in tasks for entity, names in task.variants.items()},
             )
-            rows = rows & (thinning.random(len(share)) < share)
-        parts.append((table[rows], sheet.correct[rows], 1 / share[rows], sheet.folds[rows]))
-    tables, correct, weights, folds = zip(*parts, strict=True)
-    return joined(tables), np.concatenate(correct), np.concatenate(weights), np.concatenate(folds)
+        return _Prepared(index, tasks, entities, distractors)
+
+    def _fit_stack(
+        self,
+        index: OntologyIndex,
+        task: Task,
+        tasks: Sequence[Task],
+        folds: Sequence[LabelledShortlist],
+        threshold: float,
+    ) -> _Stack:
+        held_out = held_out_of(task, folds, threshold)
+        if len(task.known) < FEWEST_EXAMPLES or not self.scorers:
+            unfit = (scorer.name for scorer in self.scorers if scorer.needs_examples)
+            return _Stack(
+                held_out, notes=tuple(f"too few examples ({len(task.known)}) to tune {n}" for n in unfit)
+            )
+        visible, train, validation = train_validation_split(task, folds)
+        weights, fitted, notes = {}, {}, []
+        for scorer in (scorer.for_task(task, tasks) for scorer in self.scorers):
+            scorer.fit(index, visible, train.shortlist, train.correct)
+            weights[scorer.name], validation = fit_weights(index, visible, scorer, validation)
+            if weights[scorer.name] is not None:
+                fitted[scorer.name], held_out = scorer, held_out_of(task, [validation], threshold)
+            elif not scorer.is_dry_run:
+                notes.append(_no_say(scorer, "held-out examples"))
+        return _Stack(held_out, weights, fitted, tuple(notes))
+
+    def _drafts(self, entities: EntityFeatures, tasks: list[Task]) -> Iterator[tuple[Ranking, FeatureMatrix]]:
+        """The answers to tasks of one kind, before the scorers."""
+        model = self._models.get(tasks[0].kind)
+        tuned = [task for task in tasks if model and task.name in model.thresholds]
+        if model and tuned:
+            for task, (shortlist, features) in zip(tuned, model.shortlists(entities, tuned), strict=True):
+                stack, threshold = self._stacks[task.kind, task.name], model.thresholds[task.name]
+                yield (
+                    Ranking(task, shortlist, threshold, "ranker", str, stack.held_out, stack.notes),
+                    features,
+                )
+        if others := [task for task in tasks if not (model and task.name in model.thresholds)]:
+            for task, (shortlist, features) in zip(
+                others, pretrained_shortlists(entities, others), strict=True
+            ):
+                count = f"too few examples to train on ({len(task.known)})"
+                count = count if len(task.known) else "no examples to train on"
+                note = f"{count}, so the answers come from names alone, and their confidences are rough"
+                yield (
+                    Ranking(task, shortlist, pretrained_threshold(task), "prior", str, None, (note,)),
+                    features,
+                )
+
+    def _reranked(self, index: OntologyIndex, ranking: Ranking, tasks: Sequence[Task]) -> Ranking:
+        task, shortlist, methods, notes = ranking.task, ranking.shortlist, [ranking.method], [*ranking.notes]
+        stack = self._stacks.get((task.kind, task.name), _Stack())
+        for scorer in self.scorers:
+            scorer = stack.fitted.get(scorer.name) or scorer.for_task(task, tasks)
+            weights = stack.weights.get(scorer.name)
+            if scorer.name not in stack.weights and not scorer.needs_examples:
+                weights = agreement_test(index, task, scorer, ranking.shortlist)
+                notes += [_no_say(scorer, "the surest answers")] * (weights is None and not scorer.is_dry_run)
+            if weights is not None or scorer.is_dry_run:
+                scores = scorer.score(index, task, shortlist)
+                if weights is not None and len(scores.pairs):
+                    shortlist = rescored(task, shortlist, scores, weights)
+                    methods.append(scorer.name)
+        return replace(ranking, shortlist=shortlist, method="+".join(methods), notes=tuple(notes))
 
 
-def _with_prior(table: Table, prior: Forest | None) -> Table:
-    return table.with_columns({"prior": prior.logits(table)}) if prior else table
+def _no_say(scorer: Scorer, test: str) -> str:
+    return f"nothing on {test} showed that {scorer.name} helps, so it has no say"
 
 
-def _finalists(table: Table, logits: Floats) -> Scored:
-    kept = ranks_within(table.questions, logits) < _FINALISTS
-    return Scored(table[kept], logits[kept])
+def _by_kind(tasks: Sequence[Task]) -> list[tuple[str, list[Task]]]:
+    kinds = dict.fromkeys(task.kind for task in tasks)
+    return [(kind, [task for task in tasks if task.kind == kind]) for kind in kinds]
 
 
-def _second_tables(parts: Sequence[Scored], peers: csr_array) -> Iterator[Table]:
-    every = joined([part.table.only(()) for part in parts])
-    chance = chance_of(np.concatenate([part.logits for part in parts]))
-    columns = competition_features(every.pairs, every.tasks, chance, peers)
-    ends = np.cumsum([0, *(len(part.logits) for part in parts)])
-    for part, (start, end) in zip(parts, pairwise(ends), strict=True):
-        yield part.table.with_columns({name: values[start:end] for name, values in columns.items()})
+def _one_blas_thread() -> Any:
+    """BLAS rounds differently with each number of threads, so `in_parallel` shares out the work instead."""
+    return threadpool_limits(1, "blas")
 
 
-def _agreed(table: Table, tasks: Sequence[Task], logits: Floats) -> Floats:
-    """Both directions of a symmetric link get their mean."""
-    for number, task in enumerate(tasks):
-        if task.symmetric:
-            rows = np.flatnonzero(table.tasks == number)
-            mirror = positions_in(table.pairs[rows, ::-1], table.pairs[rows])
-            logits[rows] = (logits[rows] + logits[np.where(mirror >= 0, rows[mirror], rows)]) / 2
-    return logits
+def _without_contradictions(rankings: list[Ranking]) -> Iterator[Ranking]:
+    """Two classes cannot be both equivalent and disjoint."""
+    shortlists: dict[Any, Shortlist] = {ranking.task.predicate: ranking.shortlist for ranking in rankings}
+    opposites = {OWL.equivalentClass: OWL.disjointWith, OWL.disjointWith: OWL.equivalentClass}
+    for ranking in rankings:
+        rival = shortlists.get(opposites.get(ranking.task.predicate))
+        yield (
+            replace(ranking, shortlist=yielding_to(ranking.task, ranking.shortlist, rival))
+            if rival
+            else ranking
+        )

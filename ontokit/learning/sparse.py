@@ -37,7 +37,7 @@ def bags(rows: Iterable[Iterable[Hashable]]) -> tuple[csr_array, list]:
     return csr_array(data, shape=(len(starts) - 1, len(numbers))), list(numbers)
 
 
-def rarity(bag: csr_array) -> Floats:
+def idf(bag: csr_array) -> Floats:
     """Each column's inverse document frequency."""
     counts = np.bincount(bag.indices, minlength=bag.shape[1])
     return np.log((bag.shape[0] + 2) / (counts + 1)).astype(np.float32)
@@ -57,11 +57,11 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return scale_rows(matrix, 1 / np.maximum(np.sqrt(matrix.power(2).sum(axis=1)), 1e-6)).sorted_indices()
 
 
-def shares(matrix: csr_array) -> csr_array:
+def row_normalise(matrix: csr_array) -> csr_array:
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-6))
 
 
-def sketch(matrix: csr_array, tokens: Sequence[object], width: int) -> Floats:
+def hash_project(matrix: csr_array, tokens: Sequence[object], width: int) -> Floats:
     """Dense unit rows with about the same cosines, by signed hashing, so that they can be searched."""
     hashes = np.array([zlib.crc32(ascii(token).encode()) for token in tokens], np.int64)
     signs = np.where(hashes >> 20 & 1, 1, -1).astype(np.float32)

@@ -2,11 +2,9 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +34,9 @@ class ModelStore:
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._parts))
+
+    def update(self, other: "ModelStore") -> None:
+        self._parts |= other._parts
 
     def put_text(self, name: str, text: str) -> None:
         self._parts[name] = "txt", text.encode("utf-8", "surrogatepass")
@@ -80,8 +81,6 @@ class ModelStore:
         """Files are named by content and the manifest goes last, so the folder always holds a whole model."""
         target = Path(folder)
         require_savable(folder)
-        if isinstance(folder, Destination):
-            self._parts |= folder.enclosures._parts
         earlier = _listed_files(target)
         listing = {name: _entry(name, *self._parts[name]) for name in self}
         manifest = {"format": FORMAT_VERSION, "ontokit": __version__, "recipe": self.recipe, "parts": listing}
@@ -114,19 +113,6 @@ class ModelStore:
                 raise ModelError(f"the saved model's file {file} is damaged", _RETRAIN, path=folder)
             store._parts[name] = file.rpartition(".")[2], content
         return store
-
-
-@dataclass(frozen=True)
-class Destination(os.PathLike[str]):
-    """A folder, and the parts that go there with the model, in the same step."""
-
-    folder: PathLike
-    enclosures: ModelStore
-
-    def __fspath__(self) -> str:
-        return os.fspath(self.folder)
-
-    __str__ = __fspath__
 
 
 def require_savable(folder: PathLike) -> None:

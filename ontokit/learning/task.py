@@ -1,23 +1,46 @@
-"""What a learner is asked, and what it answers. Ids are those of an `OntologyIndex`."""
+"""What a ranker is asked: one small class for each kind of task. Ids are those of an `OntologyIndex`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from rdflib import URIRef
 
-from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, unique_pairs
-from ontokit.ontology.index import OntologyIndex
-from ontokit.ontology.records import HeldOut
+from ontokit.arrays import Flags, Ids, Pairs, among, as_pairs, unique_pairs
+from ontokit.ontology.names import words
+
+
+class Role(IntEnum):
+    """What a relation's name says about how to find it."""
+
+    OTHER = 0
+    SAME = 1
+    APART = 2
+    PART = 3
+
+
+_CUES = {
+    Role.SAME: r"equivalent|same|synonym|exact|close match|replaced|alias|identical|cross reference",
+    Role.APART: r"disjoint|different|opposite|antonym|distinct",
+    Role.PART: r"\b(part|member|component) of\b|\b(located|contained) in\b|\bbelongs to\b",
+}
+_FROM_THE_WHOLE = re.compile(r"^(has (\w+ )?(part|member|component)s?|contains|consists of)$")
 
 
 @dataclass(frozen=True)
 class Task:
-    """Find the missing `subject predicate object` links of one predicate."""
+    """Find the missing `subject predicate object` links of one predicate. Tasks of one kind share a model."""
 
-    kind: Literal["types", "taxonomy", "relations"]
+    kind: ClassVar[Literal["types", "taxonomy", "relations"]]  # as --task and saved models name it
+    goal: ClassVar[str]  # what is sought for each name, in words
+    is_placement: ClassVar[bool] = True  # every subject has an answer, and what is above that is true too
+    is_transitive: ClassVar[bool] = False  # the links themselves are the hierarchy
+    links_peers: ClassVar[bool] = True  # subjects and objects are the same kind of entity
+
     predicate: URIRef
     name: str  # "type", "parent", or the relation's label
     subjects: Ids  # the questions, sorted
@@ -28,6 +51,27 @@ class Task:
     rejected: Pairs = field(default_factory=as_pairs)  # a curator's: negatives, and never suggested
     stated: Mapping[tuple[int, int], float] = field(default_factory=dict)  # how surely a text says so, 0..1
     variants: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # other spellings, to train on
+
+    @property
+    def title(self) -> str:
+        """What the summary calls it."""
+        return self.kind
+
+    @property
+    def role(self) -> Role:
+        name = " ".join(words(self.name))
+        if self.runs_from_the_whole:
+            return Role.PART
+        return next((role for role, cue in _CUES.items() if re.search(cue, name)), Role.OTHER)
+
+    @property
+    def runs_from_the_whole(self) -> bool:
+        """The pretrained ranker knows "part of"; "has part" is the same, read backward."""
+        return bool(_FROM_THE_WHOLE.search(" ".join(words(self.name))))
+
+    def reversed(self) -> Self:
+        known, rejected = self.known[:, ::-1], self.rejected[:, ::-1]
+        return replace(self, subjects=self.objects, objects=self.subjects, known=known, rejected=rejected)
 
     def both_ways(self, pairs: Pairs) -> Pairs:
         return unique_pairs(pairs, pairs[:, ::-1]) if self.symmetric else pairs
@@ -42,42 +86,29 @@ class Task:
         return self.both_ways(unique_pairs(self.known, self.rejected))
 
 
-@dataclass(frozen=True)
-class Shortlist:
-    """Candidate links, grouped by subject, the most confident of each first."""
+class TypingTask(Task):
+    """Which class is each individual a member of?"""
 
-    pairs: Pairs
-    confidence: Floats
-
-
-@dataclass(frozen=True)
-class Opinions:
-    """A scorer's log-odds. It may skip pairs of the shortlist, and add pairs that the shortlist missed."""
-
-    pairs: Pairs
-    logits: Floats
+    kind = "types"
+    goal = "the most specific classes of which it is an instance"
+    links_peers = False
 
 
-class Scorer(Protocol):
-    """A second opinion on the ranker's shortlist. Held-out examples decide how much it counts."""
+class TaxonomyTask(Task):
+    """Which class is each class directly under?"""
 
-    name: str
-
-    def fit(self, index: OntologyIndex, task: Task, lessons: Shortlist, correct: Flags) -> None:
-        """Learn from `task.known` and from rehearsed questions. Neither holds a held-out link."""
-
-    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Opinions:
-        """Called for the held-out questions, then for the real ones; each call bounds its own cost."""
+    kind = "taxonomy"
+    goal = "its direct parents: the most specific classes of which it is a kind"
+    is_transitive = True
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """A task's answers: new links only, a symmetric one in one direction."""
+class RelationTask(Task):
+    """To what, if anything, does each entity stand in one relation?"""
 
-    task: Task
-    shortlist: Shortlist
-    cut: float  # the confidence that gave the best F1 on held-out examples
-    method: str  # such as "ranker+deberta"
-    evidence: Callable[[int], str]  # why, in words, for a row of the shortlist
-    held_out: HeldOut | None = None
-    notes: tuple[str, ...] = ()  # for the summary, such as "too few examples: used names alone"
+    kind = "relations"
+    goal = 'each X for which "name {relation} X" holds'
+    is_placement = False
+
+    @property
+    def title(self) -> str:
+        return self.name

@@ -9,7 +9,7 @@ from rdflib import RDF, Graph, URIRef
 
 from ontokit.enrichment import enrich_index, variants_of
 from ontokit.errors import InputError
-from ontokit.learning.task import Task
+from ontokit.learning import Task
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import Link
 from ontokit.ontology.index import OntologyIndex

@@ -5,8 +5,7 @@ from itertools import compress
 
 from ontokit.enrichment import check_settings
 from ontokit.errors import InputError
-from ontokit.learning import propose_classes, require_models
-from ontokit.learning.task import Task
+from ontokit.learning import Task, propose_classes
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import Link
 from ontokit.ontology.index import OntologyIndex, index_of
@@ -17,6 +16,7 @@ from ontokit.pipeline.deciding import decide
 from ontokit.pipeline.inputs import Inputs
 from ontokit.pipeline.material import Material
 from ontokit.pipeline.questions import Questions
+from ontokit.pipeline.ranking import require_models
 from ontokit.pipeline.standing import Standing
 from ontokit.pipeline.summary import remarks_on_input
 from ontokit.progress import say

@@ -9,7 +9,7 @@ from rdflib import RDF, URIRef
 
 from ontokit.arrays import Pairs, among, unique_pairs
 from ontokit.formats.submission import submission
-from ontokit.learning.task import Task
+from ontokit.learning import Task
 from ontokit.ontology.exact_text import ExactTexts, RowId
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import Status
@@ -44,7 +44,7 @@ class Predictions:
         if (found := self._answers.get(predicate)) is None:
             return self._index.known(predicate)[:0]
         ranking = found.ranking
-        is_chosen = ranking.shortlist.confidence >= ranking.cut
+        is_chosen = ranking.shortlist.confidence >= ranking.threshold
         is_chosen[found.rows(Status.BLOCKED)] = False
         pairs = ranking.shortlist.pairs
         return pairs[is_chosen & ~among(pairs, ranking.task.rejected)]

@@ -8,7 +8,7 @@ from rdflib import RDF, URIRef
 
 from ontokit.arrays import as_pairs
 from ontokit.errors import InputError
-from ontokit.learning.task import Task
+from ontokit.learning import Task, TaxonomyTask, TypingTask
 from ontokit.pipeline.relations import relation_tasks
 from ontokit.pipeline.standing import Standing
 from ontokit.review import rejected_links
@@ -72,7 +72,7 @@ class Questions:
         standing, known = self._standing, self._index.known(RDF.type)
         known = known[self._index.is_individual[known[:, 0]] & standing.is_entity[known].all(axis=1)]
         subjects, objects = np.flatnonzero(standing.is_untyped), np.flatnonzero(standing.is_live_class)
-        return [Task("types", RDF.type, "type", subjects, objects, known)]
+        return [TypingTask(RDF.type, "type", subjects, objects, known)]
 
     def _taxonomy(self) -> list[Task]:
         standing = self._standing
@@ -88,7 +88,7 @@ class Questions:
         subjects = np.flatnonzero(standing.is_placeable & is_asked)
         objects = np.flatnonzero(standing.is_placeable & standing.is_answer)
         known = self._index.known(self._hierarchy)
-        return [Task("taxonomy", self._hierarchy, "parent", subjects, objects, known)]
+        return [TaxonomyTask(self._hierarchy, "parent", subjects, objects, known)]
 
     def _relations(self) -> list[Task]:
         return relation_tasks(self._standing, self._stated_relations)

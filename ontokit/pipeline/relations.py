@@ -8,7 +8,7 @@ import numpy as np
 from rdflib import OWL, SKOS, URIRef
 
 from ontokit.arrays import Flags, Ids
-from ontokit.learning.task import Task
+from ontokit.learning import RelationTask, Task
 from ontokit.ontology.forms import kind_of
 from ontokit.ontology.modelling import USUAL_NAMES
 from ontokit.ontology.names import Kind
@@ -60,7 +60,7 @@ def _task(standing: Standing, predicate: URIRef, name: str) -> Task:
     is_symmetric = predicate in SYMMETRIC or (
         material.declares(predicate, OWL.SymmetricProperty) and not index.is_class[subjects].any()
     )
-    return Task("relations", predicate, name, subjects, objects, known, is_symmetric)
+    return RelationTask(predicate, name, subjects, objects, known, is_symmetric)
 
 
 def _fitting(standing: Standing, among: Flags, predicate: URIRef, examples: Ids) -> Ids:

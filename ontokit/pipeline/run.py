@@ -7,7 +7,6 @@ from typing import Any
 
 from rdflib import Graph
 
-from ontokit import learning
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats.rdf import require_writable_as
@@ -27,8 +26,9 @@ from ontokit.pipeline.outputs import Outputs
 from ontokit.pipeline.posing import pose
 from ontokit.pipeline.predictions import Predictions
 from ontokit.pipeline.provenance import describe_run
+from ontokit.pipeline.ranking import ranker_for, save_model, worth_ranking
 from ontokit.pipeline.result import Result
-from ontokit.pipeline.saved_examples import load_examples, saving_examples, with_saved_recipe
+from ontokit.pipeline.saved_examples import examples_to_save, load_examples, with_saved_recipe
 from ontokit.pipeline.selection import guard_growth, select
 from ontokit.pipeline.snapshot import Snapshot
 from ontokit.pipeline.suggestions import suggestions_of
@@ -109,7 +109,11 @@ def _learn(material: Material, inputs: Inputs, settings: Settings) -> Result:
     with _MODELS:
         posed = pose(material, inputs, settings, llm)
         index, tasks = posed.index, posed.tasks
-        rankings = learning.rank(index, tasks, saving_examples(material, tasks, settings), llm=llm)
+        ranked = worth_ranking(tasks, settings)
+        ranker = ranker_for(ranked, settings, llm).fit(index, ranked)
+        rankings = ranker.rank(index, ranked)
+        if settings.save_model and not settings.llm.dry_run:
+            save_model(ranker, examples_to_save(material, tasks, settings), settings)
 
     say("Checking the logic")
     with collector_paused():

@@ -8,8 +8,8 @@ import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontokit.files import PathLike
-from ontokit.learning.store import Destination, ModelStore, saved_recipe
-from ontokit.learning.task import Task
+from ontokit.learning import Task
+from ontokit.learning.store import ModelStore, saved_recipe
 from ontokit.ontology.axioms import Link, add_axiom
 from ontokit.ontology.forms import kind_of
 from ontokit.ontology.index import index_of
@@ -23,14 +23,11 @@ from ontokit.settings import Recipe, Settings
 _PART = "examples"
 
 
-def saving_examples(material: Material, tasks: Sequence[Task], settings: Settings) -> Settings:
-    """The settings to train with, under which a model is saved together with its examples."""
-    if not settings.save_model or settings.llm.dry_run:
-        return replace(settings, save_model=None)
+def examples_to_save(material: Material, tasks: Sequence[Task], settings: Settings) -> ModelStore:
     parts = ModelStore()
     parts.put_text(_PART, _examples(material, tasks, settings.language))
     parts.put_json(f"{_PART}/use", {"may_link_to": not material.asked.is_scoped})
-    return replace(settings, save_model=Destination(settings.save_model, parts))
+    return parts
 
 
 def _examples(material: Material, tasks: Sequence[Task], language: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from rdflib import OWL
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
-from ontokit.learning.task import Ranking, Task
+from ontokit.learning import Ranking, Task
 from ontokit.ontology.axioms import Axiom, Link
 from ontokit.ontology.records import Status
 from ontokit.pipeline.material import Material
@@ -74,7 +74,7 @@ class _Plan:
         task, pairs = ranking.task, ranking.shortlist.pairs
         self.subjects = pairs[:, 0]
         confidence = np.round(ranking.shortlist.confidence.astype(float), 3)
-        cut = round(float(ranking.cut), 3) if least is None else least
+        cut = round(float(ranking.threshold), 3) if least is None else least
         places = ranks_within(self.subjects, ranking.shortlist.confidence)
         is_harmful = standing.is_extended[pairs].all(axis=1) | (task.predicate in _HARMFUL)
         needed = np.where(is_harmful & (least is None), max(cut, CAUTIOUS_CUT), cut)

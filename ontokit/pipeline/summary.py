@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from rdflib import OWL, RDF, URIRef
 
-from ontokit.learning.task import Task
+from ontokit.learning import Task
 from ontokit.ontology.axioms import Form, Link
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.names import Kind

@@ -5,7 +5,7 @@ import pytest
 from rdflib import RDFS, URIRef
 
 from ontokit.arrays import as_pairs, unique_pairs
-from ontokit.learning.task import Task
+from ontokit.learning import TaxonomyTask
 from ontokit.ontology.index import OntologyIndex
 
 KINDS = {
@@ -36,16 +36,16 @@ class World:
     def pairs(self, links):
         return unique_pairs(as_pairs([[self.index.names.index(name) for name in link] for link in links]))
 
-    def task(self, subjects, objects=None, known=(), **changes):
+    def task(self, subjects, objects=None, known=(), kind=TaxonomyTask, **changes):
         answers = self.ids(objects or self.index.names)
-        task = Task("taxonomy", RDFS.subClassOf, "parent", self.ids(subjects), answers, self.pairs(known))
+        task = kind(RDFS.subClassOf, "parent", self.ids(subjects), answers, self.pairs(known))
         return replace(task, **changes)
 
     def named(self, pairs):
         return {(self.index.names[subject], self.index.names[target]) for subject, target in pairs}
 
     def chosen(self, ranking):
-        return self.named(ranking.shortlist.pairs[ranking.shortlist.confidence >= ranking.cut])
+        return self.named(ranking.shortlist.pairs[ranking.shortlist.confidence >= ranking.threshold])
 
     def best(self, ranking):
         pairs = ranking.shortlist.pairs

@@ -5,10 +5,18 @@ import pytest
 from rdflib import OWL, RDF, URIRef
 
 from ontokit.errors import ModelError
-from ontokit.learning import propose_classes, rank, require_models
+from ontokit.learning import RelationTask, TypingTask, propose_classes
+from ontokit.learning.store import ModelStore
+from ontokit.pipeline.ranking import ranker_for, require_models, save_model
 from ontokit.settings import Settings
 
 FAST = Settings(effort="fast")
+
+
+def rank(index, tasks, settings):
+    ranker = ranker_for(tasks, settings).fit(index, tasks)
+    save_model(ranker, ModelStore(), settings)
+    return ranker.rank(index, tasks)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +43,7 @@ def test_examples_teach_what_names_cannot(world_of, links):
     typed = [(name, shelves[kind]) for name, kind in links]
     world, asked = world_of(name for link in typed for name in link), dict(typed[::5])
     task = world.task(
-        asked, shelves.values(), set(typed) - set(asked.items()), kind="types", predicate=RDF.type
+        asked, shelves.values(), set(typed) - set(asked.items()), kind=TypingTask, predicate=RDF.type
     )
     [ranking] = rank(world.index, [task], FAST)
     assert len(world.best(ranking).items() & asked.items()) >= len(asked) - 1
@@ -82,7 +90,7 @@ def test_units_are_typed_by_their_dimension(world_of):
     world = world_of([*units, *units.values(), "mass unit", "time unit", "power unit"])
     world.index.is_individual[world.ids(units)] = True
     types = set(world.index.names) - set(units)
-    [ranking] = rank(world.index, [world.task(units, types, kind="types", predicate=RDF.type)], FAST)
+    [ranking] = rank(world.index, [world.task(units, types, kind=TypingTask, predicate=RDF.type)], FAST)
     assert world.best(ranking) == units
 
 
@@ -93,10 +101,14 @@ def test_relations_work_from_their_names(world_of):
         world.index,
         [
             world.task(
-                names, kind="relations", predicate=OWL.equivalentClass, name="equivalentClass", symmetric=True
+                names,
+                kind=RelationTask,
+                predicate=OWL.equivalentClass,
+                name="equivalentClass",
+                symmetric=True,
             ),
-            world.task(names, kind="relations", predicate=URIRef("urn:part"), name="part of"),
-            world.task(names, kind="relations", predicate=URIRef("urn:whole"), name="hasPart"),
+            world.task(names, kind=RelationTask, predicate=URIRef("urn:part"), name="part of"),
+            world.task(names, kind=RelationTask, predicate=URIRef("urn:whole"), name="hasPart"),
         ],
         FAST,
     )

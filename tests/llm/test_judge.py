@@ -6,8 +6,8 @@ import pytest
 from rdflib import RDFS
 
 from ontokit.arrays import as_pairs
-from ontokit.learning.llm_judge import LlmJudge
-from ontokit.learning.task import Shortlist, Task
+from ontokit.learning import Shortlist, TaxonomyTask
+from ontokit.learning.scorers.llm import LlmScorer
 from ontokit.models.embedder import Embedder
 from tests.enrichment.views import view_with
 from tests.llm.local_server import Reply, completion, in_turn
@@ -22,8 +22,7 @@ def pairs(*links):
     return as_pairs([[ID[name] for name in link.split(">")] for link in links])
 
 
-TASK = Task(
-    "taxonomy",
+TASK = TaxonomyTask(
     RDFS.subClassOf,
     "parent",
     subjects=np.arange(len(ID)),
@@ -61,7 +60,7 @@ def answering(**by_model):
 
 
 def opinions(llm, candidates, task=TASK):
-    found = LlmJudge(llm, Embedder()).score(VIEW, task, candidates)
+    found = LlmScorer(llm, Embedder()).score(VIEW, task, candidates)
     links = (f"{VIEW.names[subject]}>{VIEW.names[target]}" for subject, target in found.pairs)
     return dict(zip(links, (1 / (1 + np.exp(-found.logits))).round(2).tolist(), strict=True))
 
@@ -132,9 +131,9 @@ def test_no_answer_is_no_opinion(server, client, reply):
 def test_the_cap_is_shared_by_held_out_questions_real_ones_and_later_tasks(server, client):
     server.answer = answering(m={})
     llm = client(max_requests=10, batch_size=1)
-    judge = LlmJudge(llm, Embedder(), tasks_left=2)
-    judge.fit(VIEW, TASK, shortlist(), np.zeros(0, bool))
-    judge.score(VIEW, TASK, shortlist(elm_tree=0.5, oak_tree=0.2, pine_tree=0.4))
+    tasks = [TASK, replace(TASK, name="another")]
+    judge = LlmScorer(llm, Embedder()).for_task(TASK, tasks)
+    judge.score_held_out(VIEW, TASK, shortlist(elm_tree=0.5, oak_tree=0.2, pine_tree=0.4))
     assert {questions_of(request)[0]["name"] for request in server.requests} == {"elm", "pine"}
     judge.score(VIEW, TASK, shortlist(basalt_rock=0.5, marble_rock=0.5, robin_bird=0.5, trout_fish=0.5))
-    assert (len(server.requests), llm.requests_left) == (5, 5)
+    assert (len(server.requests), llm.requests_left) == (6, 4)

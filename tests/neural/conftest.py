@@ -7,7 +7,7 @@ import pytest
 from rdflib import RDF, RDFS, URIRef
 
 from ontokit.arrays import as_pairs, unique_pairs
-from ontokit.learning.task import Task
+from ontokit.learning import RelationTask, TaxonomyTask, TypingTask
 from ontokit.ontology.index import OntologyIndex
 
 KINDS = ["rock", "tree", "fish", "bird"]
@@ -78,15 +78,15 @@ class Nature:
         return unique_pairs(as_pairs(rows))
 
     def typing(self, **more):
-        return Task("types", RDF.type, "type", self.hidden[:, 0], self.kinds, self.known, **more)
+        return TypingTask(RDF.type, "type", self.hidden[:, 0], self.kinds, self.known, **more)
 
     def taxonomy(self, **more):
         subjects = self.hidden[:, 0]
-        return Task("taxonomy", RDFS.subClassOf, "parent", subjects, self.everything, self.known, **more)
+        return TaxonomyTask(RDFS.subClassOf, "parent", subjects, self.everything, self.known, **more)
 
     def relation(self, name, known, **more):
         predicate = URIRef(f"urn:test:{name.replace(' ', '_')}")
-        return Task("relations", predicate, name, self.hidden[:, 0], self.everything, known, **more)
+        return RelationTask(predicate, name, self.hidden[:, 0], self.everything, known, **more)
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ def best(ranking):
 
 
 def same(first, second):
-    return first.cut == second.cut and all(
+    return first.threshold == second.threshold and all(
         np.array_equal(getattr(first.shortlist, name), getattr(second.shortlist, name))
         for name in ("pairs", "confidence")
     )
@@ -146,7 +146,7 @@ def test_it_learns_types_prints_its_cost_first_and_answers_alike_when_saved(natu
         (ranking,) = rank_like_iris(nature.index, [nature.typing()], chosen, store)
     assert capsys.readouterr().err.startswith("IRIS types: 75 training steps on 36 texts, then 8 texts")
     assert best(ranking).tolist() == nature.hidden.tolist()
-    assert ranking.cut <= 0.5 and ranking.held_out.expected == 4
+    assert ranking.threshold <= 0.5 and ranking.held_out.expected == 4
     store.save(tmp_path)
     later = replace(nature.typing(), known=as_pairs())
     loading = Settings(recipe="iris", load_model=tmp_path)

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from ontokit.arrays import among, as_pairs, ranks_within
-from ontokit.learning import deberta_scorer
-from ontokit.learning.deberta_scorer import STANDARD, STEP_TOKENS, DebertaScorer
-from ontokit.learning.pair_texts import PairTexts
+from ontokit.learning import Shortlist
+from ontokit.learning.scorers import cross_encoder
+from ontokit.learning.scorers.cross_encoder import STANDARD, STEP_TOKENS, CrossEncoderScorer, PairTexts
 from ontokit.learning.store import ModelStore
-from ontokit.learning.task import Shortlist
 from ontokit.settings import Settings
 
 
@@ -18,7 +17,8 @@ def undecided(nature, subjects):
 
 
 def fitted(nature, settings, task=None, share=1.0):
-    scorer, lessons = DebertaScorer(settings, share), undecided(nature, nature.known[:, 0])
+    scorer, lessons = CrossEncoderScorer(settings), undecided(nature, nature.known[:, 0])
+    scorer.share = share
     scorer.fit(nature.index, task or nature.taxonomy(), lessons, among(lessons.pairs, nature.known))
     return scorer
 
@@ -46,16 +46,16 @@ def test_the_real_model_learns_what_no_name_tells_and_answers_alike_when_saved(n
     best = opinions.pairs[ranks_within(opinions.pairs[:, 0], opinions.logits) == 0]
     assert among(best, nature.hidden).sum() >= 6
 
-    store, loaded = ModelStore(), DebertaScorer(Settings(effort="max"))
+    store, loaded = ModelStore(), CrossEncoderScorer(Settings(effort="max"))
     scorer.save(store, "deberta")
     store.save(tmp_path)
-    loaded.load(ModelStore.load(tmp_path), "deberta")
+    loaded = loaded.loaded(ModelStore.load(tmp_path), "deberta")
     assert loaded.score(nature.index, task, questions).logits.tobytes() == opinions.logits.tobytes()
 
 
 def test_relations_share_a_budget_of_steps_and_max_has_none(nature, tiny, steps_taken, monkeypatch):
     budget = replace(STANDARD, most_steps=24, steps_per_example=9, epochs=9)
-    monkeypatch.setattr(deberta_scorer, "STANDARD", budget)
+    monkeypatch.setattr(cross_encoder, "STANDARD", budget)
     fitted(nature, Settings(model=tiny), share=0.5)
     assert len(steps_taken) == 12
     assert sum(len(text) for step in steps_taken for text in step) == pytest.approx(
@@ -91,11 +91,11 @@ def test_a_candidate_is_shown_with_its_most_similar_members_but_never_the_questi
 def test_a_rejected_link_is_taught(nature, tiny, steps_taken):
     task = nature.taxonomy(rejected=as_pairs([(nature.ids["wet fish"], nature.ids["bird"])]))
     scorer = fitted(nature, Settings(model=tiny, effort="max"), task)
-    rejected = scorer.classifier.tokens([("wet fish", "bird like old bird, red bird")])[0].tolist()
+    rejected = scorer.classifier().tokens([("wet fish", "bird like old bird, red bird")])[0].tolist()
     assert rejected in [text.tolist() for step in steps_taken for text in step]
 
 
 def test_without_a_right_answer_to_learn_from_it_has_no_opinion(nature, tiny):
-    scorer, lessons = DebertaScorer(Settings(model=tiny)), undecided(nature, nature.known[:, 0])
+    scorer, lessons = CrossEncoderScorer(Settings(model=tiny)), undecided(nature, nature.known[:, 0])
     scorer.fit(nature.index, nature.taxonomy(), lessons, np.zeros(len(lessons.pairs), bool))
     assert not len(scorer.score(nature.index, nature.taxonomy(), lessons).pairs)

@@ -10,7 +10,7 @@ import ontokit.learning
 def folder(tmp_path, save, zoo, monkeypatch):
     """A working folder with good files and bad ones, in which learning is never reached."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(ontokit.learning, "rank", lambda *_, **__: pytest.fail("the long work began"))
+    monkeypatch.setattr(ontokit.learning.Ranker, "fit", lambda *_, **__: pytest.fail("the long work began"))
     save("names.txt", "auk\nlittle auk\n")
     save("broken.json", '[{"parent": "a",\n "child": }]')
     save("keyless.json", [{"parent": "a", "child": "b"}, {"parent": "a"}])
@@ -72,7 +72,7 @@ def test_ctrl_c_leaves_the_old_output(cli, folder, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(ontokit.learning, "rank", interrupt)
+    monkeypatch.setattr(ontokit.learning.Ranker, "fit", interrupt)
     before = set(folder.iterdir())
     assert (
         cli("learn", "names.txt", "-o", "out.owl", "--effort", "fast", "--save-model", "model").exit_code

@@ -38,7 +38,7 @@ def test_decisions_on_a_finished_run_train_nothing(cli, names, zoo, tmp_path, mo
     output, table = tmp_path / "out.owl", tmp_path / "review.tsv"
     cli("learn", names, "--extend", zoo, "-o", output, "--suggestions", table, "--effort", "fast")
     fill_in(table, SWAP)
-    monkeypatch.setattr(ontokit.learning, "rank", lambda *_, **__: pytest.fail("it trained"))
+    monkeypatch.setattr(ontokit.learning.Ranker, "fit", lambda *_, **__: pytest.fail("it trained"))
     result = cli("learn", output, "--decisions", table, "-o", output)
     assert (result.exit_code, "2 accepted, 1 rejected" in result.stdout) == (0, True)
     graph = ontokit.read(output)

@@ -10,7 +10,7 @@ import ontokit
 import ontokit.learning
 from ontokit.arrays import as_pairs
 from ontokit.formats.rdf import imports_of
-from ontokit.learning.task import Ranking, Shortlist
+from ontokit.learning import Ranking, Shortlist
 
 # Each file, and how the IRI of its new class "odd new thing" must end.
 FILES = {
@@ -32,7 +32,7 @@ FILES = {
 }
 
 
-def under_the_biggest_class(index, tasks, *_, **__):
+def under_the_biggest_class(ranker, index, tasks):
     """Stands in for the learner, which takes minutes on these files and has tests of its own."""
     (task,) = tasks
     parents = task.known[np.isin(task.known[:, 1], task.objects), 1]
@@ -47,7 +47,8 @@ def grown(shared_data, tmp_path_factory):
     names.write_text("name,definition,synonym\nodd new thing,A thing.,novelty\nH₂O <ice> & 100%,,\n", "utf-8")
     results = {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ontokit.learning, "rank", under_the_biggest_class)
+        patch.setattr(ontokit.learning.Ranker, "fit", lambda ranker, *_: ranker)
+        patch.setattr(ontokit.learning.Ranker, "rank", under_the_biggest_class)
         for number, name in enumerate(FILES):
             source, output = shared_data / "ontologies" / name, folder / f"{number}.owl"
             settings = ontokit.Settings(effort="fast", reasoner_timeout=0.01)

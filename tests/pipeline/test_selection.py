@@ -8,7 +8,7 @@ from rdflib import OWL, RDFS, Namespace, URIRef
 
 from ontokit import OK, Settings
 from ontokit.arrays import as_pairs
-from ontokit.learning.task import Ranking, Shortlist
+from ontokit.learning import Ranking, Shortlist
 from ontokit.pipeline.asserting import assert_answers
 from ontokit.pipeline.predictions import Predictions
 from ontokit.pipeline.selection import select

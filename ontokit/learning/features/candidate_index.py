@@ -1,4 +1,4 @@
-"""The objects nearest to each name. Rehearsals and second passes ask again, so answers are kept."""
+"""The objects nearest to each name. Folds and second passes ask again, so answers are kept."""
 
 from typing import TYPE_CHECKING
 
@@ -8,23 +8,27 @@ from ontokit.arrays import Ids
 from ontokit.models.neighbours import Neighbours
 
 if TYPE_CHECKING:
-    from ontokit.learning.profiles import Profiles
+    from ontokit.learning.features.entities import EntityFeatures
 
 _ALIKE, _DESCRIBED, _SPELLED, _BROADER = 12, 7, 7, 16
 
 
-class Shelf:
+class CandidateIndex:
     """For more objects than any of its searches finds."""
 
-    def __init__(self, profiles: "Profiles", objects: Ids, questions: int) -> None:
-        self.meaning = Neighbours(profiles.meaning, objects, questions)
+    def __init__(self, entities: "EntityFeatures", objects: Ids, questions: int) -> None:
+        self.name_embedding = Neighbours(entities.name_embedding, objects, questions)
         self._searches = [
-            (self.meaning, profiles.meaning, _ALIKE),
-            (Neighbours(profiles.described, objects, questions), profiles.described, _DESCRIBED),
-            (Neighbours(profiles.spelling, objects, questions), profiles.spelling, _SPELLED),
-            (Neighbours(profiles.above, objects, questions), profiles.below, _BROADER),
+            (self.name_embedding, entities.name_embedding, _ALIKE),
+            (
+                Neighbours(entities.definition_embedding, objects, questions),
+                entities.definition_embedding,
+                _DESCRIBED,
+            ),
+            (Neighbours(entities.spelling, objects, questions), entities.spelling, _SPELLED),
+            (Neighbours(entities.above, objects, questions), entities.below, _BROADER),
         ]
-        self._rows = np.full(profiles.size, -1)
+        self._rows = np.full(entities.size, -1)
         self._found = np.zeros((0, _ALIKE + _DESCRIBED + _SPELLED + _BROADER), np.int64)
 
     def search_for(self, subjects: Ids) -> None:

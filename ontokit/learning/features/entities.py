@@ -1,4 +1,7 @@
-"""Everything about each entity that does not depend on the known links. Computed once a run."""
+"""Everything about each entity that does not depend on the known links, computed once a run.
+
+That is its words, the other names inside it, its WordNet senses and its embeddings.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,10 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, Ids, unit
-from ontokit.learning.phrases import Phrase, PhraseIndex, core_of, phrase_of, shape_of
-from ontokit.learning.senses import Senses
-from ontokit.learning.shelf import Shelf
-from ontokit.learning.sparse import bags, rarity, scale_columns, sketch, unit_rows
+from ontokit.learning.features.candidate_index import CandidateIndex
+from ontokit.learning.features.phrases import Phrase, PhraseIndex, core_of, phrase_of, shape_of
+from ontokit.learning.features.wordnet import Senses
+from ontokit.learning.sparse import bags, hash_project, idf, scale_columns, unit_rows
 from ontokit.models.hypernymy import hypernymy_vectors
 from ontokit.models.units import dimension_of
 from ontokit.ontology.index import OntologyIndex
@@ -23,7 +26,7 @@ _DEFINITION_WORDS = 32
 _OTHER_NAMES = 8
 
 
-class Profiles:
+class EntityFeatures:
     """Arrays and matrices with a row per entity of the index."""
 
     def __init__(
@@ -47,7 +50,7 @@ class Profiles:
             " ".join(text.split()[: _DEFINITION_WORDS * with_definitions]) for text in index.definitions
         ]
         descriptions = [text or hint for text, hint in zip(definitions, self.senses.hints(), strict=True)]
-        self.shelves: dict[bytes, Shelf] = {}  # by the objects that they hold
+        self.candidate_indexes: dict[bytes, CandidateIndex] = {}  # by the objects that they hold
         self._read_words(descriptions)
         self._find_names_in_names(definitions)
         self._tell_traits()
@@ -59,8 +62,8 @@ class Profiles:
     def _read_words(self, descriptions: list[str]) -> None:
         self.words, vocabulary = bags(self.phrases)
         self.description_words = bags([vocabulary, *map(phrase_of, descriptions)])[0][1:, : len(vocabulary)]
-        self.word_rarity = rarity(self.words)
-        self.weighted_words = scale_columns(self.words, self.word_rarity)
+        self.word_idf = idf(self.words)
+        self.weighted_words = scale_columns(self.words, self.word_idf)
         self.word_weight = self.weighted_words.sum(axis=1)
 
         # The last row stands for no word.
@@ -71,8 +74,7 @@ class Profiles:
         self.heads = np.array([columns.get(core[-1], -1) if core else -1 for core in self.cores])
         # A name's rarest word is what sets it apart: "prepend" in PrependAction.
         keys = [
-            max(phrase, key=lambda word: self.word_rarity[columns[word]], default="")
-            for phrase in self.phrases
+            max(phrase, key=lambda word: self.word_idf[columns[word]], default="") for phrase in self.phrases
         ]
         self.keys = np.array([columns.get(word, -1) for word in keys])
         self.key_senses = self.senses_of([(word,) for word in keys], [()] * self.size)
@@ -105,27 +107,27 @@ class Profiles:
 
     def _embed(self, descriptions: list[str]) -> None:
         plain = [spaced(name) for name in self._names]
-        self.meaning = self.embed(plain)
-        self.described = self.embed(
+        self.name_embedding = self.embed(plain)
+        self.definition_embedding = self.embed(
             [
                 ", ".join([name, *more[:2]]) + (f": {text}" if text else "")
                 for name, more, text in zip(plain, self._others, descriptions, strict=True)
             ]
         )
-        self.below, self.above = hypernymy_vectors(self.meaning, self.embed)
+        self.below, self.above = hypernymy_vectors(self.name_embedding, self.embed)
         self.letters, grams = _weighted(map(_letter_grams, plain))
-        self.spelling = sketch(self.letters, grams, 256)
+        self.spelling = hash_project(self.letters, grams, 256)
         forms, form_tokens = _weighted(map(_form_tokens, self._shapes, self.phrases, self.cores))
         senses = np.unique(self.senses.family.indices)
         parts = [
-            (1.5, unit(self.meaning + 1.5 * self.described)),
+            (1.5, unit(self.name_embedding + 1.5 * self.definition_embedding)),
             (0.5, self.spelling),
-            (0.4, sketch(forms, form_tokens, 128)),
-            (0.3, sketch(self.senses.family[:, senses], senses.tolist(), 128)),
+            (0.4, hash_project(forms, form_tokens, 128)),
+            (0.3, hash_project(self.senses.family[:, senses], senses.tolist(), 128)),
             (0.4, unit(self.below - self.below.mean(axis=0))),
         ]
         # One space in which entities with the same answers lie close together.
-        self.likeness = unit(np.hstack([np.float32(weight**0.5) * part for weight, part in parts]))
+        self.joint_embedding = unit(np.hstack([np.float32(weight**0.5) * part for weight, part in parts]))
 
 
 def _numbered(values: Iterable[object]) -> Ids:
@@ -135,7 +137,7 @@ def _numbered(values: Iterable[object]) -> Ids:
 
 def _weighted(rows: Iterable[list[str]]) -> tuple[csr_array, list]:
     bag, tokens = bags(rows)
-    return unit_rows(scale_columns(bag, rarity(bag))), tokens
+    return unit_rows(scale_columns(bag, idf(bag))), tokens
 
 
 def _letter_grams(name: str) -> list[str]:

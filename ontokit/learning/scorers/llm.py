@@ -1,15 +1,18 @@
-"""An LLM's second opinion on the questions that the local models are unsure of."""
+"""An LLM as a reranker, for the questions that the local models are unsure of."""
 
 import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from ontokit.arrays import Flags, Floats, Ids, among, as_pairs, ranks_within
-from ontokit.learning.task import Opinions, Shortlist, Task
+from ontokit.arrays import Floats, Ids, among, as_pairs, ranks_within
+from ontokit.learning.scorers import Scorer, Scores
+from ontokit.learning.shortlist import Shortlist
+from ontokit.learning.task import Task
 from ontokit.models.llm import Json, LlmClient, Prompt, json_object
 from ontokit.models.neighbours import nearest
 from ontokit.ontology.index import OntologyIndex
@@ -24,11 +27,6 @@ _LONGEST_DEFINITION = 240
 _LEAST = 0.03  # for a candidate that was passed over; no answer is surer than its complement
 _HELD_OUT_SHARE = 0.4
 
-_GOALS = {
-    "types": "the most specific classes of which it is an instance",
-    "taxonomy": "its direct parents: the most specific classes of which it is a kind",
-    "relations": 'each X for which "name {relation} X" holds',
-}
 _INSTRUCTIONS = (
     "You are an ontology engineer{domain}. For the name in each question, give {goal}, each with the "
     "probability that it is right. Choose among the question's candidates, spelled exactly as given, and "
@@ -47,48 +45,56 @@ class _Question:
     shown: Json
 
 
-class LlmJudge:
-    """A Scorer for one task. It spends its share of the requests that are left for `tasks_left` tasks."""
+class LlmScorer(Scorer):
+    """Nothing is trained: each question carries its own examples. The tasks share the requests."""
 
     name = "llm"
+    outlives_run = False  # its weights were earned by whichever LLM was named then
 
-    def __init__(self, llm: LlmClient, embed: Callable[[Sequence[str]], Floats], tasks_left: int = 1) -> None:
-        self.llm, self.embed, self.tasks_left = llm, embed, tasks_left
-        self._held_out_is_next = False
-        self._kept_for_others: int | None = None
+    def __init__(self, llm: LlmClient, embed: Callable[[Sequence[str]], Floats]) -> None:
+        self.llm, self.embed, self.is_dry_run = llm, embed, llm.settings.dry_run
+        self._requests = llm.requests_left
+        self._tasks = self._tasks_left = 1
 
-    def fit(self, index: OntologyIndex, task: Task, lessons: Shortlist, correct: Flags) -> None:
-        """Nothing is trained: each question carries its own examples."""
-        self._held_out_is_next = True
+    def for_task(self, task: Task, tasks: Sequence[Task]) -> Self:
+        own = super().for_task(task, tasks)
+        own._tasks = len(tasks)
+        own._tasks_left = len(tasks) - [other is task for other in tasks].index(True)
+        return own
 
-    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Opinions:
+    def score(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Scores:
+        batches = self._batches_for(self.llm.requests_left // self._tasks_left)
+        return self._score(index, task, shortlist, batches, is_held_out=False)
+
+    def score_held_out(self, index: OntologyIndex, task: Task, shortlist: Shortlist) -> Scores:
+        batches = self._batches_for(min(self._requests // self._tasks, self.llm.requests_left))
+        batches = max(int(batches * _HELD_OUT_SHARE), int(batches > 1))
+        return self._score(index, task, shortlist, batches, is_held_out=True)
+
+    def _score(
+        self, index: OntologyIndex, task: Task, shortlist: Shortlist, batches: int, *, is_held_out: bool
+    ) -> Scores:
         size = self.llm.settings.batch_size
-        is_held_out, self._held_out_is_next = self._held_out_is_next, False
         doubtful = _doubtful(task, shortlist)
-        subjects = doubtful[: self._affordable_batches(is_held_out) * size]
+        subjects = doubtful[: batches * size]
         # Held-out examples are only a sample, so nothing is lost unless there is none.
         if not (is_held_out and len(subjects)):
             self.llm.forgo(math.ceil((len(doubtful) - len(subjects)) / size))
         if not len(subjects):
-            return Opinions(as_pairs(), np.zeros(0))
+            return Scores(as_pairs(), np.zeros(0))
         vectors = self.embed([index.names[subject] for subject in subjects])
         questions = self._questions(index, task, shortlist, subjects, vectors)
-        hearing = _Hearing(self.llm, index, task)
-        answers = hearing.settle([questions[row] for row in _similar_together(vectors, size)])
+        ensemble = _Ensemble(self.llm, index, task)
+        answers = ensemble.settle([questions[row] for row in _similar_together(vectors, size)])
         rows = sorted((subject, *choice) for subject, answer in answers.items() for choice in answer.items())
         pairs = as_pairs([row[:2] for row in rows])
-        chances = np.clip([row[2] for row in rows], _LEAST, 1 - _LEAST)
+        probabilities = np.clip([row[2] for row in rows], _LEAST, 1 - _LEAST)
         is_open = task.allows(pairs) | among(pairs, shortlist.pairs)
-        return Opinions(pairs[is_open], np.log(chances / (1 - chances))[is_open])
+        return Scores(pairs[is_open], np.log(probabilities / (1 - probabilities))[is_open])
 
-    def _affordable_batches(self, is_held_out: bool) -> int:
-        left = self.llm.requests_left
-        if self._kept_for_others is None:
-            self._kept_for_others = left - left // max(self.tasks_left, 1)
+    def _batches_for(self, requests: int) -> int:
         models = len(set(self.llm.settings.models))
-        requests_per_batch = models + (models > 1)
-        batches = max(0, left - self._kept_for_others) // requests_per_batch
-        return max(int(batches * _HELD_OUT_SHARE), int(batches > 1)) if is_held_out else batches
+        return requests // (models + (models > 1))  # several models need a reviewer
 
     def _questions(
         self, index: OntologyIndex, task: Task, shortlist: Shortlist, subjects: Ids, vectors: Floats
@@ -114,7 +120,7 @@ class LlmJudge:
         return questions
 
 
-class _Hearing:
+class _Ensemble:
     """Each model answers apart; the reviewer then sees the questions on which they differ."""
 
     def __init__(self, llm: LlmClient, index: OntologyIndex, task: Task) -> None:
@@ -161,7 +167,7 @@ class _Hearing:
         settings = self.llm.settings
         system = _INSTRUCTIONS.format(
             domain=f" in the field of {settings.domain}" if settings.domain else "",
-            goal=_GOALS[self.task.kind].format(relation=self.task.name),
+            goal=self.task.goal.format(relation=self.task.name),
             beyond=_BEYOND if self.objects else "",
         )
         system += _REASON_FIRST * settings.reasoning + _REVIEW * is_review
@@ -208,7 +214,7 @@ def _doubtful(task: Task, shortlist: Shortlist) -> Ids:
     np.maximum.at(doubt, groups, np.minimum(shortlist.confidence, 1 - shortlist.confidence))
     np.maximum.at(best, groups, shortlist.confidence)
     # Every name has a type or a parent, so a shortlist without a good one is in doubt too.
-    is_doubtful = (doubt > 1 - _SURE) | ((best < _SURE) & (task.kind != "relations"))
+    is_doubtful = (doubt > 1 - _SURE) | ((best < _SURE) & task.is_placement)
     order = np.argsort(-doubt, kind="stable")
     return subjects[order[is_doubtful[order]]]
 

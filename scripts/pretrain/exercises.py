@@ -7,19 +7,19 @@ import numpy as np
 from rdflib import OWL, RDF, RDFS, URIRef
 
 from ontokit.arrays import Ids, Pairs, as_pairs, unique_pairs
-from ontokit.learning.rehearsal import Rehearsal
+from ontokit.learning import RelationTask, Task, TaxonomyTask, TypingTask
+from ontokit.learning.cross_validation import MaskedFold
 from ontokit.learning.sparse import closure, matrix_of
-from ontokit.learning.task import Task
 from ontokit.ontology.index import OntologyIndex
 
 Random = np.random.Generator
 NOBODY = np.zeros(0, np.int64)
 
 
-def taxonomy(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+def taxonomy(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[MaskedFold]:
     links = _branch(index, random, int(random.choice([20, 60, 200, 500])))
     names = np.unique(links)
-    task = Task("taxonomy", RDFS.subClassOf, "parent", names, names, as_pairs())
+    task = TaxonomyTask(RDFS.subClassOf, "parent", names, names, as_pairs())
     yield _exercise([task], [links], 0, random)
     every = index.known(RDFS.subClassOf)
     leaves = np.setdiff1d(every[:, 0], every[:, 1])
@@ -28,11 +28,11 @@ def taxonomy(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iter
         asked = random.permutation(leaves)[: min(80, max(1, len(leaves) // 5))]
         known = every[~np.isin(every[:, 0], asked)]
         task = replace(task, subjects=np.sort(asked), objects=np.unique(every), known=known)
-        yield Rehearsal([task], [every[np.isin(every[:, 0], asked)]], NOBODY, True)
+        yield MaskedFold([task], [every[np.isin(every[:, 0], asked)]], NOBODY, True)
     elif len(links) > 30:
         hidden = random.random(len(links)) < random.choice([0.25, 0.6, 0.9])
         names = np.unique(links[hidden | (random.random(len(links)) < 0.1)])
-        yield Rehearsal(
+        yield MaskedFold(
             [replace(task, subjects=names, objects=names, known=links[~hidden])],
             [links[hidden]],
             NOBODY,
@@ -40,7 +40,7 @@ def taxonomy(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iter
         )
 
 
-def types(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+def types(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterator[MaskedFold]:
     hierarchy = index.known(RDFS.subClassOf)
     every = unique_pairs(hierarchy, index.known(RDF.type))
     direct = matrix_of(every, len(index.names))
@@ -60,8 +60,7 @@ def types(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterato
         objects = (
             np.unique(links[:, 1]) if random.random() < 0.6 else offered if random.random() < 0.5 else classes
         )
-        task = Task(
-            "types",
+        task = TypingTask(
             RDF.type,
             "type",
             NOBODY,
@@ -73,7 +72,7 @@ def types(index: OntologyIndex, _: dict[URIRef, str], random: Random) -> Iterato
             yield _exercise([task], [links], examples, random)
 
 
-def relations(index: OntologyIndex, names: dict[URIRef, str], random: Random) -> Iterator[Rehearsal]:
+def relations(index: OntologyIndex, names: dict[URIRef, str], random: Random) -> Iterator[MaskedFold]:
     usable = [
         p for p, pairs in index.links.items() if p not in (RDFS.subClassOf, RDF.type) and len(pairs) >= 5
     ]
@@ -95,8 +94,7 @@ def relations(index: OntologyIndex, names: dict[URIRef, str], random: Random) ->
             asked = np.union1d(asked, random.permutation(index.known(other))[: 3 + len(asked) // 30])
         links = [index.known(p)[np.isin(index.known(p), asked).all(axis=1)] for p in chosen]
         tasks = [
-            Task(
-                "relations",
+            RelationTask(
                 p,
                 names.get(p) or p.split("#")[-1].split(":")[-1],
                 asked,
@@ -109,7 +107,7 @@ def relations(index: OntologyIndex, names: dict[URIRef, str], random: Random) ->
         yield _exercise(tasks, links, examples, random)
 
 
-def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Random) -> Rehearsal:
+def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Random) -> MaskedFold:
     """Shows a share of the links as examples, and asks for the rest."""
     posed, hidden = [], []
     for task, pairs in zip(tasks, links, strict=True):
@@ -120,7 +118,7 @@ def _exercise(tasks: list[Task], links: list[Pairs], examples: float, random: Ra
         hidden.append(task.both_ways(pairs[~shown]))
     # A name with no parent may be a root, or may have lost its link to an answer key's.
     unanswered = np.setdiff1d(posed[0].subjects, links[0][:, 0]) if tasks[0].kind == "taxonomy" else NOBODY
-    return Rehearsal(posed, hidden, unanswered[random.random(len(unanswered)) < 0.7], True)
+    return MaskedFold(posed, hidden, unanswered[random.random(len(unanswered)) < 0.7], True)
 
 
 def _branch(index: OntologyIndex, random: Random, size: int) -> Pairs:

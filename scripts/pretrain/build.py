@@ -17,26 +17,26 @@ import numpy as np
 import sources
 from rdflib import RDFS
 
-from ontokit.learning.calibration import best_cut
-from ontokit.learning.forest import Forest, Growth
-from ontokit.learning.phrases import Phrase
-from ontokit.learning.prior import prior_file
-from ontokit.learning.profiles import Profiles
-from ontokit.learning.ranker import Ranker, train_ranker
-from ontokit.learning.senses import Senses
-from ontokit.learning.shortlists import chance_of
+from ontokit.learning.calibration import best_threshold
+from ontokit.learning.cascade import Cascade, fit_cascade
+from ontokit.learning.estimators import CrossFittedGbdt, GbdtParams
+from ontokit.learning.features.entities import EntityFeatures
+from ontokit.learning.features.phrases import Phrase
+from ontokit.learning.features.wordnet import Senses
+from ontokit.learning.pretrained import pretrained_file
+from ontokit.learning.shortlist import probability_of
 from ontokit.models.embedder import Embedder
 
 BRANCHES = 60
 # Sources are dealt into three folds, so that scores and cuts are those of unseen ontologies.
 # The fourth fold is empty: its models see everything, and are the ones that ship.
-GROWTHS = (Growth(folds=4, trees=150, rate=0.1), Growth(folds=4, trees=120, rate=0.06))
+PARAMS = (GbdtParams(folds=4, trees=150, rate=0.1), GbdtParams(folds=4, trees=120, rate=0.06))
 # Large real taxonomies are harder than the exercises, and did best with a higher cut.
 LOWEST_CUTS = {"taxonomy": 0.3}
 KINDS = {"taxonomy": exercises.taxonomy, "types": exercises.types, "relations": exercises.relations}
 
 
-class MostlyUnlisted(Profiles):
+class MostlyUnlisted(EntityFeatures):
     """For WordNet's own branches. Were all their names looked up, the trees would learn nothing else."""
 
     def senses_of(self, phrases: Sequence[Phrase], cores: Sequence[Phrase]) -> Senses:
@@ -65,34 +65,36 @@ def main() -> None:
         index = sources.without(sources.wordnet_view(branch, random), barred)
         material.append((MostlyUnlisted(index, embed), {}, 1, number))
     for number in range(6):
-        material.append((Profiles(sources.without(sources.units_view(random), barred), embed), {}, 1, number))
+        material.append(
+            (EntityFeatures(sources.without(sources.units_view(random), barred), embed), {}, 1, number)
+        )
     for number, path in enumerate(arguments.ontologies):
         index, labels = sources.ontology(path)
         index = sources.without(index, barred)
         rounds = int(np.clip(len(index.known(RDFS.subClassOf)) ** 0.5 / 4, 4, 10))
-        material.append((Profiles(index, embed, with_definitions=False), labels, rounds, number))
+        material.append((EntityFeatures(index, embed, with_definitions=False), labels, rounds, number))
         if any(index.definitions):
-            material.append((Profiles(index, embed), labels, rounds // 2, number))
+            material.append((EntityFeatures(index, embed), labels, rounds // 2, number))
 
     for kind in (kind for kind in KINDS if kind in arguments.only):
         random = np.random.default_rng(0)
         lessons = [
-            (profiles, replace(exercise, fold=number % 3))
-            for profiles, labels, rounds, number in material
-            if kind == "types" or len(profiles.index.known(RDFS.subClassOf))
+            (entities, replace(exercise, fold=number % 3))
+            for entities, labels, rounds, number in material
+            if kind == "types" or len(entities.index.known(RDFS.subClassOf))
             for _ in range(rounds)
-            for exercise in KINDS[kind](profiles.index, labels, random)
+            for exercise in KINDS[kind](entities.index, labels, random)
         ]
-        ranker, practice = train_ranker(lessons, None, 0, GROWTHS)
-        unaided = [one for one in practice if not any(len(task.known) for task in one.rehearsal.tasks)]
-        confidence = chance_of(np.concatenate([one.scored.logits for one in unaided]))
+        ranker, out_of_fold = fit_cascade(lessons, None, 0, PARAMS)
+        unaided = [one for one in out_of_fold if not any(len(task.known) for task in one.masked.tasks)]
+        confidence = probability_of(np.concatenate([one.scored.logits for one in unaided]))
         correct = np.concatenate([one.correct for one in unaided])
-        expected = sum(len(pairs) for one in unaided for pairs in one.rehearsal.hidden)
-        cut = max(best_cut(confidence, correct, expected), LOWEST_CUTS.get(kind, 0))
-        first, second = (Forest(forest.boosters[-1:]) for forest in (ranker.first, ranker.second))
+        expected = sum(len(pairs) for one in unaided for pairs in one.masked.hidden)
+        cut = max(best_threshold(confidence, correct, expected), LOWEST_CUTS.get(kind, 0))
+        first, second = (CrossFittedGbdt(forest.boosters[-1:]) for forest in (ranker.first, ranker.second))
         line = replace(ranker.line, weights=ranker.line.weights[-1:])
-        saved = {"cut": cut, "ranker": Ranker(None, first, second, line).to_json()}
-        prior_file(kind).write_bytes(lzma.compress(json.dumps(saved).encode()))
+        saved = {"cut": cut, "ranker": Cascade(None, first, second, line).to_json()}
+        pretrained_file(kind).write_bytes(lzma.compress(json.dumps(saved).encode()))
         print(f"{kind}: {len(lessons)} exercises, cut {cut}", flush=True)
 
 

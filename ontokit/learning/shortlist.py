@@ -1,17 +1,54 @@
-"""Putting scored pairs in order, and weighing other evidence into them."""
+"""A task's answers: candidate links in order of confidence, and ways to weigh other evidence into them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
 
-from ontokit.arrays import Floats, Pairs, as_pairs, keys_of, positions_in
+from ontokit.arrays import Flags, Floats, Pairs, among, as_pairs, keys_of, positions_in, unique_pairs
 from ontokit.learning.sparse import group_max
-from ontokit.learning.task import Shortlist, Task
+from ontokit.learning.task import Task
+from ontokit.ontology.records import HeldOut
 
 _SUREST = 0.999
 _UNLISTED = 0.01  # the confidence in a pair that the ranker did not shortlist
 
 
-def chance_of(logits: Floats) -> Floats:
+@dataclass(frozen=True)
+class Shortlist:
+    """Candidate links, grouped by subject, the most confident of each first."""
+
+    pairs: Pairs
+    confidence: Floats
+
+
+@dataclass(frozen=True)
+class LabelledShortlist:
+    """The candidates for one task's hidden links, with the answers."""
+
+    shortlist: Shortlist
+    hidden: Pairs
+
+    @property
+    def correct(self) -> Flags:
+        return among(self.shortlist.pairs, self.hidden)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A task's answers: new links only, a symmetric one in one direction."""
+
+    task: Task
+    shortlist: Shortlist
+    threshold: float  # the confidence that gave the best F1 on held-out examples
+    method: str  # such as "ranker+deberta"
+    evidence: Callable[[int], str]  # why, in words, for a row of the shortlist
+    held_out: HeldOut | None = None
+    notes: tuple[str, ...] = ()  # for the summary, such as "too few examples: used names alone"
+
+
+def probability_of(logits: Floats) -> Floats:
     return expit(np.clip(logits, -13, logit(_SUREST)))
 
 
@@ -54,3 +91,23 @@ def with_statements(task: Task, shortlist: Shortlist) -> Shortlist:
     rival = group_max(shortlist.pairs[:, 0], strength)
     guess = shortlist.confidence * (1 - rival + strength)
     return shortlist_of(task, shortlist.pairs, np.minimum(1 - (1 - guess) * (1 - strength), _SUREST))
+
+
+def outcomes(folds: Sequence[tuple[Task, LabelledShortlist]]) -> tuple[Floats, Flags, int]:
+    """Each candidate's confidence and whether it was right, and how many links there were to find."""
+    hidden = (
+        unique_pairs(np.sort(fold.hidden, axis=1)) if task.symmetric else fold.hidden for task, fold in folds
+    )
+    return (
+        np.concatenate([fold.shortlist.confidence for _, fold in folds]),
+        np.concatenate([fold.correct for _, fold in folds]),
+        sum(map(len, hidden)),
+    )
+
+
+def held_out_of(task: Task, folds: Sequence[LabelledShortlist], threshold: float) -> HeldOut:
+    confidence, correct, expected = outcomes([(task, fold) for fold in folds])
+    shown = confidence >= 0.02
+    return HeldOut(
+        task.name, confidence[shown].round(3).tolist(), correct[shown].tolist(), expected, threshold
+    )

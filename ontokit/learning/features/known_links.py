@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontokit.arrays import Floats, unit
-from ontokit.learning.profiles import Profiles
-from ontokit.learning.shelf import Shelf
-from ontokit.learning.sparse import closure, dots, matrix_of, scale_columns, shares, unit_rows
+from ontokit.learning.features.candidate_index import CandidateIndex
+from ontokit.learning.features.entities import EntityFeatures
+from ontokit.learning.sparse import closure, dots, matrix_of, row_normalise, scale_columns, unit_rows
 from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
 from ontokit.ontology.names import spaced
@@ -16,60 +16,60 @@ from ontokit.ontology.names import spaced
 _DEEPEST = 16  # steps of a hierarchy that are followed
 
 
-class Known:
-    def __init__(self, profiles: Profiles, task: Task) -> None:
-        self.profiles, self.task = profiles, task
+class KnownLinks:
+    def __init__(self, entities: EntityFeatures, task: Task) -> None:
+        self.entities, self.task = entities, task
         pairs = task.both_ways(task.known)
         self.pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-        self.links = matrix_of(self.pairs, profiles.size)
+        self.links = matrix_of(self.pairs, entities.size)
         self.reverse = csr_array(self.links.T)
-        self.mean_links = shares(self.links)
-        self.hierarchy = self.links if task.kind == "taxonomy" else matrix_of(task.hierarchy, profiles.size)
+        self.mean_links = row_normalise(self.links)
+        self.hierarchy = self.links if task.is_transitive else matrix_of(task.hierarchy, entities.size)
         self.ancestors = closure(self.hierarchy, _DEEPEST, decay=0.8)
-        self.is_object = np.zeros(profiles.size, np.float32)
+        self.is_object = np.zeros(entities.size, np.float32)
         self.is_object[task.objects] = 1
-        self.is_subject = np.zeros(profiles.size, np.float32)
+        self.is_subject = np.zeros(entities.size, np.float32)
         self.is_subject[task.subjects] = 1
         self.answer_count = self.links.sum(axis=1)
         self.member_count = self.reverse.sum(axis=1)
-        self.rejected = matrix_of(task.both_ways(task.rejected), profiles.size)
+        self.rejected = matrix_of(task.both_ways(task.rejected), entities.size)
         self.examples = np.flatnonzero(self.answer_count + self.rejected.sum(axis=1))
         self.used_objects = np.flatnonzero(self.member_count * self.is_object)
 
     @cached_property
     def example_index(self) -> Neighbours:
-        return Neighbours(self.profiles.likeness, self.examples, len(self.task.subjects))
+        return Neighbours(self.entities.joint_embedding, self.examples, len(self.task.subjects))
 
     @cached_property
-    def shelf(self) -> Shelf:
-        shelves, task = self.profiles.shelves, self.task
-        if (key := task.objects.tobytes()) not in shelves:
-            shelves[key] = Shelf(self.profiles, task.objects, len(task.subjects))
-        shelves[key].search_for(task.subjects)
-        return shelves[key]
+    def candidate_index(self) -> CandidateIndex:
+        candidate_indexes, task = self.entities.candidate_indexes, self.task
+        if (key := task.objects.tobytes()) not in candidate_indexes:
+            candidate_indexes[key] = CandidateIndex(self.entities, task.objects, len(task.subjects))
+        candidate_indexes[key].search_for(task.subjects)
+        return candidate_indexes[key]
 
     @cached_property
-    def standing(self) -> tuple[Floats, Floats, Floats]:
+    def centrality(self) -> tuple[Floats, Floats, Floats]:
         """How near each name is to the questions' middle, how far above it, and how near the relation."""
-        profiles = self.profiles
+        entities = self.entities
         asked = self.is_subject / max(len(self.task.subjects), 1)
-        middle = unit(asked[None] @ profiles.meaning)[0]
-        relation = profiles.embed([spaced(self.task.name)])[0] * (self.task.kind == "relations")
+        middle = unit(asked[None] @ entities.name_embedding)[0]
+        relation = entities.embed([spaced(self.task.name)])[0] * (not self.task.is_placement)
         return (
-            profiles.meaning @ middle,
-            profiles.above @ (asked @ profiles.below),
-            profiles.meaning @ relation,
+            entities.name_embedding @ middle,
+            entities.above @ (asked @ entities.below),
+            entities.name_embedding @ relation,
         )
 
     @cached_property
     def member_centres(self) -> Floats:
         """The middle of each used object's known subjects; a last row of zeros is for the other objects."""
-        centres = unit(self.reverse[self.used_objects] @ self.profiles.likeness)
+        centres = unit(self.reverse[self.used_objects] @ self.entities.joint_embedding)
         return np.vstack([centres, np.zeros((1, centres.shape[1]), np.float32)])
 
     @cached_property
     def centre_rows(self) -> np.ndarray:
-        rows = np.full(self.profiles.size, -1)
+        rows = np.full(self.entities.size, -1)
         rows[self.used_objects] = np.arange(len(self.used_objects))
         return rows
 
@@ -80,27 +80,27 @@ class Known:
     @cached_property
     def parent_centres(self) -> Floats:
         """The mean meaning of each name's parents."""
-        return shares(self.hierarchy) @ self.profiles.meaning
+        return row_normalise(self.hierarchy) @ self.entities.name_embedding
 
     @cached_property
     def companions(self) -> csr_array:
         """For each object, the other objects that its subjects have too, as a share of them."""
-        return csr_array(shares(self.reverse) @ self.links)
+        return csr_array(row_normalise(self.reverse) @ self.links)
 
     @cached_property
     def by_trait(self) -> dict[str, tuple[csr_array, np.ndarray]]:
         """Per trait: how many examples with each value have each answer, and how many have the value."""
         tables = {}
-        for name, values in self.profiles.traits.items():
+        for name, values in self.entities.traits.items():
             pairs = np.column_stack([values[self.pairs[:, 0]], self.pairs[:, 1]])
-            totals = np.bincount(values[self.examples], minlength=self.profiles.size)
-            tables[name] = matrix_of(pairs, self.profiles.size), totals
+            totals = np.bincount(values[self.examples], minlength=self.entities.size)
+            tables[name] = matrix_of(pairs, self.entities.size), totals
         return tables
 
     @cached_property
-    def word_habits(self) -> tuple[csr_array, csr_array]:
+    def word_surprise(self) -> tuple[csr_array, csr_array]:
         """Each name's words, by how surprising it is that an answer drops the word, or brings it in."""
-        words = self.profiles.words
+        words = self.entities.words
         asked, answered = words[self.pairs[:, 0]], words[self.pairs[:, 1]]
         kept = (asked * answered).sum(axis=0)
         keeps = (kept + 0.4) / (asked.sum(axis=0) + 1)
@@ -109,14 +109,14 @@ class Known:
 
     @cached_property
     def unit_words(self) -> csr_array:
-        return unit_rows(self.profiles.weighted_words)
+        return unit_rows(self.entities.weighted_words)
 
     @cached_property
     def usual_cover(self) -> Floats:
         """How much of each object's name its known subjects have, on average."""
         subjects, objects = self.pairs.T
-        covered = dots(self.profiles.words, subjects, self.unit_words, objects)
-        return np.bincount(objects, covered, self.profiles.size) / np.maximum(self.member_count, 1)
+        covered = dots(self.entities.words, subjects, self.unit_words, objects)
+        return np.bincount(objects, covered, self.entities.size) / np.maximum(self.member_count, 1)
 
     def allowed(self, matrix: csr_array) -> csr_array:
         """The matrix without the columns of entities that may not be answers."""

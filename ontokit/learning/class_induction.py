@@ -4,8 +4,8 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ontokit.learning.phrases import core_of, phrase_of
-from ontokit.learning.senses import Senses
+from ontokit.learning.features.phrases import core_of, phrase_of
+from ontokit.learning.features.wordnet import Senses
 from ontokit.models.wordnet import wordnet
 
 _STEPS_UP = 4

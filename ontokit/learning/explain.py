@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ontokit.arrays import Ids
-from ontokit.learning.phrases import phrase_of
-from ontokit.learning.profiles import Profiles
-from ontokit.learning.shortlists import rows_of
+from ontokit.learning.features.entities import EntityFeatures
+from ontokit.learning.features.matrix import FeatureMatrix
+from ontokit.learning.features.phrases import phrase_of
+from ontokit.learning.shortlist import Shortlist, rows_of
 from ontokit.learning.sparse import matrix_of
-from ontokit.learning.table import Table
-from ontokit.learning.task import Shortlist, Task
+from ontokit.learning.task import Task
 
 _MEMBERS_COMPARED = 200
 _REASONS_GIVEN = 3
@@ -26,11 +26,17 @@ SIGNS = {
 
 
 class Evidence:
-    def __init__(self, profiles: Profiles, task: Task, shortlist: Shortlist, table: Table) -> None:
+    def __init__(
+        self, entities: EntityFeatures, task: Task, shortlist: Shortlist, table: FeatureMatrix
+    ) -> None:
         self._task, self._pairs = task, shortlist.pairs
         # Not the profiles themselves, so that most of their memory is free while the ontology is built.
-        self._names, self._likeness, self._meaning = profiles.index.names, profiles.likeness, profiles.meaning
-        self._lemmas, self._is_entry = profiles.senses.lemmas, profiles.senses.is_entry
+        self._names, self._likeness, self._meaning = (
+            entities.index.names,
+            entities.joint_embedding,
+            entities.name_embedding,
+        )
+        self._lemmas, self._is_entry = entities.senses.lemmas, entities.senses.is_entry
         rows = rows_of(task, shortlist.pairs, table.pairs)
         self._signs = {name: np.append(table.column(name), 0)[rows] > 0.2 for name in SIGNS}
 
@@ -67,7 +73,7 @@ class Evidence:
 
     @property
     def _noun(self) -> str:
-        return "link" if self._task.kind == "relations" else self._task.name
+        return self._task.name if self._task.is_placement else "link"
 
     @cached_property
     def _members(self) -> tuple[Ids, Ids]:

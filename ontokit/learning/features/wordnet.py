@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokit.learning.phrases import Phrase
-from ontokit.learning.sparse import matrix_from_rows, rarity, scale_columns, scale_rows, unit_rows
+from ontokit.learning.features.phrases import Phrase
+from ontokit.learning.sparse import idf, matrix_from_rows, scale_columns, scale_rows, unit_rows
 from ontokit.models.wordnet import Relation, wordnet
 
 _SENSES_KEPT = 5
@@ -29,7 +29,7 @@ class Senses:
         # A red car is a car, so a head's own senses are broader than the whole name.
         self.above = broader.maximum(scale_rows(self.own, ~self.is_entry))
         family = broader.maximum(self.own)
-        self.family = unit_rows(scale_columns(family, rarity(family)))
+        self.family = unit_rows(scale_columns(family, idf(family)))
         self.derived, self.opposite, self.whole = (
             self._linked(link) for link in ("derived", "opposite", "whole")
         )

@@ -7,15 +7,12 @@ import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs
 from ontokit.cores import pieces
-from ontokit.learning.candidates import candidates
 from ontokit.learning.features import Columns
-from ontokit.learning.features.examples import example_features
-from ontokit.learning.features.names import name_features
-from ontokit.learning.features.roles import role_features
-from ontokit.learning.known import Known
-from ontokit.learning.precedents import Precedents
-from ontokit.learning.profiles import Profiles
-from ontokit.learning.roles import role_of
+from ontokit.learning.features.candidates import candidates
+from ontokit.learning.features.entities import EntityFeatures
+from ontokit.learning.features.examples import NeighbourVotes, example_features
+from ontokit.learning.features.known_links import KnownLinks
+from ontokit.learning.features.lexical import name_features, role_features
 from ontokit.learning.task import Task
 
 _QUESTIONS_AT_ONCE = 8192
@@ -23,14 +20,14 @@ _ROWS_IN_CACHE = 2048
 
 
 @dataclass(frozen=True)
-class Table:
+class FeatureMatrix:
     pairs: Pairs
     tasks: Ids  # each row's place in the group of tasks
     names: tuple[str, ...]
     values: Floats
 
-    def __getitem__(self, rows: Flags | Ids) -> "Table":
-        return Table(self.pairs[rows], self.tasks[rows], self.names, self.values[rows])
+    def __getitem__(self, rows: Flags | Ids) -> "FeatureMatrix":
+        return FeatureMatrix(self.pairs[rows], self.tasks[rows], self.names, self.values[rows])
 
     @property
     def questions(self) -> Ids:
@@ -44,44 +41,44 @@ class Table:
             return self.values
         return self.values.take([self.names.index(name) for name in names], axis=1)
 
-    def only(self, names: Iterable[str]) -> "Table":
-        return Table(self.pairs, self.tasks, tuple(names), self.columns(tuple(names)))
+    def only(self, names: Iterable[str]) -> "FeatureMatrix":
+        return FeatureMatrix(self.pairs, self.tasks, tuple(names), self.columns(tuple(names)))
 
-    def with_columns(self, columns: Columns) -> "Table":
+    def with_columns(self, columns: Columns) -> "FeatureMatrix":
         extra = _side_by_side(columns)
-        return Table(self.pairs, self.tasks, (*self.names, *columns), np.hstack([self.values, extra]))
+        return FeatureMatrix(self.pairs, self.tasks, (*self.names, *columns), np.hstack([self.values, extra]))
 
 
-def joined(tables: Sequence[Table]) -> Table:
+def joined(tables: Sequence[FeatureMatrix]) -> FeatureMatrix:
     pairs, tasks, values = (
         np.concatenate([getattr(table, part) for table in tables]) for part in ("pairs", "tasks", "values")
     )
-    return Table(pairs, tasks, tables[0].names, values)
+    return FeatureMatrix(pairs, tasks, tables[0].names, values)
 
 
-def tables_for(
-    profiles: Profiles, tasks: Sequence[Task], numbers: Sequence[int] = (), only: Flags | None = None
-) -> Iterator[Table]:
+def feature_matrices(
+    entities: EntityFeatures, tasks: Sequence[Task], numbers: Sequence[int] = (), only: Flags | None = None
+) -> Iterator[FeatureMatrix]:
     """A few thousand questions at a time, to bound memory.
 
     `numbers` are the places that the tasks had in training, if those differ. `only` flags whom to ask.
     """
     for number, task in enumerate(tasks):
-        known = Known(profiles, task)
+        known = KnownLinks(entities, task)
         asked = task.subjects if only is None else task.subjects[only[task.subjects]]
         for subjects in np.array_split(asked, 1 + len(asked) // _QUESTIONS_AT_ONCE):
-            precedents = Precedents(profiles, known, subjects)
-            pairs = candidates(known, subjects, precedents)
+            neighbours = NeighbourVotes(entities, known, subjects)
+            pairs = candidates(known, subjects, neighbours)
             ones = np.ones(len(pairs), np.int64)
             columns: Columns = {
                 "task": ones * (numbers[number] if numbers else number),
-                "role": ones * role_of(task),
+                "role": ones * task.role,
             }
             columns |= name_features(known, pairs)
-            if task.kind == "relations":
-                columns |= role_features(role_of(task), columns)
-            columns |= example_features(known, precedents, np.searchsorted(subjects, pairs[:, 0]), pairs)
-            yield Table(pairs, ones * number, tuple(columns), _side_by_side(columns))
+            if not task.is_placement:
+                columns |= role_features(task.role, columns)
+            columns |= example_features(known, neighbours, np.searchsorted(subjects, pairs[:, 0]), pairs)
+            yield FeatureMatrix(pairs, ones * number, tuple(columns), _side_by_side(columns))
 
 
 def _side_by_side(columns: Columns) -> Floats:

@@ -1,0 +1,85 @@
+"""Chooses a run's ranker and its scorers from the settings, and loads or saves it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ontokit.learning import Ranker, Ranking, Scorer, Task
+from ontokit.learning.scorers.cross_encoder import CrossEncoderScorer
+from ontokit.learning.scorers.llm import LlmScorer
+from ontokit.learning.store import ModelStore, require_savable, saved_recipe
+from ontokit.learning.tuned import FEWEST_EXAMPLES
+from ontokit.models.deberta.loading import require_checkpoint
+from ontokit.models.deberta.processes import is_main_process
+from ontokit.models.embedder import Embedder
+from ontokit.models.llm import LlmClient
+from ontokit.ontology.index import OntologyIndex
+from ontokit.settings import Settings
+
+
+@dataclass
+class IrisRanker:
+    settings: Settings
+    store: ModelStore
+
+    def fit(self, index: OntologyIndex, tasks: Sequence[Task]) -> "IrisRanker":
+        return self
+
+    def rank(self, index: OntologyIndex, tasks: Sequence[Task]) -> list[Ranking]:
+        from ontokit.iris import rank_like_iris
+
+        return rank_like_iris(index, [task for task in tasks if len(task.objects)], self.settings, self.store)
+
+    def save(self, store: ModelStore) -> None:
+        store.update(self.store)
+
+
+def require_models(settings: Settings) -> None:
+    """Fail now, not after long work, on a model that cannot be had or kept."""
+    if settings.save_model:
+        require_savable(settings.save_model)
+    if settings.load_model:
+        saved_recipe(settings.load_model)
+    Embedder(settings.embedder).load()
+    # The default checkpoint waits until there are examples to fine-tune it on.
+    is_named = settings.model is not None and settings.effort != "fast"
+    if not settings.load_model and (is_named or settings.recipe == "iris"):
+        require_checkpoint(settings.checkpoint)
+
+
+def worth_ranking(tasks: Sequence[Task], settings: Settings) -> list[Task]:
+    """A task without questions is only worth learning for a model that is saved."""
+    return [task for task in tasks if len(task.subjects) or settings.save_model]
+
+
+def ranker_for(
+    tasks: Sequence[Task],
+    settings: Settings,
+    llm: LlmClient | None = None,
+    own_scorers: Sequence[Scorer] = (),
+    kept: Ranker | None = None,
+) -> Ranker | IrisRanker:
+    """`kept` is the ranker of an earlier run."""
+    store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
+    if store.recipe == "iris":
+        return IrisRanker(settings, store)
+    scorers = [*own_scorers]
+    if settings.effort != "fast" and not settings.llm.dry_run:
+        scorers.append(CrossEncoderScorer(settings))
+        if not (settings.load_model or kept) and any(len(task.known) >= FEWEST_EXAMPLES for task in tasks):
+            require_checkpoint(settings.checkpoint)
+    if llm:
+        scorers.append(LlmScorer(llm, Embedder(settings.embedder)))
+    if kept:
+        names = {scorer.name for scorer in scorers}
+        earlier = [scorer for scorer in kept.scorers if scorer.outlives_run and scorer.name not in names]
+        return kept.with_scorers([*earlier, *scorers])
+    ranker = Ranker(scorers, settings.embedder, settings.seed)
+    return ranker.loaded(store) if settings.load_model else ranker
+
+
+def save_model(ranker: Ranker | IrisRanker, examples: ModelStore, settings: Settings) -> None:
+    if settings.save_model and is_main_process():
+        store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
+        store.update(examples)
+        ranker.save(store)
+        store.save(settings.save_model)
