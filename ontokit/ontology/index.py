@@ -1,27 +1,19 @@
 """An ontology as integer ids and arrays, for the learners."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from rdflib import OWL, RDF, RDFS, BNode, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.arrays import Flags, Pairs, as_pairs, unique_pairs
 from ontokit.ontology.axioms import Axiom, Form, Link, axiom_of, unreviewed_links
-from ontokit.ontology.labels import Labels, texts
-from ontokit.ontology.vocabulary import (
-    BETWEEN_CLASSES,
-    CLASS_TYPES,
-    DEFINITIONS,
-    EXACT_SYNONYMS,
-    INDIVIDUAL_TYPES,
-    OK,
-    deprecated_in,
-    is_reserved,
-)
+from ontokit.ontology.labels import Labels, Role, hierarchy_properties, texts
+from ontokit.ontology.obsolete import deprecated_in
+from ontokit.ontology.vocabulary import CLASS_TYPES, INDIVIDUAL_TYPES, OK, SKOS_XL, is_reserved
 
 
 @dataclass
@@ -52,7 +44,8 @@ class OntologyIndex:
 
 def index_of(graphs: Sequence[Graph], language: str = "en") -> OntologyIndex:
     """Index the union of `graphs`."""
-    classes = {node for graph in graphs for node in _classes(graph) if _is_named(node)}
+    upward = hierarchy_properties(graphs)
+    classes = {node for graph in graphs for node in _classes(graph, upward) if _is_named(node)}
     individuals = {node for graph in graphs for node in _individuals(graph, classes) if _is_named(node)}
     labels = Labels(graphs, language)
     # By name, not by IRI, so that what is learned does not depend on the base IRI.
@@ -60,8 +53,8 @@ def index_of(graphs: Sequence[Graph], language: str = "en") -> OntologyIndex:
         (node for node in classes | individuals if isinstance(node, URIRef)),
         key=lambda iri: (labels[iri], iri in classes, str(iri)),
     )
-    definitions = texts(graphs, DEFINITIONS, language)
-    synonyms = texts(graphs, EXACT_SYNONYMS, language)
+    definitions = texts(graphs, Role.DEFINITION, language)
+    synonyms = texts(graphs, Role.SYNONYM, language)
     deprecated = deprecated_in(graphs)
     index = OntologyIndex(
         iris=iris,
@@ -72,25 +65,37 @@ def index_of(graphs: Sequence[Graph], language: str = "en") -> OntologyIndex:
         is_individual=np.array([iri in individuals for iri in iris], dtype=bool),
         is_deprecated=np.array([iri in deprecated for iri in iris], dtype=bool),
     )
-    _index_links(index, graphs)
+    _index_links(index, graphs, upward)
     return index
 
 
-def _index_links(index: OntologyIndex, graphs: Sequence[Graph]) -> None:
+def _index_links(index: OntologyIndex, graphs: Sequence[Graph], upward: Mapping[URIRef, URIRef]) -> None:
     ids = index.ids
     unreviewed = set().union(*map(unreviewed_links, graphs))
     links: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
     guesses: dict[URIRef, list[tuple[int, int]]] = defaultdict(list)
     for graph in graphs:
-        for link, form in _axioms(graph):
+        for asserted, form in _axioms(graph):
+            link = implied_link(asserted, upward) if form is Form.PLAIN else asserted
             if link.subject in ids and link.object in ids and link.predicate not in OK:
                 pair = (ids[link.subject], ids[link.object])
-                (guesses if link in unreviewed else links)[link.predicate].append(pair)
+                (guesses if link in unreviewed or asserted in unreviewed else links)[link.predicate].append(
+                    pair
+                )
                 index.forms.setdefault(link.predicate, set()).add(form)
     index.links = {predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(links.items())}
     index.unreviewed = {
         predicate: unique_pairs(as_pairs(rows)) for predicate, rows in sorted(guesses.items())
     }
+
+
+def implied_link(link: Link, upward: Mapping[URIRef, URIRef]) -> Link:
+    """A link by one of `hierarchy_properties`, as rdfs:subClassOf or skos:broader; any other as it is."""
+    if (implied := upward.get(link.predicate)) is None:
+        return link
+    if implied == SKOS.narrower:
+        return Link(link.object, SKOS.broader, link.subject)
+    return Link(link.subject, implied, link.object)
 
 
 def _axioms(graph: Graph) -> Iterator[Axiom]:
@@ -126,20 +131,17 @@ def _is_named(node: Node) -> bool:
     return isinstance(node, URIRef) and not is_reserved(node)
 
 
-def _classes(graph: Graph) -> Iterator[Node]:
+def _classes(graph: Graph, upward: Iterable[URIRef]) -> Iterator[Node]:
     for kind in CLASS_TYPES:
         yield from graph.subjects(RDF.type, kind)
-    for predicate in BETWEEN_CLASSES:
+    for predicate in upward:
         for pair in graph.subject_objects(predicate):
             yield from pair
 
 
 def _individuals(graph: Graph, classes: set[Node]) -> Iterator[Node]:
+    # The record of a run, a document and a SKOS-XL label are typed too.
+    others = classes.union(*map(graph.subjects, (OK.software, OK.documentText, SKOS_XL.literalForm)))
     for node, kind in graph.subject_objects(RDF.type):
-        is_member = (kind in classes or kind in INDIVIDUAL_TYPES) and node not in classes
-        if (
-            is_member
-            and (node, OK.software, None) not in graph
-            and (node, OK.documentText, None) not in graph
-        ):
+        if (kind in classes or kind in INDIVIDUAL_TYPES) and node not in others:
             yield node

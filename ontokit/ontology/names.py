@@ -1,8 +1,14 @@
-"""Names as words, and names as IRIs."""
+"""Names as words, when two spellings are one name, and names as IRIs.
+
+Camel case, underscores and hyphens part words. Letter case and signs count only where they can carry
+meaning: "Sea-Ice" is "sea ice", but mg is not Mg.
+"""
 
 import hashlib
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from enum import StrEnum
 from urllib.parse import unquote
 
@@ -15,7 +21,20 @@ class Kind(StrEnum):
     RELATION = "relation"
 
 
-_CAMEL_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+ACRONYM = r"[A-Z][A-Za-z0-9]{,6}[A-Z]"
+
+_SMALL, _CAPITAL = "[a-zß-öø-ÿ]", "[A-ZÀ-ÖØ-Þ]"
+_WORD_START = f"{_CAPITAL}{_SMALL}{{2}}"
+# A capital starts a word only if a whole word stands on one side of it, so pH, mRNA and NaCl stay whole.
+_CAMEL_JOINT = re.compile(
+    rf"(?={_CAPITAL})(?:(?<={_SMALL}{{2}})|(?<={_SMALL}{{2}}{_CAPITAL}{_SMALL}))"  # Part|Of|ID
+    rf"|(?={_WORD_START})(?:(?<={_CAPITAL})|(?<={_CAPITAL}{_SMALL})|(?<=\d))"  # HTTP|Server, Is|Part
+    rf"|(?<={_SMALL}{{3}})(?=\d+{_WORD_START})"  # Type|2|Diabetes
+)
+_MEGA_UNIT = re.compile("M(mol|bar|rad|cal|kat|ohm)")  # in lower case, a billion times less
+# Alone, some of these are chemical symbols.
+_SHORT_WORDS = re.compile("A[nst]|B[ey]|I[fnst]|O[fnr]|No|To|Up|OF|TO")
+_NOT_IN_ACRONYMS = {"of", "and", "for", "the", "in", "on", "to"}
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[ -][A-Za-z0-9]+)*")
 _PREFIXES = {Kind.CLASS: "", Kind.INDIVIDUAL: "i.", Kind.RELATION: "r."}
 _LONGEST_STEM = 100
@@ -24,8 +43,8 @@ _LONGEST_STEM = 100
 def spaced(name: str) -> str:
     """The name with camel case and underscores opened up.
 
-    >>> spaced("HTTPServer_errorCode")
-    'HTTP Server error Code'
+    >>> spaced("HTTPServer_errorCode"), spaced("DateOfBirth")
+    ('HTTP Server error Code', 'Date Of Birth')
     """
     return " ".join(_CAMEL_JOINT.sub(" ", name).replace("_", " ").split())
 
@@ -45,6 +64,52 @@ def squeezed(name: str) -> str:
     True
     """
     return "".join(words(re.sub(r"^\s*(?:owl|rdfs|skos|oboInOwl):", "", name)))
+
+
+def folded(name: str) -> str:
+    """What the spellings of one name share.
+
+    >>> [folded(name) for name in ("Sea-Ice", "SEA_ICE", "seaIce", "Mg", "DNA", "C++")]
+    ['sea ice', 'sea ice', 'sea ice', 'Mg', 'DNA', 'C++']
+    """
+    text = spaced(unicodedata.normalize("NFKC", name).replace("’", "'"))
+    text = re.sub(r"(?<=[^\W\d])[-‐‑–](?=[^\W\d])", " ", text)
+    is_shouted = text.isupper() and bool(re.search(r"[^\W\d]{4}|[^\W\d]{3} [^\W\d]{3}", text))
+
+    def lowered(match: re.Match[str]) -> str:
+        word = match[0]
+        is_plain = len(word) > 2 and (word.istitle() or is_shouted) and not _MEGA_UNIT.fullmatch(word)
+        is_article = word == "A" and match.start() > 0 and text[match.end() :].startswith(" ")
+        return (
+            word.lower() if is_plain or is_article or (" " in text and _SHORT_WORDS.fullmatch(word)) else word
+        )
+
+    return re.sub(r"[^\W\d]+", lowered, text)
+
+
+class NameFinder:
+    """Finds a name among `names` as it is spelled, or else where only one of them can be meant."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact = set(names)
+        self._by_fold = defaultdict(list)
+        for name in self._exact:
+            self._by_fold[folded(name)].append(name)
+
+    def find(self, name: str) -> str | None:
+        if name in self._exact:
+            return name
+        alike = self._by_fold.get(folded(name), ())
+        return alike[0] if len(alike) == 1 else None
+
+
+def abbreviates(acronym: str, phrase: str) -> bool:
+    """Whether the letters stand for the phrase. They may come in another order, as in OWL."""
+    if not re.fullmatch(ACRONYM, acronym):
+        return False
+    parts = words(phrase)
+    spellings = (parts, [part for part in parts if part not in _NOT_IN_ACRONYMS])
+    return any(sorted(part[0] for part in some) == sorted(acronym.lower()) for some in spellings)
 
 
 def local_name(iri: str) -> str:

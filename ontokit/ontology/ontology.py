@@ -44,7 +44,7 @@ class Ontology:
 
     def apply(self, changes: ChangeSet) -> "Ontology":
         """A copy with `changes` made. It keeps the path and the syntax, which say where it belongs."""
-        graph = Graph(identifier=self.graph.identifier, base=self.graph.base, bind_namespaces="core")
+        graph = new_graph(self.graph.identifier, self.graph.base)
         own = dict(self.graph.namespaces())
         bind_prefixes(
             graph, [*(pair for pair in changes.prefixes.items() if pair[0] not in own), *own.items()]

@@ -1,13 +1,14 @@
 """The IRIs that ontokit reads and writes. Its own are defined in ontologies/ontokit.ttl."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Namespace, URIRef
-from rdflib.term import Node
+from rdflib import DC, DCTERMS, OWL, PROV, RDF, RDFS, SKOS, Graph, IdentifiedNode, Namespace, URIRef
+from rdflib.plugins.stores.memory import Memory
 
 OK = Namespace("https://w3id.org/ontokit#")
 OBO = Namespace("http://purl.obolibrary.org/obo/")
 OBO_IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
+SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 
 LABELS = (RDFS.label, SKOS.prefLabel)
 DEFINITIONS = (SKOS.definition, OBO.IAO_0000115, DCTERMS.description, RDFS.comment)
@@ -44,9 +45,47 @@ def is_reserved(iri: URIRef) -> bool:
     return str.startswith(iri, RESERVED)
 
 
-def new_graph() -> Graph:
+_DESCRIBING = (*RESERVED, *map(str, (OK, SKOS, SKOS_XL, DC, DCTERMS, OBO_IN_OWL)))
+_DESCRIBING_TERMS = {*DEFINITIONS, *EXACT_SYNONYMS, PROV.Activity, PROV.used}
+_DESCRIBING_TERMS |= {PROV.wasAssociatedWith, PROV.wasGeneratedBy}
+_ANNOTATION_LINKS = set(ANNOTATION_RELATIONS.values()) - {RDFS.seeAlso}
+
+
+def is_bookkeeping(node: object) -> bool:
+    """Whether it is a term for describing ontologies and runs, not a part of any ontology's subject.
+
+    The links of `ANNOTATION_RELATIONS` are not, since they can be learned.
+    """
+    if not isinstance(node, URIRef) or node in _ANNOTATION_LINKS:
+        return False
+    return node in _DESCRIBING_TERMS or str.startswith(node, _DESCRIBING)
+
+
+class _Store(Memory):
+    """rdflib keeps one prefix for a namespace, but Protégé's files often have both `:` and a named one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bound: dict[str, URIRef] = {}
+
+    def bind(self, prefix: str, namespace: URIRef, override: bool = True) -> None:
+        if override or (prefix not in self._bound and self.prefix(namespace) is None):
+            self._bound.pop(prefix, None)
+            self._bound[prefix] = namespace
+
+    def namespace(self, prefix: str) -> URIRef | None:
+        return self._bound.get(prefix)
+
+    def prefix(self, namespace: URIRef) -> str | None:
+        return next((prefix for prefix, iri in reversed(self._bound.items()) if iri == namespace), None)
+
+    def namespaces(self) -> Iterator[tuple[str, URIRef]]:
+        return iter(list(self._bound.items()))
+
+
+def new_graph(identifier: IdentifiedNode | None = None, base: str | None = None) -> Graph:
     """An empty graph that binds no prefix which a user's file might use differently."""
-    return Graph(bind_namespaces="core")
+    return Graph(_Store(), identifier, base=base, bind_namespaces="core")
 
 
 def declare_annotation_property(graph: Graph, iri: URIRef) -> None:
@@ -54,10 +93,7 @@ def declare_annotation_property(graph: Graph, iri: URIRef) -> None:
         graph.add((iri, RDF.type, OWL.AnnotationProperty))
 
 
-def deprecated_in(graphs: Iterable[Graph]) -> set[Node]:
-    found: set[Node] = set()
-    for graph in graphs:
-        flags = graph.subject_objects(OWL.deprecated)
-        found.update(node for node, flag in flags if str(flag).lower() in ("true", "1"))
-        found.update(graph.subjects(RDF.type, OWL.DeprecatedClass))
-    return found
+def deprecated_in(graphs: list[Graph]) -> set:  # moved
+    from ontokit.ontology.obsolete import deprecated_in
+
+    return deprecated_in(graphs)
