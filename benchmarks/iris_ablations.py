@@ -21,9 +21,10 @@ from sets import challenge_in
 
 from ontokit.arrays import as_pairs, ranks_within, unique_pairs
 from ontokit.cli.options import IRIS, take
-from ontokit.enrichment import enrich_index, variants_of
+from ontokit.enrichment import enrich_index
 from ontokit.evaluation import evaluate
 from ontokit.iris import rank_like_iris
+from ontokit.iris.augmentation import variants_of
 from ontokit.learning import Ranking, RelationTask, TaxonomyTask, TypingTask
 from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import IrisSettings, Settings

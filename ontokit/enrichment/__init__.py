@@ -1,8 +1,6 @@
-"""Definitions and synonyms from outside sources, and other spellings to train on."""
+"""Definitions and synonyms from outside sources."""
 
-from ontokit.enrichment.catalogue import check_settings
-from ontokit.enrichment.mining import enrich_index
-from ontokit.enrichment.result import Enrichment
-from ontokit.enrichment.variants import variants_of
+from ontokit.enrichment.mining import Enrichment, enrich_index
+from ontokit.enrichment.sources import check_settings
 
-__all__ = ["Enrichment", "check_settings", "enrich_index", "variants_of"]
+__all__ = ["Enrichment", "check_settings", "enrich_index"]

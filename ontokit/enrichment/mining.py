@@ -1,25 +1,90 @@
-"""The chain of definition sources, and the search for synonyms."""
+"""Definitions and synonyms for an ontology's names.
+
+Each name takes its definition from the first source of the chain that has one. Every source of synonyms is
+asked, and gives those of the sense that fits the definition.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from ontokit.enrichment.catalogue import Catalogue, check_settings
-from ontokit.enrichment.result import Enrichment
-from ontokit.enrichment.rules.numerals import numbers_in
-from ontokit.enrichment.senses import Sense, SenseChooser
-from ontokit.enrichment.sentences import defining_sentence, plain
-from ontokit.enrichment.sources.given import GivenDefinitions
+import roman
+from rdflib import DCTERMS, OWL, RDF, SKOS, XSD, Graph, Literal, URIRef
+
+from ontokit.enrichment.definitions import Sense, SenseChooser, defining_sentence, plain
+from ontokit.enrichment.sources import Catalogue, GivenDefinitions, check_settings
 from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
+from ontokit.ontology.axioms import annotation_triples
+from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.spelling import folded
+from ontokit.ontology.vocabulary import OK
 from ontokit.settings import Settings
 
 _MOST_SYNONYMS = 10  # per source
 _LONGEST_SYNONYM = 60
 _OPAQUE_ID = re.compile(r"[A-Za-z]+[ _:]\d{6,}")
+
+
+@dataclass
+class Enrichment:
+    """What was found: for the learners as it is, and for the graph with its sources."""
+
+    definitions: dict[URIRef, Sense] = field(default_factory=dict)
+    synonyms: dict[URIRef, dict[str, Sense]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def applied_to(self, index: OntologyIndex) -> OntologyIndex:
+        """The index to learn from. It can hold text that must not be written out."""
+        if not self.definitions and not self.synonyms:
+            return index
+        found = self.definitions
+        return replace(
+            index,
+            definitions=[
+                found[iri].text if iri in found else own
+                for iri, own in zip(index.iris, index.definitions, strict=True)
+            ],
+            synonyms=[
+                (*own, *self.synonyms.get(iri, ()))
+                for iri, own in zip(index.iris, index.synonyms, strict=True)
+            ],
+        )
+
+    def write(self, graph: Graph, skip: Collection[URIRef] = ()) -> None:
+        graph += self.changes(graph, skip).added
+
+    def changes(self, graph: Graph, skip: Collection[URIRef] = ()) -> ChangeSet:
+        """A change for each new text about an entity that `graph` declares, unless it is among `skip`."""
+        changes = []
+        entries = [(iri, SKOS.definition, sense.text, sense) for iri, sense in self.definitions.items()]
+        entries += [(iri, SKOS.altLabel, *one) for iri, some in self.synonyms.items() for one in some.items()]
+        for iri, annotation, text, sense in entries:
+            triple = (iri, annotation, Literal(text, lang=sense.language))
+            if (
+                sense.may_be_written
+                and iri not in skip
+                and (iri, RDF.type, None) in graph
+                and triple not in graph
+            ):
+                declaration = (annotation, RDF.type, OWL.AnnotationProperty)
+                changes.append(Change.of([triple, declaration, *annotation_triples(triple, _credit(sense))]))
+        return ChangeSet.of(changes)
+
+
+def _credit(sense: Sense) -> Iterator[tuple[URIRef, Literal]]:
+    yield OK.sourceName, Literal(plain(sense.source))
+    if sense.url:
+        yield DCTERMS.source, Literal(plain(sense.url).replace(" ", "%20"), datatype=XSD.anyURI)
+    if sense.licence:
+        yield DCTERMS.license, Literal(sense.licence)
+    if sense.llm:
+        yield OK.writtenByLlm, Literal(sense.llm)
+    if sense.is_excerpt:
+        yield OK.excerpt, Literal(True)
 
 
 def enrich_index(
@@ -116,6 +181,15 @@ def _may_stand_for(synonym: str, name: str, taken: set[str]) -> bool:
     is_new = folded(synonym) not in taken and not is_plural
     is_a_name = any(map(str.isalpha, synonym)) and len(synonym) <= _LONGEST_SYNONYM
     return is_new and is_a_name and numbers_in(name) in (set(), numbers_in(synonym))
+
+
+def numbers_in(name: str) -> set[int]:
+    """The numbers that stand as words, in Arabic or Roman numerals."""
+    numbers = set()
+    for text in re.findall(r"\b(\d{1,9}|[IVX]+)[A-Ca-c]?\b", name):
+        with suppress(roman.InvalidRomanNumeralError):
+            numbers.add(int(text) if text.isdigit() else roman.fromRoman(text))
+    return numbers
 
 
 def _listed(counts: Counter[str]) -> str:

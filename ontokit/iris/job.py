@@ -3,7 +3,8 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from torch import Tensor
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs, ranks_within
 from ontokit.files import cache_folder
-from ontokit.iris.sampling import DEFAULT_THRESHOLD, best_threshold, shuffled_batches
 from ontokit.learning import Ranking, Shortlist, Task
 from ontokit.learning.shortlist import shortlist_of
 from ontokit.learning.store import ModelStore
@@ -26,6 +26,7 @@ from ontokit.progress import say, track
 from ontokit.settings import Settings
 
 METHOD = "iris"
+DEFAULT_THRESHOLD = 0.5
 
 _SHOWN = 5  # candidates kept for each question, besides those above the threshold
 _BLOCK = 16_384  # pairs scored between checkpoints
@@ -147,7 +148,7 @@ class Job(ABC):
 
     def _train(self, classifier: Classifier) -> None:
         iris, tokens = self.iris, classifier.tokens(self.lessons)
-        batches = shuffled_batches(len(tokens), iris.batch_size, iris.epochs, self.random)
+        batches = _shuffled_batches(len(tokens), iris.batch_size, iris.epochs, self.random)
         schedule = Schedule(iris.learning_rate, iris.weight_decay, iris.warmup, seed=self.settings.seed)
         links = [links for task in self.tasks for links in (task.known, task.rejected)]
         checkpoint = self._checkpoint(classifier.base, schedule, *links, *tokens)
@@ -196,6 +197,33 @@ def unanswered(task: Task) -> Ranking:
     note = f"{task.name}: not learned, since the IRIS recipe needs examples"
     shortlist = Shortlist(as_pairs(), np.zeros(0))
     return Ranking(task, shortlist, DEFAULT_THRESHOLD, METHOD, lambda _: "", notes=(note,))
+
+
+def development_split(strata: Sequence[Hashable], share: float, random: np.random.Generator) -> Flags:
+    """Hold out `share` of each stratum, to within one item; rare strata are held out by chance."""
+    members = defaultdict(list)
+    for row in random.permutation(len(strata)):
+        members[strata[row]].append(row)
+    order = np.array([row for rows in members.values() for row in rows], dtype=np.int64)
+    marks = np.floor(np.arange(len(order) + 1) * share + random.random())
+    held = np.zeros(len(order), bool)
+    held[order] = np.diff(marks) > 0
+    return held if not held.all() else ~held
+
+
+def best_threshold(probability: Floats, correct: Flags, grid: Sequence[float]) -> float:
+    """The threshold with the highest F1; of equals, the one nearest to the default."""
+
+    def f1(threshold: float) -> float:
+        chosen = probability >= threshold
+        return 2 * (chosen & correct).sum() / max(1, chosen.sum() + correct.sum())
+
+    return max(grid, key=lambda threshold: (f1(threshold), -abs(threshold - DEFAULT_THRESHOLD)))
+
+
+def _shuffled_batches(count: int, size: int, epochs: int, random: np.random.Generator) -> list[Ids]:
+    orders = (random.permutation(count) for _ in range(epochs))
+    return [order[start : start + size] for order in orders for start in range(0, count, size)]
 
 
 def spread(items: Sequence[int] | Ids, count: int = 32) -> Iterator[int]:

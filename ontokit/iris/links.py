@@ -1,7 +1,7 @@
 """Parents and relations as the IRIS paper's section 3.2 has them: a yes or no for each tagged pair."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
-from ontokit.iris.job import Job, spread
-from ontokit.iris.sampling import ancestors_of, development_split, draw
+from ontokit.iris.job import Job, development_split, spread
 from ontokit.learning import Task
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device
@@ -109,12 +108,12 @@ class LinkJob(Job):
     def _corruptions(self, positive: Triple) -> list[Triple]:
         subject, number, target = positive
         targets = self._targets[number]
-        true = ancestors_of(subject, targets) if self.kind == "taxonomy" else targets[subject]
+        true = _ancestors_of(subject, targets) if self.kind == "taxonomy" else targets[subject]
         others = [other for other, linked in enumerate(self._targets) if target not in linked[subject]]
         # A coin picks the slot to corrupt, for as long as there are other relations to put there.
         swapped = self.random.permutation(others)[: self.random.binomial(self._negatives, 0.5)].tolist()
         pool, count = self._negative_pools[subject], self._negatives - len(swapped)
-        wrong = draw(pool, count, true | {subject}, self.random)
+        wrong = _draw(pool, count, true | {subject}, self.random)
         return [(subject, other, target) for other in swapped] + [(subject, number, other) for other in wrong]
 
     def _undirected(self, triple: Triple) -> Triple:
@@ -126,6 +125,22 @@ class LinkJob(Job):
         if self.kind == "taxonomy":
             return f"[CHILD] {first} [PARENT] {second}"
         return f"[HEAD] {first} [RELATION] {task.name} [TAIL] {second}"
+
+
+def _ancestors_of(child: int, parents: Mapping[int, Collection[int]]) -> set[int]:
+    found: set[int] = set()
+    waiting = [child]
+    while waiting:
+        fresh = set(parents.get(waiting.pop(), ())) - found
+        found |= fresh
+        waiting.extend(fresh)
+    return found
+
+
+def _draw(pool: Ids, count: int, barred: Collection[int], random: np.random.Generator) -> list[int]:
+    """Up to `count` different members of `pool` that are not barred."""
+    drawn = random.choice(pool, min(len(pool), count + len(barred)), replace=False)
+    return [member for member in drawn.tolist() if member not in barred][:count]
 
 
 def _posterior(logits: Floats) -> Floats:

@@ -10,8 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs
-from ontokit.iris.job import Job, spread
-from ontokit.iris.sampling import development_split
+from ontokit.iris.job import Job, development_split, spread
 from ontokit.learning import Task
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device

@@ -22,6 +22,12 @@ _COUNTING = re.compile(r"[a-z]+[ _-]?\d|second[ _-](degree|year|month|week|day|h
 _POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "root": 0.5, "reciprocal": -1, "inverse": -1}
 _POWER_AFTER = {"squared": 2, "cubed": 3}
 
+_PREFIXES = {
+    **{"atto": "a", "femto": "f", "pico": "p", "nano": "n", "micro": "μ u", "milli": "m", "centi": "c"},
+    **{"deci": "d", "deca": "da", "hecto": "h", "kilo": "k", "mega": "M", "giga": "G", "tera": "T"},
+    **{"peta": "P", "exa": "E", "kibi": "Ki", "mebi": "Mi", "gibi": "Gi", "tebi": "Ti", "pebi": "Pi"},
+    **{"semi": "", "sesqui": ""},
+}
 # Pint would also read "cat" as centi-atmosphere, so symbols are taken for these units only.
 _TAKE_PREFIXES = (
     "meter gram second ampere kelvin mole candela hertz newton pascal joule watt coulomb volt farad ohm "
@@ -193,12 +199,22 @@ def _is_surely_unit(text: str, tokens: list[str], unit: Unit) -> bool:
 
 def _quantity(words: str) -> str | None:
     own = f"[{words.replace(' ', '_')}]"
-    if words in _QUANTITIES or own in _registry()._dimensions:
+    if words in _QUANTITIES or _is_dimension(own):
         return _QUANTITIES.get(words, own)
     for pattern, expression in _DERIVED_QUANTITIES:
         if (match := re.fullmatch(pattern, words)) and (inner := _quantity(match[1])):
             return expression.format(inner)
     return None
+
+
+def _is_dimension(name: str) -> bool:
+    if not re.fullmatch(r"\[\w+\]", name):
+        return False
+    try:
+        _registry().get_dimensionality(name)
+    except (ValueError, KeyError):
+        return False
+    return True
 
 
 class _Lexicon(NamedTuple):
@@ -211,27 +227,25 @@ class _Lexicon(NamedTuple):
 def _lexicon() -> _Lexicon:
     """Tables made once, so that a name which is no unit costs a few dictionary look-ups."""
     registry = _registry()
-    # Pint has no public listing of its prefixes or aliases.
-    prefixes = {p.name: p for p in registry._prefixes.values() if p.name and 1e-18 <= p.value <= 1e18}
-    units = dict(registry._units)
+    units = {spelling: registry.get_name(spelling) for spelling in list(registry)}
     names = {
-        spelling.lower().replace("_", " "): unit.name
+        spelling.lower().replace("_", " "): unit
         for spelling, unit in units.items()
-        if (len(spelling) > 4 or spelling == unit.name)
+        if (len(spelling) > 4 or spelling == unit)
         and not _EVERYDAY_WORDS.fullmatch(spelling)
         and not re.search(r"_per_|^(square|cubic|sq|cu|reciprocal)_|^.{,2}$|^._", spelling)
     }
     names |= {"feet": "foot", "degree c": "degree_Celsius", "degree f": "degree_Fahrenheit"}
-    symbols = {units[name].symbol: name for name in (_TAKE_PREFIXES + " " + _OTHER_SYMBOLS).split()}
+    symbols = {registry.get_symbol(name): name for name in (_TAKE_PREFIXES + " " + _OTHER_SYMBOLS).split()}
     symbols |= {"L": "liter", "l": "liter", "hr": "hour", "sec": "second", "yr": "year"}
     for name in _TAKE_PREFIXES.split():
         spellings = [spelling for spelling, unit in names.items() if unit == name]
         signs = [sign for sign, unit in symbols.items() if unit == name]
-        for prefix in prefixes.values():
-            names |= {prefix.name + spelling: prefix.name + name for spelling in spellings}
-            for mark in ("μ", "u") if prefix.name == "micro" else filter(None, [prefix.defined_symbol]):
+        for prefix, marks in _PREFIXES.items():
+            names |= {prefix + spelling: prefix + name for spelling in spellings}
+            for mark in marks.split():
                 for sign in signs:
-                    symbols.setdefault(mark + sign, prefix.name + name)
+                    symbols.setdefault(mark + sign, prefix + name)
     return _Lexicon(symbols, names, {name.split()[0].removesuffix("s") for name in names if " " in name})
 
 

@@ -1,14 +1,22 @@
-"""WordNet 3.0's nouns, adjectives and verbs without their glosses, from a table that ships with ontokit."""
+"""WordNet's nouns, adjectives and verbs.
 
+`Database` reads Princeton's files, where a machine has them. `WordNet` is version 3.0 without its glosses,
+from a table that was made with that reader and ships with ontokit.
+"""
+
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ontokit.ontology.names import words
 
 TABLE = Path(__file__).parent.parent / "data" / "wordnet.npz"
+
+PARTS = ("noun", "adj", "verb")
 
 Relation = Literal["broader", "derived", "opposite", "whole"]
 
@@ -17,6 +25,45 @@ _PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ae", "a"), ("i", "us"), ("a",
 
 def lemma_of(name: str) -> str:
     return " ".join(words(name))
+
+
+class Synset(NamedTuple):
+    offset: int
+    kind: str  # n, v, a, or s for an adjective that is the satellite of another
+    lemmas: tuple[str, ...]
+    pointers: list[tuple[str, int, str]]  # each with its symbol, and its target's offset and kind
+    gloss: str
+
+
+class Database:
+    """The index and data files in a folder, in the format of the manual page wndb(5)."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._data = {part: (folder / f"data.{part}").read_bytes() for part in PARTS}
+
+    def index(self, part: str) -> Iterator[tuple[str, list[int]]]:
+        """Each lemma in lower case, with the offsets of its synsets, the commonest first."""
+        for line in (self._folder / f"index.{part}").read_text("utf-8").splitlines():
+            if not line.startswith(" "):
+                fields = line.split()
+                yield fields[0], [int(offset) for offset in fields[-int(fields[2]) :]]
+
+    def synsets(self, part: str) -> Iterator[Synset]:
+        return (_synset(line) for line in self._data[part].splitlines() if not line.startswith(b" "))
+
+    def synset(self, part: str, offset: int) -> Synset:
+        data = self._data[part]
+        return _synset(data[offset : data.index(b"\n", offset)])
+
+
+def _synset(line: bytes) -> Synset:
+    head, _, gloss = line.decode().partition(" | ")
+    offset, _, kind, count, *rest = head.split()
+    marked, (pointer_count, *rest) = rest[: 2 * int(count, 16) : 2], rest[2 * int(count, 16) :]
+    lemmas = tuple(re.sub(r"\(\w+\)$", "", lemma).replace("_", " ") for lemma in marked)
+    pointers = [(rest[at], int(rest[at + 1]), rest[at + 2]) for at in range(0, 4 * int(pointer_count), 4)]
+    return Synset(int(offset), kind, lemmas, pointers, gloss)
 
 
 class WordNet:

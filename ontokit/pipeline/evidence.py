@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rdflib import RDF, Graph, URIRef
 
-from ontokit.enrichment import enrich_index, variants_of
+from ontokit.enrichment import enrich_index
 from ontokit.errors import InputError
+from ontokit.iris.augmentation import variants_of
 from ontokit.learning import Task
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import Link

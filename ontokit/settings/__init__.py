@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
+from urllib.parse import urlsplit
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
@@ -209,6 +210,14 @@ class Settings:
         """The DeBERTa checkpoint that these settings choose."""
         large = self.effort == "max" or self.recipe == "iris"
         return self.model or (LARGE_DEBERTA if large else SMALL_DEBERTA)
+
+
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def _as_tuples(settings: object, *names: str) -> None:

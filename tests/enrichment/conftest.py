@@ -13,8 +13,10 @@ from tests.llm.local_server import local_server
 def clock(monkeypatch):
     """Time that passes only by sleeping, and at once."""
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.time = clock.monotonic
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     monkeypatch.setattr(web, "time", clock)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
     monkeypatch.setattr(web, "_next_turns", {})
     return clock
 

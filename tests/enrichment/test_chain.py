@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit.enrichment.sentences import defining_sentence
+from ontokit.enrichment.definitions import defining_sentence
 from ontokit.errors import InputError
 from ontokit.ontology.exact_text import writable
 from tests.llm.local_server import in_turn

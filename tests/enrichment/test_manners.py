@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from ontokit import __version__
-from ontokit.enrichment.sources.wiktionary import Wiktionary
+from ontokit.enrichment.sources.wikimedia import Wiktionary
 from ontokit.settings import WEB_SOURCES
 from tests.llm.local_server import Reply, in_turn
 
@@ -33,6 +33,22 @@ def test_retry_after_is_waited_for(server, mine, clock):
     server.answer = in_turn(Reply("Too many requests", 429, {"Retry-After": 45}), ENTRY)
     assert mine("loam", **WIKTIONARY).texts == {"loam": "A soil."}
     assert clock.now == 45
+
+
+def test_a_retry_keeps_the_pace_and_a_wait_of_an_hour_is_declined(server, mine, clock):
+    server.answer = in_turn(Reply("", 503, {"Retry-After": "soon"}), Reply("", 429, {"Retry-After": 3600}))
+    assert "given up (HTTP 429)" in mine("clay", "loam", **WIKTIONARY).notes[-1]
+    assert (len(server.requests), clock.now) == (2, 6)
+
+
+def test_a_lost_connection_puts_no_key_in_the_callers_log(server, mine, monkeypatch, caplog):
+    monkeypatch.setenv("NCBI_API_KEY", "ncbi-secret")
+    done = threading.Event()
+    server.answer = lambda request: (done.wait(20), ENTRY)[1]
+    notes = mine("loam", service_timeout=0.05, sources=("mesh",)).notes
+    done.set()
+    assert "no reply in time" in notes[-1]
+    assert "secret" not in caplog.text
 
 
 def test_a_rerun_asks_nothing_even_of_what_was_not_found(server, mine):

@@ -1,10 +1,13 @@
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit.enrichment import variants_of
-from ontokit.enrichment.rules import numerals, units
-from ontokit.errors import InputError
+from ontokit.enrichment.mining import numbers_in
+from ontokit.errors import InputError, ModelError
+from ontokit.iris.augmentation import variants_of
+from ontokit.iris.rewrite_rules import units
 from ontokit.models.units import dimension_of
 from ontokit.ontology.spelling import folded
 from ontokit.settings import EnrichmentSettings, Settings
@@ -103,6 +106,13 @@ def test_a_map_that_is_not_pairs_is_refused(tmp_path, file, text, place):
         variants(view_with("a"), variant_map=tmp_path / file)
 
 
+def test_a_rule_without_its_package_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cleanco", None)
+    assert variants(view_with("iron ore"), augment=("hyphens",))
+    with pytest.raises(ModelError, match=r'needs the package cleanco.*pip install "\.\[augment\]"'):
+        variants(view_with("iron ore"), augment=("companies",))
+
+
 def test_no_variant_is_or_leads_to_another_name():
     index = view_with("Stage II", "Stage 2", "m/s", "metres per second")
     assert variants(index, augment=("units", "numerals")) == {}
@@ -133,7 +143,7 @@ def test_variants_keep_their_numbers_and_belong_to_one_name(names):
         for variant in some:
             assert owners.setdefault(folded(variant), name) == name
             assert variant not in names
-            assert dimension_of(name) or numerals.numbers_in(variant) == numerals.numbers_in(name)
+            assert dimension_of(name) or numbers_in(variant) == numbers_in(name)
 
 
 FACTORS = st.tuples(
@@ -144,7 +154,7 @@ FACTORS = st.tuples(
 @given(st.lists(FACTORS, min_size=1, max_size=3))
 def test_a_unit_keeps_its_dimension(factors):
     name = "·".join(f"{symbol}{power or ''}" for symbol, power in factors)
-    assert {dimension_of(variant) for variant in units.rewrite(name)} <= {dimension_of(name)}
+    assert {dimension_of(variant) for variant in units(name)} <= {dimension_of(name)}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import pytest
 
-from ontokit.models import remote
 from ontokit.models.llm import open_llm
 from ontokit.settings import LlmSettings
 from tests.llm.local_server import local_server
@@ -11,7 +10,6 @@ def server(monkeypatch, tmp_path):
     """The endpoint that the environment names, so that no test can reach another."""
     monkeypatch.setenv("ONTOKIT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
-    monkeypatch.setattr(remote, "FIRST_PAUSE", 0)
     with local_server() as server:
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         yield server

@@ -34,6 +34,8 @@ class _Handler(BaseHTTPRequestHandler):
         is_text = isinstance(reply.body, str)
         data = (reply.body if is_text else json.dumps(reply.body)).encode()
         headers = {"Content-Type": "text/plain" if is_text else "application/json", **reply.headers}
+        if "Retry-After" not in headers:
+            headers["Retry-After-Ms"] = 1  # OpenAI's client obeys it, which spares the tests its pauses
         with suppress(ConnectionError):  # a client that has timed out
             self.send_response(reply.status)
             for name, value in {**headers, "Content-Length": len(data)}.items():

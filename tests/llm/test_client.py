@@ -4,7 +4,6 @@ import pytest
 
 from ontokit.errors import InputError
 from ontokit.models.llm import Failure, Prompt, json_object, open_llm
-from ontokit.models.remote import pause_after
 from ontokit.settings import LlmSettings
 from tests.llm.local_server import Reply, completion, in_turn, local_server
 
@@ -95,21 +94,37 @@ def test_thinking_and_a_code_fence_are_unwrapped(server, client):
 
 
 def test_retry_after_is_honoured_within_reason(server, client):
-    assert [pause_after(0, "7"), pause_after(0, "Thu, 01 Jan 2015 00:00:00 GMT"), pause_after(2)] == [
-        7,
-        0,
-        None,
-    ]
-    server.answer = in_turn(Reply("", 429, {"Retry-After": 0}), GOOD, Reply("", 429, {"Retry-After": 3600}))
+    server.answer = in_turn(
+        Reply("", 429, {"Retry-After": 0.01}), GOOD, Reply("", 429, {"Retry-After": 3600})
+    )
     assert client(concurrency=1).ask(prompts(2), "x") == [{"n": 1}, None]
     assert len(server.requests) == 3
 
 
-def test_a_model_that_refuses_a_temperature_is_asked_without(server, client):
-    refusal = Reply({"error": {"param": "temperature"}}, 400)
-    server.answer = lambda request: refusal if "temperature" in request.body else GOOD
-    assert client(token_field="max_completion_tokens").ask(prompts(1), "x") == [{"n": 1}]
-    assert "max_completion_tokens" in server.requests[1].body
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [
+        ({"param": "temperature"}, 400),
+        ({"param": None, "message": "Unsupported value: 'temperature' does not support 0"}, 400),
+        ({"param": None, "message": "Provider returned error"}, 400),
+        ("unprocessable", 422),
+        ({"message": "UnsupportedParamsError: Temperature"}, 500),
+    ],
+)
+def test_a_model_that_refuses_a_temperature_is_asked_without(server, client, error, status):
+    server.answer = lambda request: Reply({"error": error}, status) if "temperature" in request.body else GOOD
+    llm = client(token_field="max_completion_tokens", concurrency=1)
+    assert llm.ask(prompts(5), "x") == [{"n": 1}] * 5
+    assert all("temperature" not in request.body for request in server.requests[-5:])
+    assert llm.usage.requests == len(server.requests)
+    assert "max_completion_tokens" in server.requests[-1].body
+
+
+def test_a_refused_temperature_does_not_end_a_run_that_fills_its_cap(server, client):
+    server.answer = lambda request: Reply({"error": {}}, 400) if "temperature" in request.body else GOOD
+    llm = client(max_requests=20, concurrency=4)
+    assert llm.ask(prompts(20), "x").count({"n": 1}) >= 16
+    assert (len(server.requests), set(llm.usage.failures)) == (20, {Failure.CAPPED})
 
 
 def test_a_dead_endpoint_is_given_up_once(server, client):

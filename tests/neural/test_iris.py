@@ -13,8 +13,8 @@ from ontokit.arrays import among, as_pairs, ranks_within
 from ontokit.cli.options import IRIS, take
 from ontokit.errors import InputError
 from ontokit.iris import rank_like_iris
+from ontokit.iris.job import best_threshold, development_split
 from ontokit.iris.links import LinkJob
-from ontokit.iris.sampling import best_threshold, development_split
 from ontokit.iris.terms import TypingJob
 from ontokit.learning.store import ModelStore
 from ontokit.models.embedder import Embedder

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ontokit.enrichment.senses import Sense, Senses
+from ontokit.enrichment.definitions import Sense, Senses
 from ontokit.models.llm import Json, LlmClient, Prompt, json_object
 
 _NAMES_SHOWN = 12

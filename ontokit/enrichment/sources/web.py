@@ -5,22 +5,26 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 from urllib.parse import quote
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import BaseHTTPResponse, Retry
+from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 
 from ontokit import __version__
 from ontokit.cache import DiskCache
-from ontokit.enrichment.senses import Sense, Senses
-from ontokit.models.remote import ATTEMPTS, pause_after
+from ontokit.enrichment.definitions import Sense, Senses
 from ontokit.ontology.spelling import folded
 from ontokit.progress import say, track
 from ontokit.settings import EnrichmentSettings
 
-if TYPE_CHECKING:
-    import requests
-
 _FAILURES_OF_A_DEAD_SERVICE = 5  # in a row
 _LONGEST_NAME = 150  # in a URL, where a batch must fit in 8 kB
+_RETRIES = 2
+_FIRST_PAUSE = 2.0  # seconds
+_LONGEST_PAUSE = 120.0
 _TRY_AGAIN = (408, 429, 499, 500, 502, 503, 504)
 
 # By quota, not by client: Wikimedia counts its wikis together, and a program may enrich twice.
@@ -33,6 +37,22 @@ class ServiceError(Exception):
     def __init__(self, cause: str, *, is_fatal: bool = False) -> None:
         super().__init__(cause)
         self.is_fatal = is_fatal
+
+
+class _PoliteRetry(Retry):
+    """Pauses before the first retry too, and gives up rather than come back sooner than it was told to."""
+
+    def get_backoff_time(self) -> float:
+        return self.backoff_factor * 2 ** (len(self.history) - 1)
+
+    def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
+        try:
+            seconds = super().get_retry_after(response)
+        except InvalidHeader:
+            return None
+        if seconds and seconds > _LONGEST_PAUSE:
+            raise ServiceError(f"HTTP {response.status}", is_fatal=True)
+        return seconds
 
 
 class WebSource:
@@ -63,6 +83,11 @@ class WebSource:
     def quota(self) -> str:
         return self.name
 
+    @property
+    def has_key_in_url(self) -> bool:
+        """Then a lost connection is not retried, since urllib3 would log the URL as a warning."""
+        return False
+
     def accepts(self, name: str) -> bool:
         return any(map(str.isalpha, name)) and name.isprintable() and len(quote(name)) <= _LONGEST_NAME
 
@@ -86,33 +111,28 @@ class WebSource:
         **query: Any,
     ) -> Any:
         """The reply's JSON; None for a 404 where that means "not found"."""
-        import requests
-
-        for attempt in range(ATTEMPTS):
-            time.sleep(max(0.0, _next_turns.get(self.quota, 0) - time.monotonic()))
-            try:
-                reply = self._session.get(
-                    self.url + route, params=query, headers=headers, timeout=self.settings.service_timeout
-                )
-            except requests.RequestException as error:
-                cause = "no reply in time" if isinstance(error, requests.Timeout) else "no connection"
-                status, retry_after = 0, ""
-            else:
-                status, retry_after = reply.status_code, reply.headers.get("Retry-After", "")
-                cause = f"HTTP {status}"
+        time.sleep(max(0.0, _next_turns.get(self.quota, 0) - time.monotonic()))
+        try:
+            reply = self._session.get(
+                self.url + route, params=query, headers=headers, timeout=self.settings.service_timeout
+            )
+        except requests.RequestException as error:
+            reason = getattr(error.args[0], "reason", None) if error.args else None
+            is_late = isinstance(error, requests.Timeout) or isinstance(reason, ReadTimeoutError)
+            cause = "no reply in time" if is_late else "no connection"
+            raise ServiceError(cause, is_fatal=not self.has_key_in_url) from None
+        finally:
             _next_turns[self.quota] = time.monotonic() + self.interval
-            if status:
-                self.observe(reply)
-            if status == 200:
-                return reply.json()
-            if status == 404 and may_be_absent:
-                return None
-            if (status and status not in _TRY_AGAIN) or (pause := pause_after(attempt, retry_after)) is None:
-                break
-            self.hold_off(pause)
-        raise ServiceError(cause, is_fatal=status in (0, 401, 403, 429, 503))
+        self.observe(reply)
+        if reply.status_code == 404 and may_be_absent:
+            return None
+        if reply.status_code != 200:
+            raise ServiceError(
+                f"HTTP {reply.status_code}", is_fatal=reply.status_code in (401, 403, 429, 503)
+            )
+        return reply.json()
 
-    def observe(self, reply: "requests.Response") -> None:
+    def observe(self, reply: requests.Response) -> None:
         """For services whose headers say how much of the quota is left."""
 
     def hold_off(self, seconds: float) -> None:
@@ -169,10 +189,20 @@ class WebSource:
         return found
 
     @cached_property
-    def _session(self) -> "requests.Session":
-        import requests
-
+    def _session(self) -> requests.Session:
+        reconnections = 0 if self.has_key_in_url else None
+        retry = _PoliteRetry(
+            total=_RETRIES,
+            connect=reconnections,
+            read=reconnections,
+            other=reconnections,
+            status_forcelist=_TRY_AGAIN,
+            backoff_factor=max(_FIRST_PAUSE, self.interval),
+            raise_on_status=False,
+        )
         session = requests.Session()
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
         contact = f" ({self.settings.contact.strip()})" if self.settings.contact else ""
         session.headers["User-Agent"] = f"ontokit/{__version__}{contact}"
         return session

@@ -1,22 +1,66 @@
-"""Many prompts at once: capped, cached, retried, and never fatal."""
+"""The one client for LLMs. It asks many prompts at once: capped, cached, retried, and never fatal."""
 
 import json
 import threading
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
 
 from ontokit.cache import DiskCache
 from ontokit.errors import InputError
-from ontokit.models.llm.endpoint import Endpoint, NoAnswerError, reply_in
-from ontokit.models.llm.prompts import Json, Prompt
-from ontokit.models.llm.usage import Failure, LlmUsage
-from ontokit.models.remote import ATTEMPTS, pause_after
+from ontokit.models.openai_endpoint import (
+    Endpoint,
+    Failure,
+    Json,
+    NoAnswerError,
+    Prompt,
+    json_object,
+    reply_in,
+)
 from ontokit.progress import say, track
 from ontokit.settings import LlmSettings
 
+__all__ = ["Failure", "Json", "LlmClient", "LlmUsage", "Prompt", "json_object", "open_llm"]
+
 _CHARACTERS_PER_TOKEN = 4
 _FAILURES_OF_A_DEAD_MODEL = 3  # in a row
+
+
+@dataclass
+class LlmUsage:
+    """What a run spent on an LLM, and what it did not get."""
+
+    requests: int = 0  # sent, retries included; in a dry run, those that would be
+    cached: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    discarded: int = 0  # answers that named nothing known
+    failures: Counter[Failure] = field(default_factory=Counter)
+    purposes: Counter[str] = field(default_factory=Counter)
+
+    def summary(self, settings: LlmSettings) -> list[str]:
+        purposes = ", ".join(f"{count:,} for {purpose}" for purpose, count in self.purposes.items())
+        requests = f"{self.requests:,} request{'s' * (self.requests != 1)}"
+        requests += f" ({purposes})" if purposes else ""
+        if settings.dry_run:
+            most = self.requests * settings.max_tokens
+            lines = [
+                f"LLM dry run, nothing sent: up to {requests}, {self.cached:,} more in the cache; about "
+                f"{self.prompt_tokens:,} tokens in, at most {most:,} out"
+            ]
+        else:
+            lines = [
+                f"LLM {', '.join(settings.models)}: {requests}, {self.cached:,} from the cache;"
+                f" {self.prompt_tokens:,} tokens in, {self.reply_tokens:,} out"
+            ]
+        if self.failures:
+            counts = ", ".join(f"{count:,} {failure}" for failure, count in sorted(self.failures.items()))
+            lines.append(f"LLM requests without an answer, where the local one stands: {counts}")
+        if self.discarded:
+            lines.append(f"LLM answers dropped for naming nothing known: {self.discarded:,}")
+        return lines
 
 
 def open_llm(settings: LlmSettings) -> "LlmClient | None":
@@ -98,35 +142,28 @@ class LlmClient:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _answer(self, model: str, key: str, prompt: Prompt) -> Json | None:
+        with self._lock:
+            self._waiting -= 1
         try:
-            reply = reply_in(self._with_retries(model, prompt), prompt.schema, self._count_tokens)
+            if model in self._dead:
+                raise NoAnswerError(self._dead[model].failure)
+            body = self._endpoint.send(model, prompt, partial(self._admit, model))
+            self._failures_in_a_row[model] = 0
+            reply = reply_in(body, prompt.schema, self._count_tokens)
         except NoAnswerError as error:
             self._count_failure(model, error)
             return None
         self._cache.put(key, json.dumps(reply).encode())
         return reply
 
-    def _with_retries(self, model: str, prompt: Prompt) -> bytes:
-        """The SDK's own retries are off, since the cap could not count them."""
-        error = NoAnswerError(Failure.CAPPED)
-        for attempt in range(ATTEMPTS):
-            with self._lock:
-                self._waiting -= attempt == 0
-                if model in self._dead:
-                    raise NoAnswerError(self._dead[model].failure)
-                if self.usage.requests + (self._waiting if attempt else 0) >= self.settings.max_requests:
-                    break
-                self.usage.requests += 1
-            try:
-                body = self._endpoint.send(model, prompt)
-                self._failures_in_a_row[model] = 0
-                return body
-            except NoAnswerError as failed:
-                error = failed
-            pause = pause_after(attempt, error.retry_after)
-            if error.failure is Failure.REJECTED or pause is None or self._interrupted.wait(pause):
-                break
-        raise error
+    def _admit(self, model: str, is_retry: bool) -> bool:
+        with self._lock:
+            has_room = self.usage.requests + (self._waiting if is_retry else 0) < self.settings.max_requests
+            is_admitted = (
+                has_room and not self._interrupted.is_set() and not (is_retry and model in self._dead)
+            )
+            self.usage.requests += is_admitted
+        return is_admitted
 
     def _count_tokens(self, prompt: int, reply: int) -> None:
         with self._lock:

@@ -3,66 +3,134 @@
 import json
 import os
 import re
+import threading
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from ontokit.errors import InputError
-from ontokit.models.llm.prompts import Json, Prompt
-from ontokit.models.llm.usage import Failure
-from ontokit.models.remote import is_web_address
-from ontokit.settings import LlmSettings
+from ontokit.settings import LlmSettings, is_web_address
+
+Json = dict[str, Any]
 
 _OPENAI = "https://api.openai.com/v1"
+_RETRIES = 2
 _PLAIN_HEADERS = ("Accept", "Content-Type", "User-Agent")
 # Servers that do not enforce the schema pass on a model's thinking and its code fence.
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>)?\s*(?:```(?:json)?)?|```\s*\Z", re.DOTALL)
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """What is asked, and the shape that its answer must have."""
+
+    system: str
+    user: str
+    schema: Json
+
+    def messages(self) -> list[dict[str, str]]:
+        # Not every server shows the model the schema.
+        system = f"{self.system}\nReply with JSON only, in this schema: {json.dumps(self.schema)}"
+        return [
+            {"role": role, "content": text.encode("utf-8", "replace").decode()}
+            for role, text in (("system", system), ("user", self.user))
+        ]
+
+
+def json_object(**properties: Json) -> Json:
+    """An object's schema, in the form that strict mode demands."""
+    required = list(properties)
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+class Failure(StrEnum):
+    REFUSED = "refused"
+    TRUNCATED = "truncated"
+    MALFORMED = "malformed"
+    RATE_LIMITED = "rate-limited"
+    OUTAGE = "lost to an outage"
+    REJECTED = "rejected by the server"
+    CAPPED = "past the cap"
+
+
 class NoAnswerError(Exception):
-    def __init__(self, failure: Failure, *, cause: str = "", status: int = 0, retry_after: str = "") -> None:
-        self.failure, self.cause, self.status, self.retry_after = failure, cause, status, retry_after
+    def __init__(self, failure: Failure, *, cause: str = "", status: int = 0) -> None:
+        self.failure, self.cause, self.status = failure, cause, status
+
+
+class _Call(threading.local):
+    """The request under way in this thread. The HTTP client shows it each attempt, retries included."""
+
+    admit: Callable[[bool], bool]
+    error: NoAnswerError | None  # why the last attempt failed, if it did
+
+    def before_attempt(self, _request: object) -> None:
+        import openai
+
+        if not self.admit(self.error is not None):
+            raise openai.OpenAIError("not admitted")
+        self.error = NoAnswerError(Failure.OUTAGE, cause="no reply; check --llm-url and --llm-timeout")
+
+    def after_attempt(self, response: Any) -> None:
+        if response.is_error:
+            self.error = _from_status(response.status_code)
 
 
 class Endpoint:
     def __init__(self, settings: LlmSettings) -> None:
         self._settings = settings
         self.url, self._key = _url_and_key(settings)
-        self._fixed_temperature: set[str] = set()
+        self._own_temperature: set[str] = set()  # the models that accept no other
+        self._call = _Call()
         self._sdk: Any = None
 
     def connect(self) -> None:
         """Only once there is something to send, since the SDK is slow to import."""
         import openai
 
+        hooks = {"request": [self._call.before_attempt], "response": [self._call.after_attempt]}
         self._sdk = self._sdk or openai.OpenAI(
-            api_key=self._key, base_url=self.url, timeout=self._settings.timeout, max_retries=0
+            api_key=self._key,
+            base_url=self.url,
+            timeout=self._settings.timeout,
+            max_retries=_RETRIES,
+            http_client=openai.DefaultHttpxClient(event_hooks=hooks),
         )
 
-    def send(self, model: str, prompt: Prompt) -> bytes:
+    def send(self, model: str, prompt: Prompt, admit: Callable[[bool], bool]) -> bytes:
+        """The reply's body. `admit` hears whether an attempt is a retry, and says if it may be sent."""
         import openai
 
+        self._call.admit = admit
+        try:
+            if model not in self._own_temperature:
+                try:
+                    return self._post(model, prompt, temperature=0)
+                except openai.APIStatusError as error:
+                    # Reasoning models refuse a temperature, and not every proxy says that this is why.
+                    if error.status_code not in (400, 422) and "temperature" not in error.message.lower():
+                        raise
+            body = self._post(model, prompt)
+        except openai.OpenAIError:
+            raise self._call.error or NoAnswerError(Failure.CAPPED) from None
+        self._own_temperature.add(model)
+        return body
+
+    def _post(self, model: str, prompt: Prompt, **sampling: float) -> bytes:
         limit = self._settings.token_field or (
             "max_completion_tokens" if self.url == _OPENAI else "max_tokens"
         )
         schema = {"name": "reply", "strict": True, "schema": prompt.schema}
-        try:
-            response = self._sdk.chat.completions.with_raw_response.create(
-                model=model,
-                messages=prompt.messages(),
-                response_format={"type": "json_schema", "json_schema": schema},
-                extra_headers=self._headers(),
-                **{limit: self._settings.max_tokens},
-                **({} if model in self._fixed_temperature else {"temperature": 0}),
-            )
-        except openai.APIStatusError as error:
-            if error.status_code == 400 and error.param == "temperature":
-                # Reasoning models accept only their own.
-                self._fixed_temperature.add(model)
-                raise NoAnswerError(Failure.OUTAGE, cause="HTTP 400", retry_after="0") from None
-            raise _from_status(error.status_code, error.response.headers.get("Retry-After", "")) from None
-        except openai.OpenAIError:
-            raise NoAnswerError(Failure.OUTAGE, cause="no reply; check --llm-url and --llm-timeout") from None
-        return response.content
+        self._call.error = None
+        return self._sdk.chat.completions.with_raw_response.create(
+            model=model,
+            messages=prompt.messages(),
+            response_format={"type": "json_schema", "json_schema": schema},
+            extra_headers=self._headers(),
+            **{limit: self._settings.max_tokens},
+            **sampling,
+        ).content
 
     def _headers(self) -> dict[str, Any]:
         """The SDK adds an organisation and headers from the environment, which no other endpoint may see."""
@@ -101,7 +169,7 @@ def reply_in(body: bytes, schema: Json, count_tokens: Callable[[int, int], None]
     return reply
 
 
-def _from_status(status: int, retry_after: str) -> NoAnswerError:
+def _from_status(status: int) -> NoAnswerError:
     """The server's own words are left out, since they can quote the key."""
     failure = Failure.OUTAGE if status >= 500 or status in (408, 409) else Failure.REJECTED
     remedy = {
@@ -112,7 +180,7 @@ def _from_status(status: int, retry_after: str) -> NoAnswerError:
         429: "; check your quota, or lower --llm-concurrency",
     }.get(status, "")
     failure = Failure.RATE_LIMITED if status == 429 else failure
-    return NoAnswerError(failure, cause=f"HTTP {status}{remedy}", status=status, retry_after=retry_after)
+    return NoAnswerError(failure, cause=f"HTTP {status}{remedy}", status=status)
 
 
 def _usual_url() -> str:
