@@ -21,7 +21,7 @@ from ontokit.ontology.labels import (
     all_labels,
     hierarchy_properties,
     main_tag,
-    text_properties,
+    text_roles,
 )
 from ontokit.ontology.names import Kind, namespace_of
 from ontokit.ontology.vocabulary import CLASS_TYPES, OBO, OBO_IN_OWL, SKOS_XL, is_reserved
@@ -79,7 +79,7 @@ class AnnotationConventions:
         self._is_obo = any(self._uses(OBO_IN_OWL.id))
         self.is_skos = is_skos(graphs)
         self.hierarchy = SKOS.broader if self.is_skos else RDFS.subClassOf
-        self._properties = {role: self._chosen(role) for role in Role}
+        self._properties = {role: self._chosen(role, choices) for role, choices in text_roles(graphs).items()}
         self._text_nodes = {p: self._text_node(p) for chosen in self._properties.values() for p in chosen}
         schemes = {scheme for graph in graphs[:1] for scheme in graph.objects(None, SKOS.inScheme)}
         schemes = schemes or {node for graph in graphs[:1] for node in _members(graph, SKOS.ConceptScheme)}
@@ -179,8 +179,7 @@ class AnnotationConventions:
         holders = {node for graph in self._graphs[:1] for node in graph.subjects(annotation)}
         return 2 * len(holders & self._classes) > len(self._classes)
 
-    def _chosen(self, role: Role) -> list[URIRef]:
-        choices = text_properties(self._graphs, role)
+    def _chosen(self, role: Role, choices: list[URIRef]) -> list[URIRef]:
         if self._is_obo:  # with nothing to go by, the properties that the OBO format has
             choices.sort(key=lambda iri: iri in SKOS)
         commonest = max(choices, key=self._uses)

@@ -14,7 +14,7 @@ from typing import TypeVar
 from rdflib import DC, DCTERMS, FOAF, OWL, RDF, RDFS, SDO, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from ontokit.ontology.names import local_name, spaced, squeezed
+from ontokit.ontology.names import local_name, spaced
 from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL, OK, SKOS_XL, is_bookkeeping
 
 _Meaning = TypeVar("_Meaning")
@@ -65,6 +65,7 @@ _NAMES = {
     Role.NARROW_SYNONYM: "(has)?narrow(er)?synonym",
     Role.RELATED_SYNONYM: "(has)?relatedsynonym",
 }
+_NAMED_ROLE = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _NAMES.items()))
 
 _ROLES: dict[URIRef, Role | None] = {iri: role for role, iris in STANDARD.items() for iri in iris}
 _UPWARD: dict[URIRef, URIRef | None] = {
@@ -85,7 +86,7 @@ def annotation_names(graphs: Sequence[Graph]) -> list[tuple[URIRef, str]]:
     kinds = (OWL.AnnotationProperty, OWL.DatatypeProperty, RDF.Property)
     declared = {iri for graph in graphs for kind in kinds for iri in graph.subjects(RDF.type, kind)}
     return sorted(
-        (iri, squeezed(str(name)))
+        (iri, "".join(filter(str.isalnum, str(name))).lower())
         for iri in declared
         if isinstance(iri, URIRef) and iri not in OK
         for name in {
@@ -116,14 +117,19 @@ def _inherited(graphs: Sequence[Graph], known: Mapping[URIRef, _Meaning]) -> dic
     return meanings
 
 
-def text_properties(graphs: Sequence[Graph], role: Role) -> list[URIRef]:
-    """The properties that play `role`, the standard ones first."""
+def text_roles(graphs: Sequence[Graph]) -> dict[Role, list[URIRef]]:
+    """The properties that play each role, the standard ones first."""
     roles = _ROLES | {iri: None for iris in STAND_INS.values() for iri in iris}
     for iri, name in annotation_names(graphs):
-        named = next((role for role, pattern in _NAMES.items() if re.fullmatch(pattern, name)), None)
-        if named and not is_bookkeeping(iri):
-            roles.setdefault(iri, named)
-    return [iri for iri, played in _inherited(graphs, roles).items() if played is role]
+        if (named := _NAMED_ROLE.fullmatch(name)) and not is_bookkeeping(iri):
+            roles.setdefault(iri, Role[str(named.lastgroup)])
+    roles = _inherited(graphs, roles)
+    return {role: [iri for iri in roles if roles[iri] is role] for role in Role}
+
+
+def text_properties(graphs: Sequence[Graph], role: Role) -> list[URIRef]:
+    """The properties that play `role`, the standard ones first."""
+    return text_roles(graphs)[role]
 
 
 def hierarchy_properties(graphs: Sequence[Graph]) -> dict[URIRef, URIRef]:
