@@ -5,6 +5,7 @@ import json
 import click
 
 import ontokit
+from ontokit.cli import echo
 
 
 @click.command("evaluate", short_help="Score predictions or suggestions against a key.")
@@ -19,4 +20,4 @@ def command(predictions: str, key: str, train: str | None) -> None:
     PREDICTIONS is what `learn --predictions` wrote, or a `--suggestions` table, which gets hit@1 and hit@5.
     Against the key of `split --by branches`, a table also gets true, placed, depth and calibration_error.
     """
-    click.echo(json.dumps(ontokit.evaluate(predictions, key, train)))
+    echo(json.dumps(ontokit.evaluate(predictions, key, train)))

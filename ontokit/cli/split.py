@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import ontokit
+from ontokit.cli import echo
 from ontokit.cli.verdict import printable
 
 
@@ -13,10 +14,10 @@ from ontokit.cli.verdict import printable
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="Where the three files go.")
 @click.option(
     "--by",
-    type=click.Choice(["edges", "leaves"]),
+    type=click.Choice(["edges", "leaves", "branches"]),
     default="edges",
     show_default=True,
-    help="Hold out subclass edges, or whole leaf classes.",
+    help="Hold out subclass edges, leaf classes, or the newest classes and whole branches.",
 )
 @click.option(
     "--fraction",
@@ -30,11 +31,10 @@ from ontokit.cli.verdict import printable
 def command(ontology: str, folder: str, **options: Any) -> None:
     """Hold out part of ONTOLOGY's hierarchy, and print the commands that learn and score it."""
     made = ontokit.split(ontology, folder, **options)
-    click.echo(
-        f"Held out {made.held_out} of {made.eligible} {made.by}: {made.train}, {made.test}, {made.key}"
-    )
+    what = "classes" if made.by == "branches" else made.by
+    echo(f"Held out {made.held_out} of {made.eligible} {what}: {made.train}, {made.test}, {made.key}")
     for iri in made.unresolved_imports:
-        click.echo(f"Not included, as it was not found on disk: the import {printable(iri)}")
-    click.echo("To measure:")
+        echo(f"Not included, as it was not found on disk: the import {printable(iri)}")
+    echo("To measure:")
     for line in made.commands:
-        click.echo(f"  {line}")
+        echo(f"  {line}")

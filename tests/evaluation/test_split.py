@@ -1,12 +1,13 @@
 """Held-out splits, and that they give nothing away."""
 
+import csv
 import json
 import shlex
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rdflib import OWL, RDFS, Graph, Literal, Namespace
+from rdflib import DCTERMS, OWL, RDFS, SKOS, Graph, Literal, Namespace
 
 import ontokit
 from ontokit.errors import InputError, OutputError
@@ -98,7 +99,7 @@ def test_a_split_is_the_same_every_time_and_leaves_the_graph_alone(ice, tmp_path
         assert file.read_bytes() == (tmp_path / "b" / file.name).read_bytes()
 
 
-@pytest.mark.parametrize(("by", "measure"), [("edges", "new_f1"), ("leaves", "hit@5")])
+@pytest.mark.parametrize(("by", "measure"), [("edges", "new_f1"), ("leaves", "hit@5"), ("branches", "true")])
 def test_the_printed_commands_measure_ontokit(tmp_path, cli, by, measure):
     kinds, words = ("ice", "snow", "rock", "wind"), ("old", "wet", "dry", "polar", "coastal", "alpine")
     rows = [{"parent": kind, "child": f"{word} {kind}"} for kind in kinds for word in words]
@@ -115,5 +116,41 @@ def test_what_cannot_be_split_safely_is_refused(ice, tmp_path):
     made = ontokit.split(ice, tmp_path / "out")
     with pytest.raises(OutputError, match="another kind of split"):
         ontokit.split(ice, tmp_path / "out", by="leaves")
-    with pytest.raises(OutputError, match="its own split"):
+    with pytest.raises(OutputError, match="also an input"):
         ontokit.split(made.train, tmp_path / "out")
+
+
+def tree_of(size):
+    """Class n is under class n // 3, so the highest numbers are leaves."""
+    graph = Graph()
+    for number in range(1, size):
+        node = X[f"T_{number:04}"]
+        graph.add((node, RDFS.subClassOf, X[f"T_{number // 3:04}"]))
+        graph.add((node, RDFS.label, Literal(f"kind {number}")))
+        graph.add((node, SKOS.definition, Literal(f'=The "kind", number {number}.')))
+    return graph
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_branches_are_hidden_as_an_ontology_grows(tmp_path, seed):
+    made = ontokit.split(tree_of(300), tmp_path, by="branches", seed=seed)
+    key = json.loads(made.key.read_text())["names"]
+    rest = ontokit.read(made.train)
+    kept = set(map(str, rest.objects(None, RDFS.label)))
+    assert 50 <= len(key) == made.held_out <= 60 and kept.isdisjoint(key)
+    assert len(list(rest.subjects(RDFS.subClassOf))) == len(kept)  # nothing left behind lost its parent
+    assert {f"kind {number}" for number in range(275, 300)} <= key.keys()
+    parents = [row["parents"][0] for row in key.values()]
+    assert sum(parent in key for parent in parents) >= 5
+    assert 1 <= sum(parent not in key and parent not in kept for parent in parents) <= 6
+    assert list(key["kind 299"]["ancestors"].items())[-2:] == [("kind 33", 0.833), ("kind 99", 1)]
+    assert [row["name"] for row in csv.DictReader(made.test.read_text().splitlines())] == list(key)
+    assert (None, None, Literal('=The "kind", number 299.')) in ontokit.read(made.test)
+
+
+def test_a_creation_date_tells_the_newest_classes_better_than_an_id(tmp_path):
+    graph = tree_of(300)
+    for number in range(100, 300):
+        graph.add((X[f"T_{number:04}"], DCTERMS.created, Literal(f"{2300 - number}-01-01")))
+    key = json.loads(ontokit.split(graph, tmp_path, by="branches").key.read_text())["names"]
+    assert {f"kind {number}" for number in range(100, 130)} <= key.keys()
