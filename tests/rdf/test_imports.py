@@ -41,7 +41,7 @@ def test_the_catalog_wins_and_is_followed_through_groups_rewrites_and_other_cata
     )
     imports = imports_of(read_ontology(main))
     assert (classes(imports), imports.unresolved) == (["b", "c", "d", "my-a"], [])
-    assert sorted(file.stem for file in imports.files) == ["b", "c", "d", "my a"]
+    assert sorted(file.stem for file in imports.files) == ["b", "c", "catalog-v001", "d", "more", "my a"]
 
 
 def test_neighbours_are_known_by_the_iri_they_declare_not_by_their_name(tmp_path):

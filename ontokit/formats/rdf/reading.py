@@ -1,9 +1,5 @@
-"""An ontology file as a graph."""
+"""An ontology file as a graph: its content tells the syntax, whose parser gives the triples."""
 
-import logging
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from rdflib import BNode, ConjunctiveGraph, Graph, Literal, URIRef
@@ -11,27 +7,33 @@ from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.formats.rdf import limits
-from ontokit.formats.rdf.owl import OWL_SYNTAXES, parse_owl
-from ontokit.formats.rdf.plain_xml import plain_xml
-from ontokit.formats.rdf.rdf_parser import parse_rdf
-from ontokit.formats.rdf.syntax import Syntax, sniff
-from ontokit.formats.rdf.terms import Document, Memo, Term, collector_paused, literal_parts
-from ontokit.formats.source import decoded
+from ontokit.formats.rdf.owl.functional import parse_functional
+from ontokit.formats.rdf.owl.manchester import parse_manchester
+from ontokit.formats.rdf.owl.mapping import to_document
+from ontokit.formats.rdf.owl.obo import parse_obo
+from ontokit.formats.rdf.owl.obo_graphs import parse_obo_graphs
+from ontokit.formats.rdf.owl.owl_xml import parse_owl_xml
+from ontokit.formats.rdf.oxigraph import parse_rdf
+from ontokit.formats.rdf.rdf_xml_parser import parse_rdf_xml
+from ontokit.formats.rdf.syntax import Fault, Syntax, file_bytes, require_shallow, sniff
+from ontokit.formats.rdf.terms import Document, Memo, Term, base_for, blank_nodes_for, literal_parts
 from ontokit.ontology.prefixes import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
 
-# An attribute of the Graph object, not a triple, so that no path is ever written out.
+_AXIOM_PARSERS = {
+    Syntax.FUNCTIONAL: parse_functional,
+    Syntax.MANCHESTER: parse_manchester,
+    Syntax.OBO: parse_obo,
+    Syntax.OBO_GRAPHS: parse_obo_graphs,
+}
+# A graph that is handed to a caller and back has no other place for this: rdflib would write its
+# `identifier` and its `base`, and so the path, into the caller's files. Within ontokit, `Ontology` holds it.
 _FILES = "_ontokit_files"
 
 
 def read_ontology(path: PathLike) -> Graph:
     """Every triple and prefix of the file itself. For what it imports, see `imports_of`."""
-    graph = new_graph()
-    with collector_paused():
-        document = read_document(Path(path))
-        add_document(graph, document)
-    bind_prefixes(graph, document.prefixes.items())
+    graph = graph_of(read_document(Path(path)))
     setattr(graph, _FILES, (Path(path).absolute(),))
     return graph
 
@@ -62,38 +64,48 @@ def one_graph(graph: Graph) -> Graph:
 
 
 def read_document(path: Path) -> Document:
-    try:
-        limits.require_size(path.stat().st_size, path)
-        with path.open("rb") as file:
-            syntax = sniff(path)
-            data = file.read() if syntax else b""
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", "Check the path.", path=path) from None
-    if syntax is None:
+    data = file_bytes(path)
+    if (syntax := sniff(path)) is None:
         remedy = f"Give a file in one of these syntaxes: {', '.join(Syntax)}."
         raise InputError("is empty, or not an ontology", remedy, path=path)
+    return parse_document(data, syntax, path)
 
-    prefixes: dict[str, str] = {}
-    if syntax in (Syntax.RDF_XML, Syntax.OWL_XML):
-        data, prefixes = plain_xml(data, path, syntax)
-    else:
-        data = decoded(data, path).encode()
-        limits.require_shallow(data, syntax, path)
-    if syntax in OWL_SYNTAXES:
-        return parse_owl(data, syntax, path)
-    document = parse_rdf(data, syntax, path)
-    document.prefixes = dict(sorted((document.prefixes | prefixes).items()))
-    return document
+
+def parse_document(data: bytes, syntax: Syntax, path: Path) -> Document:
+    """The triples and prefixes of `data`, as if it lay at `path`, which is not opened."""
+    base, blank_nodes = base_for(path), blank_nodes_for(data)
+    try:
+        if syntax is Syntax.RDF_XML:
+            return parse_rdf_xml(data, base, blank_nodes)
+        if syntax is Syntax.OWL_XML:
+            return to_document(parse_owl_xml(data, base), blank_nodes)
+        text = data.decode("utf-8-sig")
+        if syntax not in (Syntax.FUNCTIONAL, Syntax.MANCHESTER, Syntax.OBO):
+            require_shallow(text, syntax)
+        if syntax in _AXIOM_PARSERS:
+            return to_document(_AXIOM_PARSERS[syntax](text, base), blank_nodes)
+        return parse_rdf(text, syntax, base, blank_nodes)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("is not UTF-8 text", "Save it as UTF-8.", path=path, place=f"line {line}") from None
+    except Fault as fault:
+        raise fault.in_file(path, syntax) from None
+
+
+def graph_of(document: Document) -> Graph:
+    graph = new_graph()
+    add_document(graph, document)
+    bind_prefixes(graph, document.prefixes.items())
+    return graph
 
 
 def add_document(graph: Graph, document: Document) -> None:
     node = Memo(_node)
     add = graph.store.add
-    with _rdflib_silenced():
-        for subject, pairs in document.statements.items():
-            described = node[subject]
-            for predicate, value in pairs:
-                add((described, node[predicate], node[value]), graph)
+    for subject, pairs in document.statements.items():
+        described = node[subject]
+        for predicate, value in pairs:
+            add((described, node[predicate], node[value]), graph)
 
 
 def _node(term: Term) -> Node:
@@ -108,19 +120,7 @@ def _node(term: Term) -> Node:
     if str(literal) == text:
         return literal
     # Even when told not to normalise, rdflib tidies the white space of xsd:token and xsd:normalizedString.
-    exact = str.__new__(Literal, text)
-    for slot in Literal.__slots__:
-        setattr(exact, slot, getattr(literal, slot))
+    # It leaves a plain literal alone, which then takes the datatype as an unpickled one does.
+    exact = Literal(text)
+    exact.__setstate__(literal.__getstate__())
     return exact
-
-
-@contextmanager
-def _rdflib_silenced() -> Iterator[None]:
-    """rdflib logs a traceback for each ill-typed literal. They are the user's, and are kept as they are."""
-    logger = logging.getLogger("rdflib.term")
-    before, logger.disabled = logger.disabled, True
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logger.disabled = before

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
-from ontokit.errors import InputError
+from ontokit.formats.rdf.syntax import Fault
 
 Term = str
 Key = TypeVar("Key")
@@ -28,10 +28,12 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 CORE_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 TYPE, FIRST, REST, NIL = (f"<{RDF}{name}" for name in ("type", "first", "rest", "nil"))
+IMPORTS = f"<{OWL}imports"
 
 # Relative IRIs resolve against this, not the file's place on disk: that differs by machine, and is private.
 DEFAULT_BASE = "https://example.org/"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]+(?:-[A-Za-z0-9]+)*")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 # Spaces and the like are left out: they are common in real files, and RDF/XML can hold them.
 USABLE_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x1f<>"\ud800-\udfff\ufffe\uffff]*')
 
@@ -56,20 +58,38 @@ class Document:
 
 
 def base_for(path: Path) -> str:
-    return DEFAULT_BASE + quote(path.name, errors="replace")
+    return DEFAULT_BASE + quote(path.name.removesuffix(".gz"), errors="replace")
 
 
-def iri_term(iri: str, path: Path) -> Term:
+def resolved(reference: str, base: str) -> str:
+    """
+    >>> resolved("../c#", "tag://x/a/b/"), resolved("#c", "urn:a#b")
+    ('tag://x/a/c#', 'urn:a#c')
+    """
+    if _SCHEME.match(reference):
+        return reference
+    if not reference or reference[0] == "#":
+        return base.partition("#")[0] + reference
+    # `urljoin` knows only some schemes, and drops an empty fragment.
+    scheme, _, rest = base.partition(":")
+    path, mark, fragment = reference.partition("#")
+    return f"{scheme}:{urljoin(rest, path)}{mark}{fragment}"
+
+
+def iri_term(iri: str, base: str = "") -> Term:
+    """The term for an IRI, which may be relative if there is a `base`."""
+    if base and not iri.startswith("//["):
+        iri = resolved(iri, base)
     if not USABLE_IRI.fullmatch(iri):
         remedy = "Look for a missing '>', prefix or JSON-LD context entry, or percent-encode odd characters."
-        raise InputError(f"holds {iri[:200]!r}, which is not an IRI", remedy, path=path)
+        raise Fault(f"holds {iri[:200]!r}, which is not an IRI", remedy=remedy)
     return "<" + iri
 
 
-def language_suffix(language: str, path: Path) -> str:
+def language_suffix(language: str) -> str:
     if not LANGUAGE_TAG.fullmatch(language):
         remedy = "Write it like 'en' or 'en-GB'."
-        raise InputError(f"holds {language!r}, which is not a language tag", remedy, path=path)
+        raise Fault(f"holds {language!r}, which is not a language tag", remedy=remedy)
     return "@" + language
 
 

@@ -1,29 +1,16 @@
-"""Axioms to triples, as in the W3C's "OWL 2 Mapping to RDF Graphs".
-
-Horned-OWL has such a writer too, but it types every plain literal, splits an annotated DisjointClasses into
-pairs, and misplaces the annotations of rules and negative assertions.
-"""
+"""Axioms to triples, as in the W3C's "OWL 2 Mapping to RDF Graphs"."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ontokit.formats.rdf.owl.structure import Construct, Ontology, Part, fault
+from ontokit.formats.rdf.owl.structure import ENTITIES, TRAITS, Construct, OwlDocument, Part
+from ontokit.formats.rdf.syntax import Fault
 from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, XSD, Document, Memo, Term
 
 _O, _R, _S = f"<{OWL}", f"<{RDFS}", "<http://www.w3.org/2003/11/swrl#"
 _BUILT_IN = (_O, _R, f"<{RDF}", f"<{XSD}")
 
-ENTITIES = {
-    "Class": _O + "Class",
-    "Datatype": _R + "Datatype",
-    "ObjectProperty": _O + "ObjectProperty",
-    "DataProperty": _O + "DatatypeProperty",
-    "AnnotationProperty": _O + "AnnotationProperty",
-    "NamedIndividual": _O + "NamedIndividual",
-}
-# Manchester syntax does not say which of the two a name is, so its parser may guess wrong.
-_MISTAKEN_FOR = {"ObjectProperty": "DataProperty", "Class": "Datatype"}
 _OPERATORS = {"IntersectionOf": "intersectionOf", "UnionOf": "unionOf", "OneOf": "oneOf"}
 _RESTRICTIONS = {"SomeValuesFrom": "someValuesFrom", "AllValuesFrom": "allValuesFrom", "HasValue": "hasValue"}
 _CARDINALITIES = {
@@ -52,8 +39,7 @@ _DIFFERENCES = {
     "DisjointDataProperties": ("propertyDisjointWith", "AllDisjointProperties"),
     "DifferentIndividuals": ("differentFrom", "AllDifferent"),
 }
-_TRAITS = "Functional InverseFunctional Reflexive Irreflexive Symmetric Asymmetric Transitive"
-_CHARACTERISTICS = {f"{trait}ObjectProperty": f"{_O}{trait}Property" for trait in _TRAITS.split()}
+_CHARACTERISTICS = {f"{trait}ObjectProperty": f"{_O}{trait}Property" for trait in TRAITS}
 _CHARACTERISTICS["FunctionalDataProperty"] = _O + "FunctionalProperty"
 _ATOMS = {
     "ClassAtom": ("ClassAtom", "classPredicate", "argument1"),
@@ -65,25 +51,22 @@ _ATOMS = {
 }
 
 
-def to_document(ontology: Ontology, blank_nodes: Iterator[Term]) -> Document:
+def to_document(ontology: OwlDocument, blank_nodes: Iterator[Term]) -> Document:
     mapper = _Mapper(ontology, blank_nodes)
     for axiom in ontology.axioms:
         mapper.axiom(axiom)
     return Document.without_repeats(mapper.statements, dict(sorted(ontology.prefixes.items())))
 
 
-def _unknown(construct: Construct) -> SyntaxError:
-    return fault(f"OWL 2 has no {construct.name} with {len(construct.parts)} such parts, so it would be lost")
+def _unknown(construct: Construct) -> Fault:
+    return Fault(f"OWL 2 has no {construct.name} with {len(construct.parts)} such parts, so it would be lost")
 
 
 class _Mapper:
-    def __init__(self, ontology: Ontology, blank_nodes: Iterator[Term]) -> None:
+    def __init__(self, ontology: OwlDocument, blank_nodes: Iterator[Term]) -> None:
         self.statements: dict[Term, list[tuple[Term, Term]]] = defaultdict(list)
         self.blank_nodes = blank_nodes
         self.anonymous = Memo[Term, Term](lambda _: next(blank_nodes))
-        self.declared = {
-            axiom.parts[0] for axiom in ontology.axioms if axiom.name == "Declaration" and axiom.parts
-        }
         self.entities = Memo(self.entity)
         self.header = ontology.iri or next(blank_nodes)
         self.statements[self.header].append((TYPE, _O + "Ontology"))
@@ -106,7 +89,7 @@ class _Mapper:
     ) -> None:
         subject, link, value = self.term(subject), self.term(link), self.term(value)
         if subject[0] == '"' or link[0] != "<":
-            raise fault(f"{subject} {link.lstrip('<')} stands where an entity and a property belong")
+            raise Fault(f"{subject} {link.lstrip('<')} stands where an entity and a property belong")
         self.statements[subject].append((link, value))
         if notes:
             roles = (_O + "annotatedSource", _O + "annotatedProperty", _O + "annotatedTarget")
@@ -123,19 +106,9 @@ class _Mapper:
     def entity(self, entity: Construct) -> Term:
         """Declare what is merely used, as Protégé does: in RDF nothing else tells an entity's kind."""
         iri = self.term(entity.parts[0])
-        rival = Construct(_MISTAKEN_FOR.get(entity.name, entity.name), entity.parts)
-        if not iri.startswith(_BUILT_IN) and rival not in self.declared:
+        if not iri.startswith(_BUILT_IN):
             self.statements[iri].append((TYPE, ENTITIES[entity.name]))
         return iri
-
-    def is_data(self, part: Part) -> bool:
-        if isinstance(part, str):
-            return part.startswith(f"<{XSD}")
-        if part.name in _MISTAKEN_FOR and Construct(_MISTAKEN_FOR[part.name], part.parts) in self.declared:
-            return Construct(part.name, part.parts) not in self.declared
-        if part.name in ("Class", "ObjectUnionOf", "ObjectIntersectionOf", "ObjectComplementOf"):
-            return any(map(self.is_data, part.parts))
-        return part.name.startswith("Data") and not part.name.endswith(("From", "Value", "Cardinality"))
 
     def term(self, part: Part) -> Term:
         if isinstance(part, str):
@@ -143,6 +116,7 @@ class _Mapper:
         if part.name in ENTITIES:
             return self.entities[part]
         operator = part.name.removeprefix("Object").removeprefix("Data")
+        is_data = part.name.startswith("Data")
         restriction = (TYPE, _O + "Restriction")
         match operator, part.parts:
             case "AnonymousIndividual", [str(label)]:
@@ -159,12 +133,12 @@ class _Mapper:
                 filler = self.term(fillers[0]) if fillers else _O + "Thing"
                 qualified = filler not in (_O + "Thing", _R + "Literal")
                 bound = (_O + _CARDINALITIES[operator][qualified], f'"{count}"<{XSD}nonNegativeInteger')
-                within = [(_O + ("onDataRange" if self.is_data(link) else "onClass"), filler)] * qualified
+                within = [(_O + ("onDataRange" if is_data else "onClass"), filler)] * qualified
                 return self.node(restriction, (_O + "onProperty", self.term(link)), bound, *within)
             case _, members if operator in _OPERATORS:
-                kind = ENTITIES["Datatype" if self.is_data(part) else "Class"]
+                kind = ENTITIES["Datatype" if is_data else "Class"]
                 return self.node((TYPE, kind), (_O + _OPERATORS[operator], self.sequence(members)))
-            case "ComplementOf", [other] if self.is_data(part):
+            case "ComplementOf", [other] if is_data:
                 return self.node((TYPE, _R + "Datatype"), (_O + "datatypeComplementOf", self.term(other)))
             case "ComplementOf", [other]:
                 return self.node((TYPE, _O + "Class"), (_O + "complementOf", self.term(other)))
@@ -188,8 +162,6 @@ class _Mapper:
                 listed = (_S + "arguments", self.sequence(arguments))
                 return self.node((TYPE, _S + "BuiltinAtom"), (_S + "builtin", iri), listed)
             case name, parts if name in _ATOMS and len(parts) == len(_ATOMS[name]) - 1:
-                if self.is_data(parts[0]):
-                    name = "DataRangeAtom" if len(parts) == 2 else "DataPropertyAtom"
                 kind, *roles = (_S + word for word in _ATOMS[name])
                 return self.node((TYPE, kind), *zip(roles, map(self.term, parts), strict=True))
         raise _unknown(part)

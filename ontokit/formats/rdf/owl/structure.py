@@ -3,7 +3,25 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, Union
 
-from ontokit.formats.rdf.terms import Term
+from ontokit.formats.rdf.terms import OWL, RDFS, Term
+
+ENTITIES = {
+    "Class": f"<{OWL}Class",
+    "Datatype": f"<{RDFS}Datatype",
+    "ObjectProperty": f"<{OWL}ObjectProperty",
+    "DataProperty": f"<{OWL}DatatypeProperty",
+    "AnnotationProperty": f"<{OWL}AnnotationProperty",
+    "NamedIndividual": f"<{OWL}NamedIndividual",
+}
+TRAITS = (
+    "Functional",
+    "InverseFunctional",
+    "Reflexive",
+    "Irreflexive",
+    "Symmetric",
+    "Asymmetric",
+    "Transitive",
+)
 
 Part = Union[Term, "Construct"]
 
@@ -21,15 +39,9 @@ def construct(name: str, *parts: Part) -> Construct:
 
 
 @dataclass
-class Ontology:
+class OwlDocument:
     iri: Term | None = None
     version: Term | None = None
     # With the ontology's own `Import`s and `Annotation`s.
     axioms: list[Construct] = field(default_factory=list)
     prefixes: dict[str, str] = field(default_factory=dict)
-
-
-def fault(reason: str, line: int | None = None) -> SyntaxError:
-    error = SyntaxError(reason)
-    error.lineno = line
-    return error
