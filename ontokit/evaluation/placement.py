@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ontokit.files import PathLike
-from ontokit.formats.answers import _folded as comparable
+from ontokit.formats.answers import comparable
 from ontokit.formats.source import Place
 from ontokit.formats.table_records import confidence_in, read_records
 

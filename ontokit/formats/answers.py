@@ -1,21 +1,18 @@
-"""Submissions, keys and ranked suggestions, read for scoring: trimmed, and in lower case."""
+"""Submissions and keys, read for scoring: trimmed, and in lower case."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ontokit.files import PathLike
 from ontokit.formats.json_rows import TYPINGS, fields_of
-from ontokit.formats.source import Place, is_json, read_json, read_lines
-from ontokit.formats.table_records import confidence_in, read_records
+from ontokit.formats.source import Place, as_typed, is_json, read_json, read_lines
 from ontokit.ontology.names import squeezed
 
 Submission = PathLike | list[Any] | dict[str, Any]
 
 _PARTS = ("terms", "types", TYPINGS, "taxonomy", "relations")
 _SHAPES = "Give JSON: {terms, types}, or rows {id, types}, {parent, child} or {head, relation, tail}."
-_RANKED_COLUMNS = ("subject_label", "predicate", "object_label", "confidence")
 
 
 @dataclass
@@ -34,7 +31,7 @@ def read_answers(path: Submission) -> Answers:
         return _answers_in(path, place)
     if Path(path).is_dir():
         for kind in ("terms", "types"):
-            if names := [_folded(line) for _, line in read_lines(Path(path) / f"{kind}.txt")]:
+            if names := [comparable(line) for _, line in read_lines(Path(path) / f"{kind}.txt")]:
                 answers.extracted[kind] = names
         return answers
     if not is_json(path):
@@ -65,7 +62,7 @@ def _add_part(answers: Answers, part: str, entries: object, place: Place) -> Non
         if isinstance(entry, dict):
             _add_row(answers, fields_of(entry, here), here)
         elif part in ("terms", "types") and isinstance(entry, str | int | float):
-            answers.extracted.setdefault(part, []).append(_folded(entry))
+            answers.extracted.setdefault(part, []).append(comparable(entry))
         else:
             raise here.error("is not a row", _SHAPES)
 
@@ -74,7 +71,7 @@ def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
     def name(key: str) -> str:
         if not isinstance(row.get(key), str | int | float):
             raise place.error(f"has no {key!r}", _SHAPES)
-        return _folded(row[key])
+        return comparable(row[key])
 
     if "head" in row or "tail" in row:
         answers.relations.append((name("head"), name("relation"), name("tail")))
@@ -83,7 +80,7 @@ def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
     elif "types" in row:
         given = row["types"] or []
         row_id = name("term" if "id" not in row and "term" in row else "id")
-        types = [_folded(found) for found in (given if isinstance(given, list) else [given])]
+        types = [comparable(found) for found in (given if isinstance(given, list) else [given])]
         answers.typings += [(row_id, found) for found in types]
         if "term" in row:
             answers.types_by_name += [(name("term"), found) for found in types]
@@ -91,19 +88,6 @@ def _add_row(answers: Answers, row: dict[str, Any], place: Place) -> None:
         raise place.error("has no 'types', 'parent' or 'head'", _SHAPES)
 
 
-def read_ranked(path: PathLike, *predicates: str) -> list[tuple[str, str, float]]:
-    """Subject, object and confidence of a suggestions table's rows with one of `predicates`."""
-    return [
-        (
-            _folded(record.values["subject_label"]),
-            _folded(record.values["object_label"]),
-            confidence_in(record),
-        )
-        for record in read_records(path, _RANKED_COLUMNS, _RANKED_COLUMNS)
-        if record.values["predicate"] in predicates
-    ]
-
-
-def _folded(name: object) -> str:
-    # A table is read with its accents joined and its spaces plain, so a key must be too.
-    return unicodedata.normalize("NFC", str(name)).replace("\xa0", " ").strip().lower()
+def comparable(name: object) -> str:
+    """A name as it is scored: spelled as a table's cell is read, and in lower case."""
+    return as_typed(str(name)).strip().lower()

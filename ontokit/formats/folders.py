@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ontokit.errors import InputError, OutputError
 from ontokit.formats.json_rows import read_json_rows
+from ontokit.formats.option_files import read_relations
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
-from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import Lists, TermRow
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS

@@ -156,6 +156,36 @@ def as_json(lists: Lists) -> Any:
     return kept
 
 
+def submission(
+    *,
+    extracted: tuple[Iterable[str], Iterable[str]] | None = None,
+    typings: Iterable[tuple[RowId | None, str, Iterable[str]]] | None = None,
+    taxonomy: Iterable[tuple[str, str]] | None = None,
+    relations: Iterable[tuple[str, str, str]] | None = None,
+) -> Any:
+    """One task's answers as the challenge takes them; several tasks' as one object.
+
+    `extracted` is (terms, types); rows are (id, term, types), (child, parent) and (head, relation, tail).
+    A term whose row had no id is answered under its name.
+
+    >>> submission(taxonomy=[("sleet", "precipitation")] * 2)
+    [{'parent': 'precipitation', 'child': 'sleet'}]
+    """
+    parts: dict[str, list[Any]] = {}
+    if extracted is not None:
+        parts["terms"], parts["types"] = (list(dict.fromkeys(names)) for names in extracted)
+    if typings is not None:
+        parts["terms" if extracted is None else TYPINGS] = [
+            ({"id": term, "term": term} if row_id is None else {"id": row_id}) | {"types": list(types)}
+            for row_id, term, types in typings
+        ]
+    if taxonomy is not None:
+        parts["taxonomy"] = [{"parent": parent, "child": child} for child, parent in dict.fromkeys(taxonomy)]
+    if relations is not None:
+        parts["relations"] = [{"head": h, "relation": r, "tail": t} for h, r, t in dict.fromkeys(relations)]
+    return next(iter(parts.values())) if len(parts) == 1 else parts
+
+
 def encoded(value: Any, indent: int | None = 2) -> bytes:
     # A lone surrogate has no UTF-8 form; "backslashreplace" writes it as JSON's own escape.
     return (json.dumps(value, ensure_ascii=False, indent=indent) + "\n").encode("utf-8", "backslashreplace")

@@ -13,7 +13,7 @@ DOCUMENT_EXTENSIONS = (".txt", ".md", ".markdown")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _STATED_TITLE = re.compile(r"""^title:[ \t]*["']?(.+?)["']?[ \t]*$""", re.MULTILINE)
 _HEADING = re.compile(r"\s*#{1,6}[ \t]+(.+)")
-_NOT_IN_A_LINE = re.compile("[\n\r\ud800-\udfff]")
+_NOT_IN_A_LINE = re.compile("[\0\n\r\ud800-\udfff]")
 
 
 def read_names(path: Path, lists: Lists) -> None:

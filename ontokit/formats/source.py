@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +15,12 @@ LARGEST_FILE = 256 * 2**20
 LONGEST_NAME = 10_000
 
 _JSON_OPENING = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+"[^"\n]*+"\s*+,)')
-_FENCED = re.compile(r"(\s*+)```\w*(\n.*\n)```\s*+", re.DOTALL)
+_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")
+
+
+class NotTextError(InputError):
+    """A file that is not UTF-8 text."""
 
 
 class Place(NamedTuple):
@@ -53,12 +58,20 @@ def require_size(size: int, path: PathLike) -> None:
 
 def read_text(path: PathLike, errors: str = "strict") -> str:
     """The file's text, with every kind of line end as a newline."""
-    return decoded(read_bytes(path), path, errors).replace("\r\n", "\n").replace("\r", "\n")
+    data = read_bytes(path)
+    remedy = 'Save it as UTF-8. In Excel, that is "CSV UTF-8" or .xlsx, not "CSV" or "Unicode Text".'
+    if b"\0" in data:  # these would pass as UTF-8
+        raise NotTextError("is not UTF-8 text: it has zero bytes, as UTF-16 does", remedy, path=path)
+    try:
+        return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise NotTextError("is not UTF-8 text", remedy, path=path, place=f"line {line}") from error
 
 
 def opening(path: PathLike) -> str:
     """Enough of the file's text to tell its format."""
-    return decoded(read_bytes(path, 4096), path, "replace")
+    return read_bytes(path, 4096).decode("utf-8-sig", "replace")
 
 
 def decoded(data: bytes, path: PathLike, errors: str = "strict") -> str:
@@ -66,15 +79,17 @@ def decoded(data: bytes, path: PathLike, errors: str = "strict") -> str:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        remedy = 'Save it as UTF-8. In Excel, that is "CSV UTF-8" or .xlsx, not plain "CSV".'
-        raise InputError("is not UTF-8 text", remedy, path=path, place=f"line {line}") from error
+        raise NotTextError(
+            "is not UTF-8 text", "Save it as UTF-8.", path=path, place=f"line {line}"
+        ) from error
 
 
 def read_data(path: PathLike, errors: str = "strict") -> str:
-    """The text without the code fence that copying from a chat leaves; lines keep their numbers."""
+    """The text of a list, a table or JSON, in which a Markdown code fence would pass for a name."""
     text = read_text(path, errors)
-    fenced = _FENCED.fullmatch(text)
-    return fenced[1] + fenced[2] if fenced else text
+    if re.match(r"\s*```\w*\n", text):
+        raise InputError("opens with a code fence", "Remove the lines that start with ```.", path=path)
+    return text
 
 
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
@@ -88,6 +103,13 @@ def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
 def trimmed(text: str) -> str:
     """Without the spaces, visible or not, that typing and pasting leave around a value."""
     return text.strip(" \t\n\r\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff")
+
+
+def as_typed(text: str) -> str:
+    """Undo what pasting does unseen, so that one name does not become two. The ohm sign stays an ohm sign."""
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+    return trimmed(text).replace("\xa0", " ")
 
 
 def is_json(path: PathLike) -> bool:

@@ -1,43 +1,55 @@
-"""CSV, TSV and xlsx as rows of text."""
+"""CSV, TSV and xlsx as rows of text, read and written.
+
+The delimiter is the one under which the top of the file has a header. A cell that a spreadsheet would run as
+a formula is written behind an apostrophe, which reading takes off again.
+"""
 
 import csv
 import io
 import re
-import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ontokit.errors import InputError
-from ontokit.files import PathLike
-from ontokit.formats.source import LARGEST_FILE, Place, empty, read_bytes, read_data, require_size, trimmed
+from ontokit.errors import InputError, OutputError
+from ontokit.files import PathLike, atomic
+from ontokit.formats.source import LARGEST_FILE, Place, as_typed, empty, read_bytes, read_data, require_size
+from ontokit.ontology.exact_text import writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 30  # rows that hold something
 MOST_CELLS = 20_000_000
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its value
+
+QUOTING_REMEDY = "Put the whole cell in quotation marks and double those inside it, or save it as .xlsx."
 
 # Maps a header cell to the column it names, or to None.
 ColumnOf = Callable[[str], str | None]
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the second: .xls, or locked by a password
 _MERGED_CELLS = re.compile(rb'mergeCell ref="(\w+:\w+)"')
+# A formula's cell, whether it gives text, and its saved value.
+_FORMULA_CELL = re.compile(
+    rb'<c r="(\w+)"(?: t="(str)"| \w+="\w*")*><f[^<>]*>(?:[^<]*</f>)?(?:<v[^<>]*>([^<]*))?'
+)
 _DELIMITERS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
-FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 class Row(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[str]  # trimmed, and without the empty ones at the end
+    indents: tuple[int, ...] = ()  # the spaces before each cell's text, if any cell has some
 
 
 class Sheet(NamedTuple):
     place: Place
     rows: list[Row]  # those that hold something
+    delimiter: str = ""
 
     def at(self, row: Row) -> Place:
         return self.place.within(f"row {row.number}")
@@ -62,22 +74,26 @@ def header_index(rows: Sequence[Row], column_of: ColumnOf) -> int | None:
     return counts.index(max(counts)) if any(counts) else None
 
 
-def _row(number: int, cells: Iterable[str]) -> Row:
-    kept = [_unguarded(trimmed(cell if cell.isascii() else _as_typed(cell))) for cell in cells]
+def row_of(number: int, cells: Sequence[str]) -> Row:
+    kept = [_unguarded(as_typed(cell)) for cell in cells]
     while kept and not kept[-1]:
         kept.pop()
+    if any(cell[:1].isspace() for cell in cells):
+        return Row(number, kept, tuple(len(cell) - len(cell.lstrip()) for cell in cells))
     return Row(number, kept)
 
 
-def _as_typed(cell: str) -> str:
-    """Undo what pasting does unseen, so that one name does not become two. The ohm sign stays an ohm sign."""
-    composed = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), cell)
-    return composed.replace("\xa0", " ")
+def cell_text(value: object) -> str:
+    """A value as a spreadsheet shows it."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).replace("_x000D_", "")  # how Excel stores a carriage return
 
 
 def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
-    csv.field_size_limit(LARGEST_FILE)
     text = read_data(path, errors)
+    if len(text) > csv.field_size_limit():  # a cell may hold a whole document
+        csv.field_size_limit(LARGEST_FILE)
     if stated := _SEPARATOR_LINE.match(text):
         text, delimiter = text[stated.end() :], stated[1]
     else:
@@ -87,19 +103,16 @@ def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
     try:
         rows.extend(_parsed(text, delimiter, strict=True))
     except csv.Error as error:
-        if delimiter != "\t":
-            raise Place(path, f"row {rows[-1].number + 1 if rows else 1}").error(
-                f"has a stray quotation mark ({error})",
-                "Put the whole cell in quotation marks, and double those inside it.",
-            ) from error
-        # Plain TSV has no quoting: `"light" label` is a name.
-        rows = list(_parsed(text, delimiter, quoting=csv.QUOTE_NONE))
-    return Sheet(Place(path), rows)
+        place = Place(path, f"row {rows[-1].number + 1 if rows else 1}")
+        raise place.error("has a stray quotation mark", QUOTING_REMEDY) from error
+    return Sheet(Place(path), rows, delimiter)
 
 
-def _parsed(text: str, delimiter: str, **dialect: Any) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, **dialect)
-    return (row for number, cells in enumerate(reader, 1) if (row := _row(number, cells)).cells)
+def _parsed(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]:
+    # Spaces before a cell may be an outline's indentation, so they are skipped only to reach a quote.
+    is_padded = bool(re.search(f'(?:^|[\n{re.escape(delimiter)}]) +"', text))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=is_padded, strict=strict)
+    return (row for number, cells in enumerate(reader, 1) if (row := row_of(number, cells)).cells)
 
 
 def _fit(text: str, delimiter: str, column_of: ColumnOf) -> tuple[int, bool, bool]:
@@ -107,41 +120,47 @@ def _fit(text: str, delimiter: str, column_of: ColumnOf) -> tuple[int, bool, boo
     rows = list(islice(_parsed(text, delimiter), 1000))
     start = header_index(rows, column_of)
     if start is None:
-        return 0, False, sum(len(row.cells) > 1 for row in rows) > 0.8 * len(rows)
+        is_staircase = sum(not row.cells[0] for row in rows) > 0.3 * len(rows)
+        return 0, False, is_staircase or sum(len(row.cells) > 1 for row in rows) > 0.8 * len(rows)
     header = rows[start].cells
     fits = all(len(row.cells) <= len(header) for row in rows[start:])
     return len(set(map(column_of, header)) - {None}), fits, len(header) > 1
 
 
 def _workbook(path: PathLike, column_of: ColumnOf) -> list[Sheet]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
-    data = io.BytesIO(read_bytes(path))
     try:
-        with zipfile.ZipFile(data) as archive, warnings.catch_warnings(action="ignore"):
+        reader = ExcelReader(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
+        with reader.archive as archive, warnings.catch_warnings(action="ignore"):
             require_size(sum(member.file_size for member in archive.infolist()), path)
-            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
+            reader.read()
+            parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
+            # A program that writes formulas without calculating them asks for that to be done on opening.
+            is_stale = b'fullCalcOnLoad="1"' in archive.read(reader.parser.workbook_part_name)
             return [
-                _sheet(path, sheet, column_of) for sheet in book.worksheets if sheet.sheet_state == "visible"
+                _sheet(path, sheet, archive.read(parts[sheet.title]), is_stale, column_of)
+                for sheet in reader.wb.worksheets
+                if sheet.sheet_state == "visible"
             ]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML layers raise
-        problem = f"is not a readable .xlsx workbook ({error})"
-        raise InputError(
-            problem, "Save it again as .xlsx, without a password, or as .csv.", path=path
-        ) from error
+        remedy = "Save it again as .xlsx, without a password, or as .csv."
+        raise InputError(f"is not a readable .xlsx workbook ({error})", remedy, path=path) from error
 
 
-def _sheet(path: PathLike, sheet: Any, column_of: ColumnOf) -> Sheet:
+def _sheet(path: PathLike, sheet: Any, xml: bytes, is_stale: bool, column_of: ColumnOf) -> Sheet:
     place, rows, count = Place(path, f"sheet {sheet.title!r}"), [], 0
     sheet.reset_dimensions()  # the stated ones are often wrong
-    merged = _merged_downwards(sheet)
+    merged, uncalculated = _merged_downwards(xml), _uncalculated(xml, is_stale)
     repeated: dict[int, tuple[str, int]] = {}  # by column: a merged cell's text, and its last row
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if (count := count + max(len(values), max(repeated, default=0)) + 1) > MOST_CELLS:
+    for number, found in enumerate(sheet.iter_rows(), 1):
+        if (count := count + max(len(found), max(repeated, default=0)) + 1) > MOST_CELLS:
             raise place.error(f"is past the limit of {MOST_CELLS:,} cells", "Delete the unused columns.")
-        cells = list(map(_shown, values))
+        cells = ["" if cell.value is None else _indentation(cell) + cell_text(cell.value) for cell in found]
+        for column in uncalculated.get(number, ()):
+            cells[column] = UNCALCULATED
         for column, last in merged.get(number, ()):
             if column < len(cells) and not column_of(cells[column]):  # a tall header is no value
                 repeated[column] = cells[column], last
@@ -150,29 +169,95 @@ def _sheet(path: PathLike, sheet: Any, column_of: ColumnOf) -> Sheet:
                 if number <= last:
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = cell
-        if (row := _row(number, cells)).cells:
+        if (row := row_of(number, cells)).cells:
             rows.append(row)
     return Sheet(place, rows)
 
 
-def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column and last row of each merged cell. openpyxl's fast reader omits them."""
+def _indentation(cell: Any) -> str:
+    return "  " * int(cell.alignment.indent) if cell.has_style else ""
+
+
+def _merged_downwards(xml: bytes) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged cell.
+
+    openpyxl's streaming reader omits them, and its other reader fills in every cell of a range, however vast.
+    """
     from openpyxl.utils import range_boundaries
 
     merged: dict[int, list[Any]] = {}
-    with sheet._get_source() as source:
-        for cells in _MERGED_CELLS.findall(source.read()):
-            left, top, _, bottom = range_boundaries(cells.decode())
-            if top and left and bottom != top:
-                merged.setdefault(top, []).append((left - 1, bottom))
+    for cells in _MERGED_CELLS.findall(xml):
+        left, top, _, bottom = range_boundaries(cells.decode())
+        if top and left and bottom != top:
+            merged.setdefault(top, []).append((left - 1, bottom))
     return merged
 
 
-def _shown(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).replace("_x000D_", "")  # how Excel stores a carriage return
+def _uncalculated(xml: bytes, is_stale: bool) -> dict[int, list[int]]:
+    """By row, the columns of formulas without a value, which openpyxl gives as empty cells."""
+    from openpyxl.utils import coordinate_to_tuple
+
+    found: dict[int, list[int]] = {}
+    for cell, is_text, value in _FORMULA_CELL.findall(xml):
+        if not (value or is_text) or (is_stale and value == b"0"):
+            row, column = coordinate_to_tuple(cell.decode())
+            found.setdefault(row, []).append(column - 1)
+    return found
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def write_table(
+    path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]], guard: str = "'"
+) -> None:
+    """Write .csv, .xlsx or (for any other extension) TSV, atomically, so that no cell is a formula."""
+    suffix = Path(path).suffix.lower()
+    with atomic(path) as scratch:
+        if suffix == ".xlsx":
+            _write_workbook(scratch, [header, *rows], path)
+            return
+        body = io.StringIO()
+        writer = csv.writer(body, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n")
+        writer.writerows([_guarded(writable(str(cell)), guard) for cell in row] for row in [header, *rows])
+        text = body.getvalue()
+        # Without the byte order mark, Excel garbles anything but ASCII.
+        scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def _write_workbook(scratch: Path, rows: Sequence[Sequence[object]], path: PathLike) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    if len(rows) > 2**20:
+        raise OutputError("has more rows than a workbook holds", "Write a .tsv file.", path=path)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+    for number, column in enumerate(zip_longest(*rows[:100], fillvalue=""), 1):
+        widest = max(len(str(cell)) for cell in column)
+        sheet.column_dimensions[get_column_letter(number)].width = min(widest + 2, 32)
+
+    def as_text(value: object) -> Any:
+        cell = WriteOnlyCell(sheet, writable(str(value)))
+        cell.data_type, cell.number_format = "s", "@"
+        return cell
+
+    for row in rows:
+        sheet.append([cell if isinstance(cell, int | float) else as_text(cell) for cell in row])
+    dated = io.BytesIO()
+    book.save(dated)
+    # Packed again without the clock, so that the same rows give the same bytes.
+    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(scratch, "w") as target:
+        for name in source.namelist():
+            data = source.read(name)
+            if name == "docProps/core.xml":
+                data = re.sub(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>", b"", data)
+            target.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def _guarded(cell: str, guard: str) -> str:
+    """The cell behind `guard` if a spreadsheet would take it for a formula. Reading undoes this."""
+    return guard + cell if _FORMULA.match(cell) else cell

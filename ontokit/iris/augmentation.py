@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from ontokit.enrichment.variant_map import read_variant_map
+from ontokit.formats.option_files import read_variant_map
 from ontokit.errors import require_extra
 from ontokit.iris import rewrite_rules
 from ontokit.ontology.acronyms import ACRONYM, abbreviates

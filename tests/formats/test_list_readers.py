@@ -13,11 +13,11 @@ from rdflib import OWL, RDF
 import ontokit
 from ontokit.errors import InputError
 from ontokit.formats import source
-from ontokit.formats.definitions import read_definitions
 from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
+from ontokit.formats.option_files import read_definitions
 from ontokit.formats.table_records import read_records
-from ontokit.formats.table_writing import write_table
+from ontokit.formats.tables import write_table
 from ontokit.ontology import lists
 from ontokit.progress import showing_progress
 
@@ -72,9 +72,7 @@ CELLS = [
         ("a.csv", TABLE),
         ("a.CSV", "\ufeff" + TABLE.replace("\n", "\r\n")),
         ("a.csv", TABLE.replace("\n", "\r")),
-        ("a.csv", TABLE.encode("utf-16")),
         ("a.csv", "New terms, May\n\n" + TABLE.replace("rime", ",,,\n\nrime")),
-        ("a.csv", f"```csv\n{TABLE}```\n"),
         ("a.csv", TABLE + TABLE.split("\n")[0]),
         ("a.csv", TABLE.replace("névé", "ne\u0301ve\u0301").replace("sea ice", " sea\xa0ice ")),
         (
@@ -92,7 +90,7 @@ CELLS = [
             "0\tx\tsea ice\tfirn\t['névé', 'old snow']\tOld, dense snow.\n1\t\t\trime",
         ),
         ("a.tsv", TABLE),
-        ("a.txt", "\r\n".join([*map("\t".join, CELLS), "rime"]).encode("utf-16")),
+        ("a.txt", "\r\n".join([*map("\t".join, CELLS), "rime"])),
         ("a.csv", TABLE.replace("definition", "Definition (English)").replace("parent", "Parent [if known]")),
         (
             "a.csv",
@@ -212,9 +210,9 @@ def test_a_text_file_without_tabs_is_a_list(saved):
         assert rows(path) == {"types": sorted(names)}
 
 
-def test_plain_tsv_keeps_its_quotation_marks(saved):
-    assert rows(saved("a.tsv", 'parent\tchild\nclaim\t"light" claim')) == [
-        {"parent": "claim", "child": '"light" claim'}
+def test_quotation_marks_inside_a_cell_are_kept(saved):
+    assert rows(saved("a.tsv", 'parent\tchild\n20" claim\t"""light"" claim"')) == [
+        {"parent": '20" claim', "child": '"light" claim'}
     ]
 
 
@@ -354,6 +352,10 @@ def test_doubtful_definitions_are_refused(saved, content, message):
         ("a.json", "[" * 100_000, "nested past the limit"),
         ("a.jsonl", '{"text": "a"}\n{"title": "b"}', "line 2: has no 'text'"),
         ("a.txt", " \n\n", "is empty"),
+        ("a.csv", TABLE.encode("utf-16"), "as UTF-16 does. Save it as UTF-8"),
+        ("a.txt", "ice".encode("utf-16-le"), "as UTF-16 does. Save it as UTF-8"),
+        ("a.txt", "```\nice\n```\n", "opens with a code fence. Remove"),
+        ("a.tsv", 'parent\tchild\nclaim\t"light" claim', "row 2: has a stray quotation mark"),
         ("a.txt", "ok\nnévé".encode("cp1252"), "line 2: is not UTF-8"),
         ("a.txt", "ok\n" + "word " * 3000, "line 2: has a name of 14,999 characters"),
         ("a.csv", "name,parent\n", "is empty"),

@@ -7,7 +7,7 @@ from typing import Any
 from ontokit.enrichment.definitions import Sense, Senses, Source
 from ontokit.enrichment.sources.llm import LlmWriter
 from ontokit.enrichment.sources.wordnet import WordNetGlosses
-from ontokit.enrichment.variant_map import read_variant_map
+from ontokit.formats.option_files import read_variant_map
 from ontokit.errors import InputError
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.spelling import folded
