@@ -1,48 +1,67 @@
-"""What a column or a JSON key means, and what a row with those fields says."""
+"""What a column's header or a JSON key means.
+
+Each known spelling leads to one *field*, such as "parent" or "broad synonyms". Letter case, spacing, plurals,
+a prefix and a few idle words do not matter.
+"""
 
 import difflib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import lru_cache
-from typing import Any
 
-from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
-from ontokit.formats.source import Place, checked_name, trimmed
-from ontokit.ontology.exact_text import RowId
-from ontokit.ontology.modelling import Modelling
-from ontokit.ontology.names import Kind, squeezed, words
+from ontokit.formats.source import Place
+from ontokit.ontology.names import squeezed, words
+
+SCOPED_SYNONYMS = {f"{scope} synonyms": scope for scope in ("broad", "narrow", "related")}
+# Fields that say something about an entity, and leave its place in the hierarchy alone.
+ANNOTATIONS = ("definition", "definition sources", "synonyms", *SCOPED_SYNONYMS, "namespace", "creators")
+# Fields that may hold a list.
+SEVERAL: tuple[str, ...] = (
+    "types",
+    "parent",
+    "parent id",
+    "children",
+    "definition sources",
+    "synonyms",
+    "creators",
+)
+SEVERAL += tuple(SCOPED_SYNONYMS)
 
 _SPELLINGS = {
-    "id": "id identifier termid rowid classid docid documentid",
+    "id": "id identifier termid rowid classid conceptid nodeid categoryid uniqueid ontologyid oboid curie "
+    "docid documentid",
+    "iri": "iri uri termiri termuri classiri classuri conceptiri concepturi",
     "term": "term individual instance",
     "name": "name label preflabel class classes concept",
     "types": "type instanceof rdftype",
-    "parent": "parent parentclass parentterm superclass superclasses subclassof broader broaderterm isa",
-    "parent id": "parentid parentiri parenturi parentcurie parenttermid parentclassid superclassid",
-    "child": "child children childclass childterm subclass subclasses",
+    "parent": "parent parentclass parentterm parentconcept parentcategory superclass superclasses subclassof "
+    "broader broaderterm isa",
+    "parent id": "parentid parentiri parenturi parentcurie parentcode parenttermid parentclassid "
+    "superclassid parentconceptid parentcategoryid broaderid",
+    "child": "child childclass childterm subclass",
+    "children": "children subclasses narrower narrowerterm subcategories",
+    "depth": "level depth tier indent",
+    "path": "path fullpath breadcrumb hierarchy lineage categorypath",
     "head": "head subject",
     "relation": "relation relationship predicate",
     "tail": "tail object",
-    "definition": "definition def description textdefinition textualdefinition",
-    "synonyms": "synonym exactsynonym altlabel alternativelabel alternativeterm alias aliases",
+    "definition": "definition def description textdefinition textualdefinition iao0000115",
+    "definition sources": "definitionsource defsource definitionxref defxref definitiondbxref defdbxref "
+    "definitionreference defreference definitioncitation sourceofdefinition iao0000119",
+    "synonyms": "synonym exactsynonym synonymexact synonymsexact altlabel alternativelabel alternativeterm "
+    "alias aliases iao0000118",
+    **{field: f"{s}synonym {s}ersynonym synonym{s} synonyms{s}" for field, s in SCOPED_SYNONYMS.items()},
+    "namespace": "namespace obonamespace",
+    "creators": "creator createdby creatororcid termeditor iao0000117",
     "text": "text",
     "title": "title",
     "modelling": "modelling modeling model modelledas modeledas as how",
 }
 _FIELDS = {spelling: field for field, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FILLERS = {"new", "preferred", "proposed", "suggested", "optional", "required", "s", "rdfs", "skos"}
-_WAYS = {squeezed(way): way for way in Modelling} | {
-    "property": Modelling.PROPERTY,
-    "some": Modelling.PROPERTY,
-    "restriction": Modelling.PROPERTY,
-    "existential": Modelling.PROPERTY,
-    "annotationproperty": Modelling.ANNOTATION,
-}
-
-SEVERAL = ("types", "parent", "parent id", "synonyms")  # fields that may hold a list
-_SHAPES = (
-    "Rows are {id, term, types}, {parent, child}, {head, relation, tail}, {name} or {id, title, text}; "
-    "see docs/inputs.md."
+# "has" opens the names of OBO's annotations, but "has subject" is a relation.
+_PREFIX = re.compile(
+    r"^(?:(?:oboInOwl|oio|obo|dce?|dcterms):)?(?:has(?=.*(?:synonym|namespace|parent)))?", re.I
 )
 
 
@@ -51,8 +70,10 @@ def field_of(key: str) -> str | None:
     """
     >>> [field_of(key) for key in ("ID", "Parent class", "Synonym(s)", "New term name", "notes")]
     ['id', 'parent', 'synonyms', 'term', None]
+    >>> field_of("oboInOwl:hasBroadSynonym"), field_of("Definition (source)")
+    ('broad synonyms', 'definition sources')
     """
-    parts = [word for word in words(key[:80]) if word not in _FILLERS]
+    parts = [word for word in words(_PREFIX.sub("", key[:80])) if word not in _FILLERS]
     if len(parts) > 1 and parts[-1] in ("name", "names", "label", "labels"):
         return _spelled(parts) or _spelled(parts[:-1])
     numbered = _spelled([re.sub(r"\d+$", "", "".join(parts))])
@@ -65,96 +86,13 @@ def _spelled(parts: list[str]) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def misspelled(key: str) -> str | None:
-    """The field that an unknown key is a slip for. To ignore it would turn examples into questions."""
+def _misspelled(key: str) -> str | None:
     close = difflib.get_close_matches(squeezed(key), ("types", "parent", "definition", "synonyms"), 1, 0.8)
     return close[0] if close and not squeezed(key).startswith(close[0]) else None
 
 
 def refuse_slips(unknown: Collection[str], present: Collection[str | None], place: Place) -> None:
+    """Stop at a misspelled key: to ignore it would turn examples into questions."""
     for key in unknown:
-        if (meant := misspelled(key)) and meant not in present:
+        if (meant := _misspelled(key)) and meant not in present:
             raise place.error(f"has {key!r}, which looks like a slip for {meant!r}", "Correct or rename it.")
-
-
-def is_modelling(way: str) -> bool:
-    return squeezed(way) in _WAYS
-
-
-def modelling_named(way: object, place: Place) -> Modelling:
-    if found := _WAYS.get(squeezed(str(way))):
-        return found
-    raise place.error(f"{way!r} is not a way to model a relation", f"Use one of: {', '.join(Modelling)}.")
-
-
-def add_row(lists: Lists, row: Mapping[str, Any], place: Place) -> None:
-    """Add what `row`, keyed by field, says."""
-    row_id = _row_id(row.get("id"), place)
-
-    def name(field: str) -> str:
-        if field not in row:
-            raise place.error(f"has no {field!r}", _SHAPES)
-        return checked_name(row[field], field, place)
-
-    if "head" in row or "tail" in row:
-        subject = Kind.CLASS, name("head")
-        lists.links.append(LinkRow(subject[1], name("relation"), name("tail"), row_id))
-    elif "child" in row:
-        subject = Kind.CLASS, name("child")
-        if "parent" not in row:
-            raise place.error("has no 'parent'", _SHAPES)
-        _add_class(lists, subject[1], _names(row, "parent", place), row_id)
-    elif "term" in row or "name" in row:
-        given = name("term" if "term" in row else "name")
-        parents, types = _names(row, "parent", place), _names(row, "types", place)
-        if parents and types:
-            remedy = "A class has parents and a term has types: keep one of the two."
-            raise place.error(f"gives {given!r} both a parent and a type", remedy)
-        if types or ("parent" not in row and ("term" in row or "types" in row)):
-            subject = Kind.INDIVIDUAL, given
-            lists.terms.append(TermRow(given, None if row.get("types") is None else tuple(types), row_id))
-        else:
-            subject = Kind.CLASS, given
-            _add_class(lists, given, parents, row_id)
-    elif "text" in row:
-        title = None if row.get("title") is None else str(row["title"])
-        if not isinstance(row["text"], str):
-            raise place.error("has a 'text' that is not text", "Give the document as one string.")
-        lists.documents.append(DocumentRow(row["text"], title, row_id))
-        return
-    else:
-        lacking = {"parent": "child", "relation": "head", "types": "term", "title": "text"}
-        wanted = next((lacking[field] for field in lacking if field in row), "term")
-        raise place.error(f"has no {wanted!r}", _SHAPES)
-    if definitions := _texts(row, "definition", place):
-        lists.definitions.setdefault(subject, []).extend(definitions)
-    if synonyms := _names(row, "synonyms", place):
-        lists.synonyms.setdefault(subject, []).extend(synonyms)
-
-
-def _add_class(lists: Lists, name: str, parents: list[str], row_id: RowId | None) -> None:
-    lists.links += [LinkRow(name, None, parent, row_id) for parent in parents]
-    if not parents:
-        lists.classes.append(ClassRow(name, row_id))
-
-
-def _row_id(value: object, place: Place) -> RowId | None:
-    if value is None or value == "":
-        return None
-    return value if type(value) is int else checked_name(value, "id", place)
-
-
-def _values(row: Mapping[str, Any], field: str) -> list[Any]:
-    found = row.get(field)
-    if found is None:
-        return []
-    values = found if isinstance(found, list) else [found]
-    return [value for value in values if not isinstance(value, str) or trimmed(value)]
-
-
-def _names(row: Mapping[str, Any], field: str, place: Place) -> list[str]:
-    return [checked_name(value, field, place) for value in _values(row, field)]
-
-
-def _texts(row: Mapping[str, Any], field: str, place: Place) -> list[str]:
-    return [v if isinstance(v, str) else checked_name(v, field, place) for v in _values(row, field)]

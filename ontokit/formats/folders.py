@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontokit.errors import InputError, OutputError
+from ontokit.formats.entries import add_row
 from ontokit.formats.json_rows import read_json_rows
 from ontokit.formats.option_files import read_relations
-from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
-from ontokit.formats.rows import Lists, TermRow
+from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document
+from ontokit.formats.rows import Dataset, TermRow
+from ontokit.formats.source import Place, read_lines
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS
 from ontokit.ontology.names import Kind
@@ -37,7 +39,7 @@ def list_role(path: Path) -> str | None:
     return next((role for role in LIST_ROLES if path.name.lower().endswith(f"{role}.txt")), None)
 
 
-def read_folder(folder: Path, lists: Lists, as_documents: bool) -> None:
+def read_folder(folder: Path, lists: Dataset, as_documents: bool) -> None:
     entries = _entries(folder)
     halves = {path.name.lower(): path for path in entries if path.name.lower() in HALVES and path.is_dir()}
     if any(_is_list(path) for half in halves.values() for path in _entries(half)):
@@ -75,7 +77,7 @@ def _is_readme(path: Path) -> bool:
     return path.stem.lower() in ("readme", "license", "licence")
 
 
-def _read_lists(folder: Path, half: Lists, prefix: str, layout: set[str]) -> None:
+def _read_lists(folder: Path, half: Dataset, prefix: str, layout: set[str]) -> None:
     for path in _entries(folder):
         # terms2docs.json only says where the terms occur, which the documents say too.
         if _is_readme(path) or path.name.lower() == "terms2docs.json":
@@ -86,13 +88,12 @@ def _read_lists(folder: Path, half: Lists, prefix: str, layout: set[str]) -> Non
                 continue
             remedy = "Name it *types.txt, *relations.txt or terms.txt, save it as rows, or move it away."
             raise InputError("has no role in a challenge folder", remedy, path=path)
-        part, role = Lists(), list_role(path)
+        part, role = Dataset(), list_role(path)
         if role == "relations":
             read_relations(path, part)
         elif role:
-            read_names(path, part)
-            if role == "terms":
-                part.terms, part.classes = [TermRow(row.name) for row in part.classes], []
+            for number, line in read_lines(path):  # exactly, as they are to come back in the answers
+                add_row(part, {"term" if role == "terms" else "name": line}, Place(path, f"line {number}"))
         elif path.suffix.lower() in TABLE_EXTENSIONS:
             read_table(path, part)
         else:
@@ -103,7 +104,7 @@ def _read_lists(folder: Path, half: Lists, prefix: str, layout: set[str]) -> Non
         half.extend(part)
 
 
-def _read_documents(folder: Path, lists: Lists) -> None:
+def _read_documents(folder: Path, lists: Dataset) -> None:
     found, skipped, waiting = [], 0, [folder]
     while waiting:
         for path in _entries(waiting.pop()):
@@ -126,7 +127,7 @@ def _read_documents(folder: Path, lists: Lists) -> None:
         say(f"{folder}: skipped {skipped} files that are not .txt or .md")
 
 
-def _split(lists: Lists) -> dict[str, Lists]:
+def _split(lists: Dataset) -> dict[str, Dataset]:
     """The rows by the kind of file that holds them."""
     blank = replace(lists, terms=[], classes=[], links=[], documents=[], relation_names=[], layout=set())
     blank.train = None
@@ -141,11 +142,11 @@ def _split(lists: Lists) -> dict[str, Lists]:
     return {kind: part for kind, part in parts.items() if part.size()}
 
 
-def came_from_folder(lists: Lists) -> bool:
+def came_from_folder(lists: Dataset) -> bool:
     return lists.train is not None or bool(_stored_files(lists))
 
 
-def _stored_files(lists: Lists) -> dict[tuple[str, str], str]:
+def _stored_files(lists: Dataset) -> dict[tuple[str, str], str]:
     matches = (_STORED_FILE.fullmatch(value) for value in sorted(lists.layout))
     return {
         (match[1], match[2]): match[3]
@@ -154,13 +155,13 @@ def _stored_files(lists: Lists) -> dict[tuple[str, str], str]:
     }
 
 
-def folder_files(lists: Lists, folder: Path) -> dict[Path, tuple[str, Lists]]:
+def folder_files(lists: Dataset, folder: Path) -> dict[Path, tuple[str, Dataset]]:
     """The files of a folder that holds `lists`: for each, the kind of its rows and the rows."""
     stored = _stored_files(lists)
     halves = {"": lists}
     if lists.train is not None or any(half for _, half in stored):
         # Rows with answers are examples.
-        train = replace(lists.train or Lists(), definitions=lists.definitions, synonyms=lists.synonyms)
+        train = replace(lists.train or Dataset(), definitions=lists.definitions, synonyms=lists.synonyms)
         halves = {
             "test/": replace(lists, terms=[row for row in lists.terms if not row.types], links=[]),
             "train/": replace(
@@ -173,8 +174,8 @@ def folder_files(lists: Lists, folder: Path) -> dict[Path, tuple[str, Lists]]:
         if ("terms", prefix) not in stored and ("typings", prefix) in stored:
             named = []
         rows = [row for row in half.terms if row != TermRow(row.term)] if named else half.terms
-        parts = _split(replace(half, terms=rows)) | ({"terms": Lists(terms=named)} if named else {})
-        empty = {kind: Lists() for kind, where in stored if where == prefix and kind not in parts}
+        parts = _split(replace(half, terms=rows)) | ({"terms": Dataset(terms=named)} if named else {})
+        empty = {kind: Dataset() for kind, where in stored if where == prefix and kind not in parts}
         for kind, part in (parts | {kind: empty[kind] for kind in empty.keys() & {"terms", "types"}}).items():
             path = folder / prefix / stored.get((kind, prefix), _FILE_NAMES[kind])
             if path in files:
@@ -183,7 +184,7 @@ def folder_files(lists: Lists, folder: Path) -> dict[Path, tuple[str, Lists]]:
     return files
 
 
-def left_out_of(files: Collection[tuple[str, Lists]], lists: Lists) -> Counter[str]:
+def left_out_of(files: Collection[tuple[str, Dataset]], lists: Dataset) -> Counter[str]:
     """What JSON holds and a folder does not: a name on a line has nothing beside it."""
     described = {(Kind.CLASS, row.head) for _, part in files for row in part.links}
     described |= {

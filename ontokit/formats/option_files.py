@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ontokit.files import PathLike
-from ontokit.formats.fields import is_modelling
-from ontokit.formats.json_rows import add_relation, fields_of, read_json_rows
+from ontokit.formats.entries import Entry
+from ontokit.formats.json_rows import add_relation, fields_of, is_modelling, read_json_rows
 from ontokit.formats.rows import Dataset
 from ontokit.formats.source import Place, checked_name, is_json, read_json, read_lines, trimmed
-from ontokit.formats.table_rows import Fields, table_fields
+from ontokit.formats.table_rows import table_entries
 from ontokit.formats.tables import header_index, is_table, read_sheets
 from ontokit.ontology.names import squeezed, words
 
@@ -35,8 +35,9 @@ def definitions_from(source: PathLike | Mapping[str, str] | None) -> dict[str, s
 def read_definitions(path: PathLike) -> dict[str, str]:
     """Names without a definition are left out; a name with two different ones is refused."""
     found: dict[str, str] = {}
-    rows = _json_fields(path) if is_json(path) else table_fields(path, unnamed=("name", "definition"))
-    for place, row in rows:
+    rows = _json_fields(path) if is_json(path) else table_entries(path, unnamed=("name", "definition"))
+    for entry in rows:
+        place, row = entry.place, entry.fields
         definition = row.get("definition") or row.get("text") or ""
         if not isinstance(definition, str):
             raise place.error("has a definition that is not text", _DEFINITIONS)
@@ -54,22 +55,23 @@ def read_definitions(path: PathLike) -> dict[str, str]:
     return found
 
 
-def _json_fields(path: PathLike) -> Iterator[Fields]:
+def _json_fields(path: PathLike) -> Iterator[Entry]:
     value: Any = read_json(path)
     if isinstance(value, dict):
         for name, definition in value.items():
-            yield Place(path, repr(name)), {"name": name, "definition": definition}
+            yield Entry(Place(path, repr(name)), {"name": name, "definition": definition})
         return
     for number, row in enumerate(value if isinstance(value, list) else [value], 1):
         place = Place(path, f"row {number}")
         if not isinstance(row, dict):
             raise place.error("is not a name with its definition", _DEFINITIONS)
-        yield place, fields_of(row, place)
+        yield Entry(place, fields_of(row, place))
 
 
 def read_relations(path: Path, dataset: Dataset) -> None:
     if is_table(path):
-        for place, row in table_fields(path, unnamed=("relation", "modelling")):
+        for entry in table_entries(path, unnamed=("relation", "modelling")):
+            place, row = entry.place, entry.fields
             name = row.get("relation") or row.get("name") or row.get("term")
             add_relation(
                 dataset, name, row.get("modelling") or next(iter(row.get("types") or ()), None), place

@@ -1,12 +1,22 @@
-"""Plain text: one name per line, or a whole file as a document."""
+"""Plain text: one name per line, perhaps as an outline, or a whole file as a document."""
 
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
 from pathlib import Path
 
 from ontokit.errors import OutputError
-from ontokit.formats.rows import ClassRow, DocumentRow, Lists
-from ontokit.formats.source import LONGEST_NAME, Place, checked_name, read_lines, read_text, trimmed
+from ontokit.formats.entries import IRI, Entry, add_row
+from ontokit.formats.references import dataset_of
+from ontokit.formats.rows import PLAIN_LIST, Dataset, DocumentRow
+from ontokit.formats.source import (
+    Place,
+    indent_of,
+    read_data,
+    read_text,
+    trimmed,
+)
+from ontokit.formats.trees import arranged
 
 DOCUMENT_EXTENSIONS = (".txt", ".md", ".markdown")
 
@@ -16,21 +26,34 @@ _HEADING = re.compile(r"\s*#{1,6}[ \t]+(.+)")
 _NOT_IN_A_LINE = re.compile("[\0\n\r\ud800-\udfff]")
 
 
-def read_names(path: Path, lists: Lists) -> None:
-    for number, line in read_lines(path):
-        if len(line) > LONGEST_NAME:
-            checked_name(line, "name", Place(path, f"line {number}"))
-        lists.classes.append(ClassRow(line))
+def read_names(path: Path, dataset: Dataset) -> None:
+    """Add a list that a person keeps, which may be an outline or hold paths."""
+    entries = [
+        Entry(Place(path, f"line {number}"), {"name": name, "indent": indent_of(line)})
+        for number, line in enumerate(read_data(path).split("\n"), 1)
+        if (name := trimmed(line))
+    ]
+    # Exported taxonomies open with a comment. In a flat list it is a name, such as "# 2 fuel".
+    tree = arranged(list(dropwhile(lambda entry: entry.fields["name"].startswith("# "), entries)), True)
+    is_tree = any(entry.above or entry.fields.get("parent id") for entry in tree)
+    if is_tree or any(IRI.fullmatch(entry.fields["name"]) for entry in tree):
+        dataset.extend(dataset_of(tree))
+    else:
+        for entry in entries:
+            add_row(dataset, {"name": entry.fields["name"]}, entry.place)
+        dataset.layout.add(PLAIN_LIST)
 
 
-def read_document(path: Path, lists: Lists, document_id: str) -> None:
+def read_document(path: Path, dataset: Dataset, document_id: str) -> None:
     """Its title is the one that Markdown's front matter or first heading gives, else the file's name."""
     text, title = read_text(path), None
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], _STATED_TITLE.search(front[1])
     title = title or _HEADING.match(text)
     if text := trimmed(text):
-        lists.documents.append(DocumentRow(text, title[1].strip(" \t#") if title else path.stem, document_id))
+        dataset.documents.append(
+            DocumentRow(text, title[1].strip(" \t#") if title else path.stem, document_id)
+        )
 
 
 def fits_a_line(name: str) -> bool:

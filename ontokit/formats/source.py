@@ -32,6 +32,9 @@ class Place(NamedTuple):
     def error(self, problem: str, remedy: str) -> InputError:
         return InputError(problem, remedy, path=self.path, place=self.spot)
 
+    def __str__(self) -> str:
+        return f"{self.path}, {self.spot}" if self.spot else str(self.path)
+
     def within(self, spot: str) -> "Place":
         return Place(self.path, f"{self.spot}, {spot}" if self.spot else spot)
 
@@ -103,6 +106,10 @@ def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
 def trimmed(text: str) -> str:
     """Without the spaces, visible or not, that typing and pasting leave around a value."""
     return text.strip(" \t\n\r\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff")
+
+
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 def as_typed(text: str) -> str:

@@ -16,7 +16,16 @@ from typing import Any, NamedTuple
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, atomic
-from ontokit.formats.source import LARGEST_FILE, Place, as_typed, empty, read_bytes, read_data, require_size
+from ontokit.formats.source import (
+    LARGEST_FILE,
+    Place,
+    as_typed,
+    empty,
+    indent_of,
+    read_bytes,
+    read_data,
+    require_size,
+)
 from ontokit.ontology.exact_text import writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
@@ -44,6 +53,7 @@ class Row(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[str]  # trimmed, and without the empty ones at the end
     indents: tuple[int, ...] = ()  # the spaces before each cell's text, if any cell has some
+    spanning: tuple[str, ...] = ()  # the cells that span lines, untrimmed
 
 
 class Sheet(NamedTuple):
@@ -78,9 +88,8 @@ def row_of(number: int, cells: Sequence[str]) -> Row:
     kept = [_unguarded(as_typed(cell)) for cell in cells]
     while kept and not kept[-1]:
         kept.pop()
-    if any(cell[:1].isspace() for cell in cells):
-        return Row(number, kept, tuple(len(cell) - len(cell.lstrip()) for cell in cells))
-    return Row(number, kept)
+    indents = tuple(map(indent_of, cells)) if any(cell[:1].isspace() for cell in cells) else ()
+    return Row(number, kept, indents, tuple(cell for cell in cells if "\n" in cell))
 
 
 def cell_text(value: object) -> str:

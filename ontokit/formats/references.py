@@ -1,0 +1,235 @@
+"""Which rows of a file are one class, and which class a cell refers to.
+
+Whatever its layout, a file is first read as entries that give their parent by a name, by an id, or as the
+entry above them in a tree. Each entry's identity is its name together with its id, or else with its place in
+the tree. Each reference leads to one identity, or to none (it is left for the ontology), or is refused.
+Namesakes enter the Dataset as "file (3)" and "file (4)", and both keep "file" as their label.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from ontokit.formats.entries import CURIE, IRI, Entry, add_row, names_in
+from ontokit.formats.rows import Dataset
+from ontokit.formats.source import Place, checked_name
+from ontokit.ontology.exact_text import RowId
+from ontokit.ontology.names import Kind, local_name, spaced
+from ontokit.progress import say
+
+_OBO = "http://purl.obolibrary.org/obo/"
+_NO_PARENT = ("0", "-1")  # as databases mark a root
+
+
+def dataset_of(entries: Sequence[Entry]) -> Dataset:
+    """The rows of one file, with ids, namesakes and places in a tree resolved."""
+    dataset = Dataset()
+    classes = _Classes([entry for entry in entries if is_class(entry.fields)], dataset)
+    for entry in entries:
+        row, place = dict(entry.fields), entry.place
+        if entry in classes.names:
+            name = row["name"] = classes.names[entry]
+            row |= {"id": classes.ids[name], "parent": classes.parents(entry)}
+            if not row.get("iri") and IRI.fullmatch(str(row["id"])):
+                row["iri"] = row["id"]
+        else:
+            classes.resolve_ends(row, place)
+        for child in names_in(row, "children", place):
+            for parent in [row["name"]] if entry in classes.names else names_in(row, "parent", place):
+                add_row(dataset, {"child": classes.meant(child, place), "parent": parent}, place)
+        if row.keys() & {"name", "term"} or "children" not in row:
+            add_row(dataset, row, place)
+        for relation, tail in row.get("links", ()):
+            link = {"head": row.get("name") or row.get("term"), "relation": relation}
+            add_row(dataset, link | {"tail": classes.meant(tail, place)}, place)
+            if CURIE.fullmatch(relation) or IRI.fullmatch(relation):
+                dataset.describe(Kind.RELATION, relation).is_reference = True
+    for details in dataset.details.values():
+        for cells in details.columns.values():  # any of them may turn out to be a relation
+            cells[:] = map(classes.name_with_id, cells)
+    if any(entry.fields.get("children") for entry in entries):
+        placed = {row.head for row in dataset.links if row.relation is None}
+        dataset.classes = [row for row in dataset.classes if row.name not in placed or row.id is not None]
+    # A row that was pasted twice says nothing more.
+    dataset.classes, dataset.links = list(dict.fromkeys(dataset.classes)), list(dict.fromkeys(dataset.links))
+    _keep_iris(dataset)
+    return dataset
+
+
+def is_class(row: Mapping[str, Any]) -> bool:
+    is_term = row.get("types") or ("types" in row and not row.keys() & {"parent", "parent id"})
+    return "name" in row and not is_term and not row.keys() & {"head", "tail", "child"}
+
+
+def _id_key(given: object) -> str:
+    """One spelling for an id: pandas writes 1 as 1.0 in a column with gaps, and OBO has TL:1 and TL_1."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", str(given)).removeprefix(_OBO).replace(":", "_")
+
+
+class _Classes:
+    """The classes that have rows of their own in one file, and which of them a cell means."""
+
+    def __init__(self, entries: list[Entry], dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.names: dict[Entry, str] = {}  # as the Dataset has them
+        self.ids: dict[str, RowId | None] = {}
+        self.by_label: dict[str, dict[str, Place]] = defaultdict(dict)
+        self.by_id: dict[str, dict[str, Place]] = defaultdict(dict)
+        for label, identities in _identities(entries).items():
+            for group in identities.values():
+                self._add(label, group, has_namesakes=len(identities) > 1)
+            if len(identities) > 1:
+                say(
+                    f"{entries[0].place.path}: {label!r} is read as {len(identities)} classes "
+                    f"({_spots(self.by_label[label])}); if they are one, give them the same id"
+                )
+        self.by_lower_case: dict[str, list[str]] = defaultdict(list)
+        for label in self.by_label:
+            self.by_lower_case[label.lower()].append(label)
+        cells = {cell for entry in entries for cell in names_in(entry.fields, "parent", entry.place)}
+        by_id = sum(bool(self._with_id(cell)) and cell not in self.by_label for cell in cells)
+        self.are_parents_ids = by_id > sum(
+            cell in self.by_label and not self._with_id(cell) for cell in cells
+        )
+        self.id_shapes = {re.sub(r"[\d.]+", "0", given) for given in self.by_id}
+
+    def _add(self, label: str, group: list[Entry], has_namesakes: bool) -> None:
+        first, name = group[0], label
+        ids = [entry.fields[field] for field in ("id", "iri") for entry in group if _has(entry, field)]
+        if has_namesakes:
+            name = f"{label} ({ids[0] if ids else first.place.spot})"
+            while name in self.ids:
+                name += "'"
+            self.dataset.describe(Kind.CLASS, name).label = label
+        self.ids[name] = next((entry.fields["id"] for entry in group if _has(entry, "id")), None)
+        self.by_label[label][name] = first.place
+        self.names |= dict.fromkeys(group, name)
+        for given in map(str, ids):  # also as it is spelled, since 1 and 1.0 may be two ids
+            self.by_id[given][name] = self.by_id[" " + _id_key(given)][name] = first.place
+
+    def _with_id(self, text: str) -> dict[str, Place]:
+        return self.by_id.get(text) or self.by_id.get(" " + _id_key(text), {})
+
+    def name_with_id(self, text: str) -> str:
+        found = self._with_id(text)
+        return next(iter(found)) if len(found) == 1 and text not in self.by_label else text
+
+    def parents(self, entry: Entry) -> list[str]:
+        own, place = self.names[entry], entry.place
+        cells, ids = (names_in(entry.fields, field, place) for field in ("parent", "parent id"))
+        is_id = self.are_parents_ids
+        if ids and (not cells or all(map(self._with_id, ids))):
+            self._require_agreement(cells, ids, place)
+            cells, is_id = ids, True
+        if is_id:  # a root has no parent, or itself, or an id that stands for none
+            cells = [cell for cell in cells if _id_key(cell) not in _NO_PARENT or self._with_id(cell)]
+            cells = [cell for cell in cells if self._with_id(cell).keys() != {own}]
+        found = [self.meant(cell, place, own, is_id, must_be_id=bool(ids) and is_id) for cell in cells]
+        return [self.names[entry.above], *found] if entry.above else found
+
+    def _require_agreement(self, cells: list[str], ids: list[str], place: Place) -> None:
+        identified = {name for given in ids for name in self._with_id(given)}
+        for cell in cells:
+            if identified.isdisjoint(self.by_label.get(cell, ())) and (
+                cell in self.by_label or len(ids) < len(cells)
+            ):
+                problem = f"has the parent {cell!r}, but the parent id {', '.join(ids)} of another class"
+                raise place.error(problem, "Correct one of the two.")
+
+    def resolve_ends(self, row: dict[str, Any], place: Place) -> None:
+        """In a row that is not a class's own, put each class under the name that the Dataset has for it."""
+        if row.get("parent id") and not row.get("parent"):
+            row["parent"] = [
+                self.meant(cell, place, must_be_id=True) for cell in names_in(row, "parent id", place)
+            ]
+        elif self.names:
+            for field in row.keys() & {"types", "parent"}:
+                row[field] = [self.meant(cell, place) for cell in names_in(row, field, place)] or None
+            for field in row.keys() & {"child", "head", "tail"}:
+                row[field] = self.meant(checked_name(row[field], field, place), place)
+
+    def meant(
+        self, text: str, place: Place, own: str = "", is_id: bool = False, must_be_id: bool = False
+    ) -> str:
+        """The class that `text` names or identifies, in the row of the class `own`."""
+        named, identified = self.by_label.get(text, {}), self._with_id(text)
+        found = (identified or named) if is_id or must_be_id else (named or identified)
+        if len(found) == 2:
+            found = {name: where for name, where in found.items() if name != own}
+        if len(found) > 1:
+            remedy = (
+                "Give each its own id."
+                if found.keys() <= identified.keys()
+                else "Write the id of the one that is meant."
+            )
+            raise place.error(
+                f"has {text!r}, which could mean {len(found)} classes ({_spots(found)})", remedy
+            )
+        if found:
+            return next(iter(found))
+        if (is_id or must_be_id) and re.fullmatch(r"[\d.]+", text):
+            raise place.error(f"has the parent id {text}, which no row has", "Correct it, or leave it empty.")
+        if must_be_id or (is_id and re.sub(r"[\d.]+", "0", text) in self.id_shapes):
+            self.dataset.describe(Kind.CLASS, text).is_reference = True
+        elif (
+            len(alike := self.by_lower_case.get(text.lower(), [])) == 1 and own not in self.by_label[alike[0]]
+        ):
+            say(
+                f"{place}: {text!r} is read as {alike[0]!r}; if it is another class, give it a row of its own"
+            )
+            return self.meant(alike[0], place, own)
+        return text
+
+
+def _has(entry: Entry, field: str) -> bool:
+    return entry.fields.get(field) not in (None, "")
+
+
+def _spots(places: Mapping[str, Place]) -> str:
+    spots = [place.spot for place in islice(places.values(), 5)]
+    return "; ".join(spots) + "; ..." * (len(places) > len(spots))
+
+
+def _identities(entries: Iterable[Entry]) -> dict[str, dict[Hashable, list[Entry]]]:
+    """By label, the entries of each entity. One without an id joins the others if that leaves no doubt."""
+    numbers: dict[tuple[int | None, str], int] = {}  # of the positions in a tree: a name, under a position
+    positions: dict[Entry | None, int | None] = defaultdict(lambda: None)
+    ids_at: dict[int | None, set[str]] = defaultdict(set)
+    by_label = defaultdict(list)
+    for entry in entries:
+        label = checked_name(entry.fields["name"], "name", entry.place)
+        by_label[label].append(entry)
+        if entry.in_tree:
+            positions[entry] = numbers.setdefault((positions[entry.above], label), len(numbers))
+            ids_at[positions[entry]].update(filter(None, [_given_id(entry)]))
+    found = {}
+    for label, namesakes in by_label.items():
+        groups: dict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in namesakes:
+            ids = ids_at.get(positions[entry], ())
+            groups[_given_id(entry) or (next(iter(ids)) if len(ids) == 1 else positions[entry])].append(entry)
+        if len(groups) == 2 and None in groups:
+            groups = {None: namesakes}
+        found[label] = groups
+    return found
+
+
+def _given_id(entry: Entry) -> str | None:
+    return next((str(entry.fields[field]) for field in ("iri", "id") if _has(entry, field)), None)
+
+
+def _keep_iris(dataset: Dataset) -> None:
+    """A name that is an IRI stays that IRI, and is labelled after its last part."""
+    if not any(map(IRI.fullmatch, dataset.places)):
+        return
+    terms = {row.term for row in dataset.terms}
+    described = {*terms, *(row.name for row in dataset.classes), *(row.head for row in dataset.links)}
+    for name in filter(IRI.fullmatch, dataset.places):
+        details = dataset.describe(Kind.INDIVIDUAL if name in terms else Kind.CLASS, name)
+        details.iri = details.iri or name
+        if name in described:
+            details.label = details.label or spaced(local_name(name))
+        else:
+            details.is_reference = True
