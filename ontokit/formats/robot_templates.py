@@ -17,10 +17,9 @@ _INSTRUCTION = re.compile(r"[A-Z_]{2,}(?: SPLIT=.+)?|>*(?:A[LTI]?|[SED][CPI]|TI|
 _KEYWORDS = {"ID": "id", "LABEL": "name", "TYPE": "types", "CLASS_TYPE": "class type"}
 _KEYWORDS |= {"TI %": "types", "SC %": "parent", "C %": "parent"}
 _OPERAND = r"(?:'(?:\\.|[^'\\])+'|<[^<>\s]+>|[^\s()']+)"
-_EXPRESSION = re.compile(
-    rf"[\s(]*+(?:not[\s(]++)?{_OPERAND}"
-    rf"(?:[\s)]++(?:and|or|that|some|only|value|(?:min|max|exactly) \d+)[\s(]++(?:not[\s(]++)?{_OPERAND})*+[\s)]*"
-)
+_OPERATOR = r"(?:and|or|that|some|only|value|(?:min|max|exactly) \d+)"
+_NEGATED = rf"(?:not[\s(]++)?{_OPERAND}"
+_EXPRESSION = re.compile(rf"[\s(]*+{_NEGATED}(?:[\s)]++{_OPERATOR}[\s(]++{_NEGATED})*+[\s)]*")
 _CONJUNCT = re.compile(rf"\(?\s*(?:({_OPERAND})\s+some\s+)?({_OPERAND})\s*\)?(?:\s+(?:and|that)\s+|$)")
 
 

@@ -7,8 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from ontokit.formats.option_files import read_variant_map
 from ontokit.errors import require_extra
+from ontokit.formats.option_files import read_variant_map
 from ontokit.iris import rewrite_rules
 from ontokit.ontology.acronyms import ACRONYM, abbreviates
 from ontokit.ontology.index import OntologyIndex

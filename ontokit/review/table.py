@@ -10,6 +10,7 @@ from rdflib import Graph, URIRef
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.fields import field_of
+from ontokit.formats.source import NotTextError
 from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_records
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.tables import EXTENSIONS
@@ -126,6 +127,8 @@ def _worked_on(path: PathLike) -> list[Record]:
 def _has_column(path: PathLike, column: str) -> bool:
     try:
         return any(read_records(path, [column], [column], "replace"))
+    except NotTextError:  # there is no telling
+        return True
     except InputError:
         return False
 

@@ -56,8 +56,8 @@ LAYOUTS = {
     "own parent.csv": "Unique ID,Parent ID,Name\n1,1,tool\n2,1,saw\n3,2,hand saw\n4,1,hammer",
     "codes.csv": "code,name,parent code\nA,tool,\nB,saw,A\nC,hand saw,B\nD,hammer,A",
     "obo ids.csv": "id,name,is_a\nT:1,tool,\nT:2,saw,T_1\nT:3,hand saw,T:2\nT:4,hammer,T:1",
-    "iris.csv": "term,iri,label,subclassof\nTool,urn:t,tool,\nSaw,urn:s,saw,urn:t\nHandSaw,urn:h,hand saw,Saw\n"
-    "Hammer,urn:m,hammer,urn:t",
+    "iris.csv": "term,iri,label,subclassof\nTool,urn:t,tool,\nSaw,urn:s,saw,urn:t\n"
+    "HandSaw,urn:h,hand saw,Saw\nHammer,urn:m,hammer,urn:t",
     "letter case.csv": "name,parent\ntool,\nsaw,Tool\nhand saw,SAW\nhammer,tool",
     "children.csv": "name,children\ntool,saw|hammer\nsaw,hand saw",
     "full paths.csv": "Superclass,Subclass 1,Subclass 2\ntool,saw,hand saw\ntool,hammer,",
@@ -91,8 +91,8 @@ LAYOUTS = {
     "adjacency.json": {"tool": ["saw", "hammer"], "saw": ["hand saw"]},
     "ids.jsonl": '{"id": 1, "name": "tool"}\n{"id": 2, "name": "saw", "parent_id": 1}\n'
     '{"name": "hand saw", "parent": 2}\n{"name": "hammer", "parentId": "1"}',
-    "robot.tsv": "Ontology ID\tEditor's name\tUnder\nID\tA rdfs:label\tSC % SPLIT=,\nT:1\ttool\nT:2\tsaw\tT:1\n"
-    "T:3\thand saw\t'saw'\nT:4\thammer\ttool",
+    "robot.tsv": "Ontology ID\tEditor's name\tUnder\nID\tA rdfs:label\tSC % SPLIT=,\nT:1\ttool\n"
+    "T:2\tsaw\tT:1\nT:3\thand saw\t'saw'\nT:4\thammer\ttool",
 }
 
 
@@ -134,7 +134,8 @@ def test_names_that_only_look_like_a_hierarchy_stay_as_they_are(read, name, cont
         ("a.csv", "id,label,parent id\n1,saw,\n2,drill,\n3,part,1\n4,part,2\n5,blade,3\n6,bit,4"),
         (
             "a.csv",
-            "id,label,parent,parent id\n1,saw\n2,drill\n3,part,saw,1\n4,part,drill\n5,blade,part,3\n6,bit,part,4",
+            "id,label,parent,parent id\n1,saw\n2,drill\n3,part,saw,1\n4,part,drill\n"
+            "5,blade,part,3\n6,bit,part,4",
         ),
         ("a.csv", "Level 1,Level 2,Level 3\nsaw,part,blade\ndrill,part,bit"),
         ("a.txt", "saw\n  part\n    blade\ndrill\n  part\n    bit"),

@@ -129,7 +129,7 @@ EDITS = {
     "labels garbled": lambda rows: with_column(rows, 1, lambda cell: "#NAME?"),
     "capitals and spaces": lambda rows: with_column(rows, 9, lambda cell: f" {cell.title()} "),
 }
-SAVES = [("d.tsv", "\t", "utf-8"), ("d.txt", "\t", "utf-16"), ("d.csv", ";", "utf-8-sig"), ("d.xlsx", "", "")]
+SAVES = [("d.tsv", "\t", "utf-8"), ("d.txt", "\t", "utf-8"), ("d.csv", ";", "utf-8-sig"), ("d.xlsx", "", "")]
 
 
 @pytest.mark.parametrize("edit", EDITS)
@@ -226,10 +226,13 @@ def test_writing_over_a_table_keeps_added_columns(run, filled, tmp_path, name):
     assert read_suggestions(path)[0].confidence == 0.5
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("s.xlsx", ""), ("s.tsv", "utf-16")])
-def test_a_table_with_a_misplaced_decision_is_not_written_over(filled, tmp_path, name, encoding):
+@pytest.mark.parametrize(
+    ("name", "encoding", "cause"),
+    [("s.xlsx", "", "outside the decision column"), ("s.tsv", "utf-16", "not UTF-8")],
+)
+def test_a_table_with_a_misplaced_decision_is_not_written_over(filled, tmp_path, name, encoding, cause):
     filled[1][6] = "accept"
-    with pytest.raises(OutputError, match=r"may hold decisions.*outside the decision column"):
+    with pytest.raises(OutputError, match=f"may hold decisions.*{cause}"):
         check_table_output(save(tmp_path / name, filled, encoding=encoding))
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from ontokit.enrichment.definitions import Sense, Senses, Source
 from ontokit.enrichment.sources.llm import LlmWriter
 from ontokit.enrichment.sources.wordnet import WordNetGlosses
-from ontokit.formats.option_files import read_variant_map
 from ontokit.errors import InputError
+from ontokit.formats.option_files import read_variant_map
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.spelling import folded
 from ontokit.settings import (
