@@ -23,7 +23,7 @@ from ontokit.arrays import as_pairs, ranks_within, unique_pairs
 from ontokit.cli.options import IRIS, take
 from ontokit.enrichment import enrich_index
 from ontokit.evaluation import evaluate
-from ontokit.iris import rank_like_iris
+from ontokit.iris import IrisRanker
 from ontokit.iris.augmentation import variants_of
 from ontokit.learning import Ranking, RelationTask, TaxonomyTask, TypingTask
 from ontokit.ontology.index import OntologyIndex
@@ -139,7 +139,7 @@ def posed(data: Path, name: str, setting: str, settings: Settings, sample: int |
 def run(data: Path, name: str, setting: str, settings: Settings, sample: int | None) -> dict:
     started = time.perf_counter()
     challenge, index, tasks, settings = posed(data, name, setting, settings, sample)
-    rankings = rank_like_iris(index, tasks, settings)
+    rankings = IrisRanker(settings).fit(index, tasks).rank(index, tasks)
     with tempfile.TemporaryDirectory() as folder:
         predictions, key = Path(folder, "predictions.json"), Path(folder, "key.json")
         predictions.write_text(json.dumps(challenge.predictions(index.names, rankings)))

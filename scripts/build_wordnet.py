@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ontokit.models.wordnet import TABLE, Database, lemma_of
+from ontokit.models.wordnet import Database, lemma_of
+from ontokit.ontology.plurals import WORDNET_TABLE
 
 PARTS = {"noun": "n", "adj": "a", "verb": "v"}
 # Hypernym, instance of; and for adjectives: the attribute measured, the head of the cluster, pertains to.
@@ -46,7 +47,7 @@ def main(folder: Path) -> None:
         arrays[f"{table}_counts"] = np.array([len(row) for row in rows], np.uint8)
         # Differences compress better than the numbers themselves.
         arrays[f"{table}_steps"] = np.diff([n for row in rows for n in row], prepend=0).astype(np.int32)
-    np.savez_compressed(TABLE, **arrays)
+    np.savez_compressed(WORDNET_TABLE, **arrays)
 
 
 if __name__ == "__main__":

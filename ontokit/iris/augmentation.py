@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from ontokit.errors import require_extra
 from ontokit.formats.option_files import read_variant_map
 from ontokit.iris import rewrite_rules
-from ontokit.ontology.acronyms import ACRONYM, abbreviates
 from ontokit.ontology.index import OntologyIndex
-from ontokit.ontology.names import words
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import ACRONYM, abbreviates, folded, words
 from ontokit.progress import track
 from ontokit.settings import AUGMENTATION_RULES, Settings
 

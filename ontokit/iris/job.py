@@ -52,16 +52,16 @@ class Job(ABC):
     def __init__(
         self, index: OntologyIndex, tasks: list[Task], settings: Settings, store: ModelStore
     ) -> None:
-        self.index, self.tasks, self.settings, self.store = index, tasks, settings, store
+        self.index, self.tasks, self.settings = index, tasks, settings
         self.iris, self.kind = settings.iris, tasks[0].kind
         self.random = np.random.default_rng(settings.seed)
         self.lessons: list[str] = []
         self.dev_texts: list[str] = []
-        self._part = f"iris-{self.kind}"
-        self._checkpoints: list[Checkpoint] = []
-        if settings.load_model:
-            with store.reading(self._part):
-                self.card = Card(**store.json(self._part))
+        self.part = f"iris-{self.kind}"
+        self.checkpoints: list[Checkpoint] = []
+        if self.part in store:
+            with store.reading(self.part):
+                self.card = Card(**store.json(self.part))
         else:
             defined = self.iris.definitions and any(index.definitions)
             max_length = self.iris.max_length or (512 if defined else 128)
@@ -112,24 +112,20 @@ class Job(ABC):
             f"roughly {_duration(seconds)} on {classifier.device.type}"
         )
 
-    def run(self) -> list[Ranking]:
+    def train_into(self, store: ModelStore) -> HeldOut | None:
+        """Put the trained classifier in `store`, and say how it did on the development texts."""
         classifier = self._classifier()
-        held_out = None
-        if self.settings.load_model:
-            with self.store.reading(f"{self._part}-weights"):
-                classifier.apply(self.store.arrays(f"{self._part}-weights"))
-        else:
-            self._train(classifier)
-            held_out = self._choose_threshold(classifier)
-        if self.settings.save_model:
-            self.store.put_json(self._part, vars(self.card))
-            self.store.put_arrays(f"{self._part}-weights", classifier.changes())
-        rankings = [self._rank(classifier, task) for task in self.tasks]
-        return [replace(rankings[0], held_out=held_out), *rankings[1:]]
+        self._train(classifier)
+        held_out = self._choose_threshold(classifier)
+        store.put_json(self.part, vars(self.card))
+        store.put_arrays(f"{self.part}-weights", classifier.changes())
+        return held_out
 
-    def remove_checkpoints(self) -> None:
-        for checkpoint in self._checkpoints:
-            checkpoint.remove()
+    def rank(self, store: ModelStore) -> list[Ranking]:
+        classifier = self._classifier()
+        with store.reading(f"{self.part}-weights"):
+            classifier.apply(store.arrays(f"{self.part}-weights"))
+        return [self._rank(classifier, task) for task in self.tasks]
 
     def _classifier(self) -> Classifier:
         return Classifier(
@@ -143,7 +139,7 @@ class Job(ABC):
         folder = Path(self.iris.checkpoints or cache_folder() / "checkpoints")
         options = replace(self.iris, checkpoints=None, checkpoint_seconds=0)
         checkpoint = Checkpoint(folder, (options, self.card, *identity), self.iris.checkpoint_seconds)
-        self._checkpoints.append(checkpoint)
+        self.checkpoints.append(checkpoint)
         return checkpoint
 
     def _train(self, classifier: Classifier) -> None:

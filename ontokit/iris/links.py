@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 import numpy as np
+from rdflib import URIRef
 from scipy.special import softmax
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -19,14 +20,15 @@ from ontokit.models.neighbours import nearest
 
 Triple = tuple[int, int, int]  # subject, the task's number, object
 
-_NEGATIVES = {"taxonomy": 9, "relations": 19}
+_PARENT_NEGATIVES, _RELATION_NEGATIVES = 9, 19
 
 
 class LinkJob(Job):
     highest_threshold = 0.95
 
     def prepare(self) -> None:
-        self._negatives = self.iris.negatives or _NEGATIVES[self.kind]
+        usual = _PARENT_NEGATIVES if self.tasks[0].is_transitive else _RELATION_NEGATIVES
+        self._negatives = self.iris.negatives or usual
         positives = [
             (subject, number, target)
             for number, task in enumerate(self.tasks)
@@ -67,16 +69,16 @@ class LinkJob(Job):
         return min(others, self.card.neighbours or others)
 
     def score(self, classifier: Classifier, task: Task, subjects: Ids) -> tuple[Pairs, Floats]:
-        if id(task) not in self._candidates:
-            self._candidates[id(task)] = self._pools(task.subjects, task.objects)
-        pools = self._candidates[id(task)]
+        if task.predicate not in self._candidates:
+            self._candidates[task.predicate] = self._pools(task.subjects, task.objects)
+        pools = self._candidates[task.predicate]
         pairs = [(subject, target) for subject in subjects.tolist() for target in pools[subject].tolist()]
         pairs = [(subject, target) for subject, target in pairs if subject != target]
         tokens = classifier.tokens([self._text(subject, task, target) for subject, target in pairs])
         return as_pairs(pairs), _posterior(classifier.logits(tokens))
 
     @cached_property
-    def _candidates(self) -> dict[int, Mapping[int, Ids]]:
+    def _candidates(self) -> dict[URIRef, Mapping[int, Ids]]:
         """Each task's pools, found when it is first scored."""
         return {}
 
@@ -99,7 +101,7 @@ class LinkJob(Job):
         self._negative_pools = self._pools(np.unique(known[:, 0]), np.unique(known))
         self._targets: list[dict[int, set[int]]] = [defaultdict(set) for _ in self.tasks]
         for task, targets in zip(self.tasks, self._targets, strict=True):
-            context = task.hierarchy if self.kind == "taxonomy" else as_pairs()
+            context = task.hierarchy if task.is_transitive else as_pairs()
             for subject, target in np.concatenate([task.known, context]).tolist():
                 targets[subject].add(target)
                 if task.symmetric:
@@ -108,7 +110,7 @@ class LinkJob(Job):
     def _corruptions(self, positive: Triple) -> list[Triple]:
         subject, number, target = positive
         targets = self._targets[number]
-        true = _ancestors_of(subject, targets) if self.kind == "taxonomy" else targets[subject]
+        true = _ancestors_of(subject, targets) if self.tasks[number].is_transitive else targets[subject]
         others = [other for other, linked in enumerate(self._targets) if target not in linked[subject]]
         # A coin picks the slot to corrupt, for as long as there are other relations to put there.
         swapped = self.random.permutation(others)[: self.random.binomial(self._negatives, 0.5)].tolist()
@@ -122,7 +124,7 @@ class LinkJob(Job):
 
     def _text(self, subject: int, task: Task, target: int) -> str:
         first, second = (self.defined(self.index.names[entity], entity) for entity in (subject, target))
-        if self.kind == "taxonomy":
+        if task.is_transitive:
             return f"[CHILD] {first} [PARENT] {second}"
         return f"[HEAD] {first} [RELATION] {task.name} [TAIL] {second}"
 

@@ -12,7 +12,8 @@ import roman
 from ontokit.enrichment.mining import numbers_in
 from ontokit.models.units import in_symbols, in_words, parse_unit
 from ontokit.models.wordnet import wordnet
-from ontokit.ontology.spelling import folded
+from ontokit.ontology import plurals
+from ontokit.ontology.names import folded
 
 _SUPERSCRIPTS = str.maketrans("23456789", "²³⁴⁵⁶⁷⁸⁹")
 # Alone, these are as often an animal, a colour, a rank or an instrument.
@@ -78,10 +79,10 @@ def plural(name: str) -> Iterator[str]:
     if base == head:
         if match[2] != head:  # perhaps a proper noun
             return
-        other = _inflector().plural_noun(head)
-        is_safe = lexicon.base_form(other) in (head, None) and not _inflector().singular_noun(head)
+        other = plurals.plural(head)
+        is_safe = lexicon.base_form(other) in (head, None) and plurals.singular(head) == head
     else:
-        other = _inflector().singular_noun(head)
+        other = plurals.singular(head)
         is_safe = other == base
     if is_safe:
         yield front + match[2][0] + other[1:]
@@ -113,13 +114,6 @@ def companies(name: str) -> Iterator[str]:
     is_kind = suffix in ("Company", "Corporation", "Limited") and wordnet().base_form(folded(short))
     if short[:1].isupper() and name.startswith(short) and is_legal_form and not is_kind:
         yield short
-
-
-@cache
-def _inflector() -> Any:
-    import inflect
-
-    return inflect.engine()
 
 
 def numerals(name: str) -> Iterator[str]:

@@ -13,14 +13,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ontokit.ontology.names import words
-
-TABLE = Path(__file__).parent.parent / "data" / "wordnet.npz"
+from ontokit.ontology.plurals import WORDNET_TABLE, singular, wordnet_lemmas
 
 PARTS = ("noun", "adj", "verb")
 
 Relation = Literal["broader", "derived", "opposite", "whole"]
-
-_PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"))
 
 
 def lemma_of(name: str) -> str:
@@ -70,8 +67,7 @@ class WordNet:
     """Senses are numbers; those below `nouns` are nouns."""
 
     def __init__(self) -> None:
-        with np.load(TABLE) as arrays:
-            self.lemmas = arrays["text"].tobytes().decode().split("\n")
+        with np.load(WORDNET_TABLE) as arrays:
             self.nouns = int(arrays["nouns"])
             self._tables = {
                 table: (
@@ -81,15 +77,17 @@ class WordNet:
                 for table in ("senses", "lemmas", "broader", "derived", "opposite", "whole")
             }
         self.size = len(self._tables["lemmas"][0]) - 1
-        self._numbers = {lemma: number for number, lemma in enumerate(self.lemmas)}
+        self._numbers = wordnet_lemmas()
+        self.lemmas = list(self._numbers)
         self._ancestors: dict[int, dict[int, int]] = {}
 
     def base_form(self, lemma: str) -> str | None:
         """The entry for a lower-case phrase, which may be a plural."""
         if lemma in self._numbers:
             return lemma
-        singulars = (lemma.removesuffix(plural) + end for plural, end in _PLURALS if lemma.endswith(plural))
-        return next((form for form in singulars if len(form) > 2 and form in self._numbers), None)
+        front, space, last = lemma.rpartition(" ")
+        form = front + space + singular(last)
+        return form if len(form) > 2 and form in self._numbers else None
 
     def senses(self, lemma: str) -> list[int]:
         """Nouns, then adjectives, then verbs; the commonest of each first."""

@@ -1,9 +1,9 @@
 """Chooses a run's ranker and its scorers from the settings, and loads or saves it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from ontokit.learning import Ranker, Ranking, Scorer, Task
+from ontokit.iris import IrisRanker
+from ontokit.learning import Ranker, Scorer, Task
 from ontokit.learning.scorers.cross_encoder import CrossEncoderScorer
 from ontokit.learning.scorers.llm import LlmScorer
 from ontokit.learning.store import ModelStore, require_savable, saved_recipe
@@ -12,25 +12,7 @@ from ontokit.models.deberta.loading import require_checkpoint
 from ontokit.models.deberta.processes import is_main_process
 from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
-from ontokit.ontology.index import OntologyIndex
 from ontokit.settings import Settings
-
-
-@dataclass
-class IrisRanker:
-    settings: Settings
-    store: ModelStore
-
-    def fit(self, index: OntologyIndex, tasks: Sequence[Task]) -> "IrisRanker":
-        return self
-
-    def rank(self, index: OntologyIndex, tasks: Sequence[Task]) -> list[Ranking]:
-        from ontokit.iris import rank_like_iris
-
-        return rank_like_iris(index, [task for task in tasks if len(task.objects)], self.settings, self.store)
-
-    def save(self, store: ModelStore) -> None:
-        store.update(self.store)
 
 
 def require_models(settings: Settings) -> None:

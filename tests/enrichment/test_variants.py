@@ -9,7 +9,7 @@ from ontokit.errors import InputError, ModelError
 from ontokit.iris.augmentation import variants_of
 from ontokit.iris.rewrite_rules import units
 from ontokit.models.units import dimension_of
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 from ontokit.settings import EnrichmentSettings, Settings
 from tests.enrichment.views import view_with
 
@@ -36,6 +36,7 @@ def variants(index, **settings):
         ("chemicals", "Mg", "magnesium"),
         ("plural", "Crystals", "Crystal"),
         ("plural", "plate boundary", "plate boundaries"),
+        ("plural", "lens", "lenses"),
         ("case", "Basalt", "basalt"),
         ("case", "basalt", "Basalt"),
         ("hyphens", "iron-ore", "iron ore"),
@@ -55,7 +56,7 @@ def test_a_rule_fires_where_it_fits(rule, name, variant):
     [
         ("units", ["Mg", "megagram", "pT3", "N/A", "pH meter", "mole", "gray", "cat", "second degree", "C"]),
         ("chemicals", ["mg", "CO", "No", "N2", "lead", "ethanol", "C2H6O", "glucose"]),
-        ("plural", ["glass", "physics", "species", "AIDS", "units of mass", "Mars", "lens", "Julius Caesar"]),
+        ("plural", ["glass", "physics", "species", "AIDS", "units of mass", "Mars", "Julius Caesar"]),
         ("case", ["mg", "Mg", "pH", "DNA", "Polish", "Mbar", "mbar"]),
         ("hyphens", ["2-propanol", "C-14", "m s-1", "L-dopa"]),
         ("companies", ["Insurance Company", "carbon CO", "resource limited", "Stage 2 AS"]),

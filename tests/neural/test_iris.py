@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from ontokit.arrays import among, as_pairs, ranks_within
 from ontokit.cli.options import IRIS, take
 from ontokit.errors import InputError
-from ontokit.iris import rank_like_iris
+from ontokit.iris import IrisRanker
 from ontokit.iris.job import best_threshold, development_split
 from ontokit.iris.links import LinkJob
 from ontokit.iris.terms import TypingJob
@@ -29,6 +30,10 @@ def settings(model=None, **iris):
 
 def job(kind, nature, *tasks, **iris):
     return kind(nature.index, list(tasks), settings(**iris), ModelStore())
+
+
+def rank_like_iris(index, tasks, settings):
+    return IrisRanker(settings).fit(index, tasks).rank(index, tasks)
 
 
 def best(ranking):
@@ -141,23 +146,24 @@ def test_the_filter_keeps_negatives_and_candidates_among_neighbours(nature, tiny
 
 def test_it_learns_types_prints_its_cost_first_and_answers_alike_when_saved(nature, tiny, tmp_path, capsys):
     chosen = replace(settings(tiny, learning_rate=5e-3, epochs=25), save_model=tmp_path)
-    store = ModelStore("iris")
     with showing_progress():
-        (ranking,) = rank_like_iris(nature.index, [nature.typing()], chosen, store)
+        ranker = IrisRanker(chosen).fit(nature.index, [nature.typing()])
+    (ranking,) = ranker.rank(nature.index, [nature.typing()])
     assert capsys.readouterr().err.startswith("IRIS types: 75 training steps on 36 texts, then 8 texts")
     assert best(ranking).tolist() == nature.hidden.tolist()
     assert ranking.threshold <= 0.5 and ranking.held_out.expected == 4
-    store.save(tmp_path)
+    ranker.store.save(tmp_path)
     later = replace(nature.typing(), known=as_pairs())
     loading = Settings(recipe="iris", load_model=tmp_path)
-    assert same(ranking, *rank_like_iris(nature.index, [later], loading, ModelStore.load(tmp_path)))
+    loaded = IrisRanker(loading, ModelStore.load(tmp_path)).fit(nature.index, [later])
+    assert same(ranking, *loaded.rank(nature.index, [later]))
 
 
-def test_a_saved_model_keeps_the_filter_that_it_was_trained_with(nature, tiny):
-    store, task = ModelStore("iris"), nature.taxonomy()
-    saving = replace(settings(tiny, filter=True, neighbours=3, epochs=1), save_model="model")
-    (ranking,) = rank_like_iris(nature.index, [task], saving, store)
-    assert same(ranking, *rank_like_iris(nature.index, [task], Settings(load_model="model"), store))
+def test_a_kept_ranker_pickles_and_keeps_the_filter_that_it_was_trained_with(nature, tiny):
+    tasks = [nature.taxonomy()]
+    ranker = IrisRanker(settings(tiny, filter=True, neighbours=3, epochs=1)).fit(nature.index, tasks)
+    kept = replace(pickle.loads(pickle.dumps(ranker)), settings=Settings()).fit(nature.index, tasks)
+    assert same(*ranker.rank(nature.index, tasks), *kept.rank(nature.index, tasks))
 
 
 def test_it_learns_parents_over_all_pairs(nature, tiny):
