@@ -14,7 +14,7 @@ import numpy as np
 
 from ontokit.arrays import Floats
 from ontokit.models.neighbours import nearest
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 
 _CLOSEST_NAMES = 5
 _HEAD_START = 0.06  # of the first sense, since dictionaries list the commonest first

@@ -20,7 +20,7 @@ from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import annotation_triples
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.index import OntologyIndex
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 from ontokit.ontology.vocabulary import OK
 from ontokit.settings import Settings
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ontokit.ontology.acronyms import abbreviates
+from ontokit.ontology.names import abbreviates
 from ontokit.text.claims import Mention, Parsed
 from ontokit.text.lexicon import Key
 from ontokit.text.phrases import Phrase, shorter_forms

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ontokit.arrays import Flags, Floats, Ids
-from ontokit.text.lexicon import singular
+from ontokit.ontology.plurals import singular
 from ontokit.text.patterns import KIND_PATTERNS
 from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS, VAGUE_ADJECTIVES
 from ontokit.text.records import IS_A

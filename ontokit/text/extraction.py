@@ -14,8 +14,9 @@ from ontokit.text.classifier import CUT, FEWEST_NAMES, KINDS, Scored, score_name
 from ontokit.text.lexicon import Key, key_of
 from ontokit.text.llm_names import Trial, names_from_llm
 from ontokit.text.naming import classified_names, names_by_patterns, settled_claims, spelling_of
+from ontokit.text.phrases import LONGEST_NAME
 from ontokit.text.records import DOUBTFUL, EXPLICIT, IS_A, Entity, Extraction, Known, Statement
-from ontokit.text.sentences import sentences_of
+from ontokit.text.sentences import LONGEST_SENTENCE, sentences_of
 from ontokit.text.stance import meant_claims
 from ontokit.text.tagging import Tagged, tag_sentences
 
@@ -36,12 +37,12 @@ def extract(
     known, settings = known or Known(), settings or Settings()
     given = _given(known)
     known_keys = {key for key, _ in given}
-    sentences = _tagged([d for d in documents if not d.is_example], settings)
+    sentences, skipped_lines = _tagged([d for d in documents if not d.is_example], settings)
     parsed = parse(sentences, known_keys, relations)
     scored, examples = None, []
     if len(given) >= FEWEST_NAMES:
         # Parsed without the known names, or those would be the only long names that come as one phrase.
-        examples = parse(_tagged([d for d in documents if d.is_example], settings))
+        examples = parse(_tagged([d for d in documents if d.is_example], settings)[0])
         by_kind = [{key for key, kind in given if kind is wanted} for wanted in KINDS]
         scored = score_names(examples, parse(sentences), by_kind, settings.seed)
     found = dict.fromkeys(scored.chosen() if scored else ())
@@ -49,7 +50,7 @@ def extract(
     acronyms = {key: meant for key, meant in acronyms_of(parsed).items() if key not in names}
     claims = meant_claims(settled_claims(parsed, names, acronyms), names)
     mentions = _mentions(parsed, claims)
-    notes = [_method(scored, bool(examples), bool(given))]
+    notes = [_method(scored, bool(examples), bool(given)), *_left_out(parsed, skipped_lines)]
     if scored:
         for key in dict.fromkeys(key for key, _ in found):
             mentions[key] += scored.mentions[key]
@@ -79,11 +80,30 @@ def _given(known: Known) -> Names:
     return given
 
 
-def _tagged(documents: Sequence[Document], settings: Settings) -> list[Tagged]:
-    sentences = [
-        sentence for document in sorted(documents) for sentence in sentences_of(document, settings.language)
-    ]
-    return tag_sentences(sentences)
+def _tagged(documents: Sequence[Document], settings: Settings) -> tuple[list[Tagged], int]:
+    """The sentences, and how many lines were skipped."""
+    read = [sentences_of(document, settings.language) for document in sorted(documents)]
+    return tag_sentences([one for sentences, _ in read for one in sentences]), sum(lines for _, lines in read)
+
+
+def _left_out(parsed: Sequence[Parsed], skipped_lines: int) -> Iterator[str]:
+    if skipped_lines:
+        yield f"lines skipped as code (after ``` or ~~~) or as nested too deeply: {skipped_lines:,}"
+    if cut := next((one.tagged.sentence for one in parsed if one.tagged.sentence.is_fragment), None):
+        yield (
+            f"sentences of over {LONGEST_SENTENCE:,} characters were read in pieces, so their statements "
+            f"may be missed; the first is in {cut.document}, and opens {cut.text[:40]!r}"
+        )
+    shortened = (
+        phrase.name
+        for one in parsed
+        for phrase in one.phrases
+        if phrase.end - phrase.start == LONGEST_NAME
+        and phrase.start
+        and one.tagged.tags[phrase.start - 1] in "ANP"
+    )
+    if name := next(shortened, None):
+        yield f"long noun phrases were cut to their last {LONGEST_NAME} words, as in {name!r}"
 
 
 def _method(scored: Scored | None, has_examples: bool, has_names: bool) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ontokit.models.wordnet import wordnet
 from ontokit.ontology.names import spaced
+from ontokit.ontology.plurals import base_forms, singular, wordnet_lemmas
 
 WORD = re.compile(
     r"(?:https?://|www\.)\S+|[eE]\.g\.|i\.e\.|\b[A-Z]\.(?= [a-z]{3})|['’]s\b"
@@ -43,14 +44,6 @@ def general_rates() -> dict[str, float]:
     return {word: count / total for word, count in counts.items()}
 
 
-@lru_cache(_CACHED_WORDS)
-def base_forms(word: str) -> dict[str, tuple[str, ...]]:
-    """By part of speech (NOUN, VERB, ADJ...), for a lower-case word."""
-    from lemminflect import getAllLemmas
-
-    return getAllLemmas(word)
-
-
 def is_common(word: str) -> bool:
     """Whether a lower-case word is ordinary English, and not only a name."""
     if "-" in word.strip("-"):
@@ -58,41 +51,8 @@ def is_common(word: str) -> bool:
     return bool(base_forms(word)) or usual_tags().get(word, "NNP") not in ("NNP", "NNPS")
 
 
-@lru_cache(_CACHED_WORDS)
-def singular(word: str) -> str:
-    """
-    >>> [singular(word) for word in "leaves larvae species gas physics CPUs attoteslas by-products".split()]
-    ['leaf', 'larva', 'species', 'gas', 'physics', 'CPU', 'attotesla', 'by-product']
-    """
-    if compound := re.fullmatch(r"(.+-|.*[a-z](?=[A-Z][a-z]))([^-]+)", word):
-        return compound[1] + singular(compound[2])
-    lower = word.lower()
-    if len(word) < 3 or word.isupper() or not word.isalpha():
-        return word
-    base = _singular(lower) if not word[:-1].isupper() else lower.removesuffix("s")
-    shared = next((i for i, (a, b) in enumerate(zip(lower, base, strict=False)) if a != b), len(base))
-    return word if base == lower else word[:shared] + base[shared:]
-
-
-def _singular(word: str) -> str:
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    if bases := base_forms(word).get("NOUN"):
-        keeps = word in bases and (usual_tags().get(word) == "NN" or word.endswith(("ss", "ics")))
-        return word if keeps else min(bases, key=lambda base: (base == word, not base.endswith(("f", "fe"))))
-    if not word.endswith("s") or usual_tags().get(word, "NNS") not in ("NNS", "VBZ") or _is_headword(word):
-        return word
-    endings = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("uses", "us"))
-    if word.endswith(("ss", "us", "is")):
-        return word
-    if word.endswith("es") and in_dictionary((word[:-1],)):  # crevasses
-        return word[:-1]
-    return next((word.removesuffix(old) + new for old, new in endings if word.endswith(old)), word[:-1])
-
-
 def in_dictionary(key: Key) -> bool:
-    lemma = " ".join(key)
-    return wordnet().base_form(lemma) == lemma
+    return " ".join(key) in wordnet_lemmas()
 
 
 def is_kind_of(key: Key, noun: str) -> bool:
@@ -115,20 +75,6 @@ def lineage(senses: Iterable[int]) -> set[int]:
 
 def headwords(senses: Iterable[int]) -> set[str]:
     return {wordnet().names(sense)[0] for sense in senses}
-
-
-def _is_headword(word: str) -> bool:
-    # A compound, such as "millisiemens", is as singular as its last part.
-    tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
-    return word.endswith("gas") or any(
-        in_dictionary((tail,)) and not in_dictionary((tail[:-1],)) for tail in tails
-    )
-
-
-# Where the dictionary offers two singulars, or one that technical text does not use.
-_IRREGULAR = {"data": "data", "media": "medium", "bases": "base", "axes": "axis", "people": "person"} | {
-    word: word for word in ("species", "series", "means", "news", "goods", "clothes", "scissors", "pliers")
-}
 
 
 @lru_cache(_CACHED_WORDS)

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontokit.ontology.names import Kind
+from ontokit.ontology.plurals import singular
 from ontokit.text.acronyms import Acronym
 from ontokit.text.claims import Claim, Mention, Parsed
 from ontokit.text.lexicon import (
@@ -16,7 +17,6 @@ from ontokit.text.lexicon import (
     is_common,
     lineage,
     noun_senses,
-    singular,
     usual_tags,
 )
 from ontokit.text.patterns import KIND_PATTERNS

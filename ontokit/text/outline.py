@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ontokit.text.lexicon import base_forms, singular, word_set
+from ontokit.ontology.plurals import base_forms, singular
+from ontokit.text.lexicon import word_set
 from ontokit.text.phrases import EXAMPLE_WORDS, KIND_WORDS, PART_WORDS, Phrase, renamed
 from ontokit.text.tagging import QUOTES, Tagged
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from ontokit.ontology.names import words
-from ontokit.text.lexicon import base_forms
+from ontokit.ontology.plurals import base_forms
 from ontokit.text.phrases import Phrase
 from ontokit.text.records import IS_A
 

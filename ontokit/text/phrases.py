@@ -5,16 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ontokit.ontology.names import spaced
-from ontokit.text.lexicon import (
-    Key,
-    in_dictionary,
-    is_kind_of,
-    key_of,
-    singular,
-    usual_tags,
-    word_key,
-    word_set,
-)
+from ontokit.ontology.plurals import singular
+from ontokit.text.lexicon import Key, in_dictionary, is_kind_of, key_of, usual_tags, word_key, word_set
 from ontokit.text.tagging import QUOTES, Tagged
 
 # Heads that say how something stands to what follows their "of".
@@ -64,7 +56,7 @@ VAGUE_ADJECTIVES = word_set(
 _SEE_THROUGH = QUOTES | VAGUE_ADJECTIVES
 _PHRASE = re.compile(r"[ANP]*[NP](?:#(?![ANP]))?")
 _MODIFIER = re.compile(r"[ANPGE]+$")
-_LONGEST_NAME = 8
+LONGEST_NAME = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +173,7 @@ def _known_end(tagged: Tagged, start: int, known: Container[Key], covered: dict[
     """Where the longest known name ends that starts here and cuts no phrase in two; else 0."""
     if covered.get(start, (start,))[0] != start or tagged.tags[start] in "DIBCO.":
         return 0
-    for end in range(min(start + 2 * _LONGEST_NAME, len(tagged.words)), start + 1, -1):
+    for end in range(min(start + 2 * LONGEST_NAME, len(tagged.words)), start + 1, -1):
         if covered.get(end - 1, (0, end))[1] == end and key_at(tagged, start, end) in known:
             return end
     return 0
@@ -194,7 +186,7 @@ def _chunks(tagged: Tagged, known: Container[Key]) -> Iterator[tuple[int, int]]:
         if tagged.tags[end - 1] == "#" and tagged.tags[end - 2] != "P":
             end -= 1
         end += tagged.lower[end : end + 1] in (["squared"], ["cubed"]) and tagged.tags[end] not in "ANP"
-        start = max(start, end - _LONGEST_NAME)
+        start = max(start, end - LONGEST_NAME)
         while start < end - 1 and _only_judges(tagged.lower[start]):
             key = key_at(tagged, start, end)
             # In "life insurance and general insurance" the adjective is all that tells the two apart.

@@ -1,5 +1,6 @@
 """Plain text and Markdown as sentences."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -26,8 +27,14 @@ _LONGEST_HEADING = 60  # characters
 # XML cannot hold the first group, and the second is invisible.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
-# Text without full stops is cut into pieces, which keeps the patterns' cost linear.
-_PIECE = re.compile(r"\S.{0,2998}(?=\s|$)|\S{1,3000}")
+# Each name cites its sentence, so a longer one is read in pieces, which keeps cost and output linear.
+LONGEST_SENTENCE = 3000  # characters
+_PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 2}}}(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}")
+_FRAME = 4  # the parts between commas, at each end of a long list, that may introduce or close it
+_LONGEST_ITEM = 100  # characters
+_ITEMS_AT_ONCE = 15
+_DEEPEST = 200  # Markdown blocks within each other; a level of a list takes two
+_HTML_MARKUP = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -36,20 +43,24 @@ class Sentence:
     text: str
     role: Role = "prose"
     lead: "Sentence | None" = field(default=None, repr=False)  # what introduces this item or subheading
+    is_fragment: bool = False  # of an overlong sentence
 
     @property
     def citation(self) -> Citation:
         return Citation(self.document, self.text)
 
 
-def sentences_of(document: Document, language: str = "en") -> list[Sentence]:
-    """The title and every sentence, without markup and code."""
+def sentences_of(document: Document, language: str = "en") -> tuple[list[Sentence], int]:
+    """The title and sentences without markup, and how many lines were skipped: code, or too deep."""
     text = _BULLET.sub(r"\1- ", _FRONT_MATTER.sub("", _clean(document.text)))
-    found = list(_walk(_parser().parse(text), document.id, language))
+    tokens = _parser().parse(text)
+    found = list(_walk(tokens, document.id, language))
     title = " ".join(_clean(document.title).split())
     if title and not (found and found[0].text == title):
         found.insert(0, Sentence(document.id, title, "heading"))
-    return found
+    # The parser drops what lies deeper than its limit.
+    skipped = (token.map for token in tokens if token.type == "fence" or token.level == _DEEPEST - 1)
+    return found, sum(lines[1] - lines[0] for lines in skipped if lines)
 
 
 def _clean(text: str) -> str:
@@ -62,7 +73,7 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # In plain text an indented paragraph is not code.
-    return MarkdownIt("commonmark").enable("table").disable("code")
+    return MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable("table").disable("code")
 
 
 def _walk(tokens: list["Token"], document: str, language: str) -> Iterator[Sentence]:
@@ -78,14 +89,15 @@ def _walk(tokens: list["Token"], document: str, language: str) -> Iterator[Sente
         elif before.type == "heading_open":
             headings = {tag: heading for tag, heading in headings.items() if tag < before.tag}
             above = headings[max(headings)] if headings else None
-            for piece in _PIECE.findall(" ".join(_NUMBERING.sub("", _plain(token)).split())):
-                yield (last := Sentence(document, piece, "heading", above))
+            for piece, is_fragment in _pieces(" ".join(_NUMBERING.sub("", _plain(token)).split())):
+                yield (last := Sentence(document, piece, "heading", above, is_fragment))
                 headings[before.tag] = last
         elif text := _block_text(tokens, position):
             is_item = token.type == "tr_open" or tokens[position - 2].type == "list_item_open"
-            for piece, role in _split(text, language):
+            for sentence, role in _split(text, language):
                 lead = leads[-1] if leads and is_item else None
-                yield (last := Sentence(document, piece, "item" if is_item else role, lead))
+                for piece, is_fragment in _pieces(sentence):
+                    yield (last := Sentence(document, piece, "item" if is_item else role, lead, is_fragment))
                 is_item = False
 
 
@@ -103,10 +115,30 @@ def _split(paragraph: str, language: str) -> Iterator[tuple[str, Role]]:
         held += [] if is_heading else [line]
         if is_heading or not following or _lacks_full_stop(line, following):
             parts = segment(language, " ".join(held)) if held else ()
-            yield from ((piece, "prose") for part in parts for piece in _PIECE.findall(part.strip()))
+            yield from ((part.strip(), "prose") for part in parts if part.strip())
             held = []
         if is_heading:
             yield line, "heading"
+
+
+def _pieces(sentence: str) -> list[tuple[str, bool]]:
+    """A sentence in pieces that are short enough, each with whether it is a mere fragment.
+
+    One that is long because of a list is repeated around a few items at a time, so each piece is whole.
+    """
+    if len(sentence) <= LONGEST_SENTENCE:
+        return [(sentence, False)] if sentence else []
+    parts = re.split(r"(?<=[,;] )", sentence)
+    opening, items, ending = "".join(parts[:_FRAME]), parts[_FRAME:-_FRAME], "".join(parts[-_FRAME:])
+    is_list = items and all(
+        len(item) <= _LONGEST_ITEM and not _SENTENCE_LIKE.search(item[:-2]) for item in items
+    )
+    if is_list and len(opening + ending) <= LONGEST_SENTENCE / 2:
+        runs = (
+            "".join(items[start : start + _ITEMS_AT_ONCE]) for start in range(0, len(items), _ITEMS_AT_ONCE)
+        )
+        return [(opening + run + ending, False) for run in runs]
+    return [(piece, True) for piece in _PIECE.findall(sentence)]
 
 
 def _lacks_full_stop(line: str, following: str) -> bool:
@@ -121,7 +153,7 @@ def _block_text(tokens: list["Token"], position: int) -> str:
     if token.type == "inline" and before.tag not in ("td", "th"):
         return _plain(token)
     if token.type == "html_block":
-        return " ".join(re.sub(r"(?s)<(!--|script|style).*|<[^<>]*>", " ", token.content).split())
+        return " ".join(html.unescape(_HTML_MARKUP.sub(" ", token.content)).split())
     if token.type == "tr_open" and before.type != "thead_open":
         cells = []
         while tokens[position := position + 1].type != "tr_close":

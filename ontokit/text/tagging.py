@@ -10,17 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ontokit.ontology.plurals import base_forms, singular
 from ontokit.progress import track
-from ontokit.text.lexicon import (
-    WORD,
-    base_forms,
-    in_dictionary,
-    is_common,
-    key_of,
-    singular,
-    usual_tags,
-    word_set,
-)
+from ontokit.text.lexicon import WORD, in_dictionary, is_common, key_of, usual_tags, word_set
 from ontokit.text.sentences import Sentence
 
 QUOTES = frozenset("\"“”'‘’«»`")
@@ -211,7 +203,8 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
     if before in "NP" or lower[back] == ")":
         after_plural = singular(lower[back]) != lower[back]
         if is_bare and not after_plural:
-            return "V" if usual == "V" and (needs_verb or after == "D") else nominal
+            is_verb = usual == "V" and (needs_verb or after == "D") and not _ends_list_item(lower, tags, i)
+            return "V" if is_verb else nominal
         if usual == "A":
             return "V" if needs_verb and after in "DNP" else nominal
         is_modified = lower[i + 1] in ("of", "such", "including", "that", "which", ",") or after == "V"
@@ -230,6 +223,12 @@ def _noun_or_verb(lower: list[str], tags: list[str], i: int, needs_verb: bool) -
     if before == "C" and not is_bare and after in "NA":
         return "V"
     return "V" if takes_object or (usual == "V" and after not in ".CV" and i > 0) else nominal
+
+
+def _ends_list_item(lower: list[str], tags: list[str], i: int) -> bool:
+    """As "fly" does in "ant, fruit fly, moth". A verb there would end the list."""
+    opener = next((j for j in range(i - 1, max(i - 6, 0), -1) if tags[j] not in "ANP"), 0)
+    return lower[opener] == "," and tags[opener - 1] in "NP" and lower[i + 1] in (",", "and", "or", ".")
 
 
 def _participle(lower: list[str], tags: list[str], i: int, needs_verb: bool) -> str:

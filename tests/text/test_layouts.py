@@ -75,6 +75,54 @@ def test_endless_sentences_end(stated, run):
     assert "hacksaw < saw" in stated(run * 4000 + "\n\nA hacksaw is a kind of saw.")
 
 
+NAMES = [
+    f"{a}{b}b{c}o {noun}"
+    for a in "bdfgklm"
+    for b in "aiou"
+    for c in "lrz"
+    for noun in ("ant", "fly", "beetle")
+]
+LISTED = f"{', '.join(NAMES[:-1])} and {NAMES[-1]}"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Animals such as {} live here.",
+        "In the north, as a rule, animals such as {} live in trees, not in caves.",
+        "There are many kinds of animal: {}.",
+        "The {} are kinds of animal.",
+    ],
+)
+def test_a_long_list_is_read_whole(stated, read, wording):
+    assert stated(wording.format(LISTED)) == {f"{name} < animal" for name in NAMES}
+    assert len(read(wording.format(LISTED)).notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("it rained and " * 400, "were read in pieces"),
+        ("> " * 400 + "A hacksaw is a kind of saw.", "or as nested too deeply: 1"),
+        (
+            "Saws\n~~~~\n\nA hacksaw is a kind of saw.",
+            "or as nested too deeply: 3",
+        ),
+        ("A steel frame wood pulp paper mill roof tile cutter is a kind of saw.", "cut to their last 8"),
+    ],
+)
+def test_what_is_not_read_whole_is_reported(read, text, note):
+    assert note in read(text).notes[1]
+
+
+def test_text_after_an_html_comment_and_deep_in_a_list_is_read(stated):
+    page = "<div><!-- old --><style>p {}</style>A hacksaw is a kind of&nbsp;saw.</div>"
+    outline = (
+        "".join(f"{'  ' * depth}- part\n" for depth in range(30)) + "  " * 30 + "- An adze is a kind of axe."
+    )
+    assert stated(f"{page}\n\n{outline}") == {"hacksaw < saw", "adze < axe"}
+
+
 def test_the_order_of_documents_does_not_matter():
     documents = [Document(name, "", text) for name, text in LAYOUTS.items()]
     assert extract(documents) == extract(documents[::-1])

@@ -10,7 +10,7 @@ from ontokit.enrichment.sources.wordnet import WordNetGlosses
 from ontokit.errors import InputError
 from ontokit.formats.option_files import read_variant_map
 from ontokit.models.llm import LlmClient
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 from ontokit.settings import (
     AUGMENTATION_RULES,
     DEFINITION_SOURCES,

@@ -10,7 +10,7 @@ import requests
 
 from ontokit.enrichment.definitions import Senses, sentences_of, without_markup
 from ontokit.enrichment.sources.web import ServiceError, WebSource, is_among, phrase
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 
 _THESAURUS = 2
 

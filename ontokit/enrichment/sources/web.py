@@ -16,7 +16,7 @@ from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 from ontokit import __version__
 from ontokit.cache import DiskCache
 from ontokit.enrichment.definitions import Sense, Senses
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 from ontokit.progress import say, track
 from ontokit.settings import EnrichmentSettings
 

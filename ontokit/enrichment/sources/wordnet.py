@@ -9,7 +9,7 @@ from pathlib import Path
 from ontokit.enrichment.definitions import Sense, Senses
 from ontokit.errors import InputError
 from ontokit.models.wordnet import PARTS, Database, wordnet
-from ontokit.ontology.spelling import folded
+from ontokit.ontology.names import folded
 from ontokit.settings import EnrichmentSettings
 
 _DEBIAN = "/usr/share/wordnet"
