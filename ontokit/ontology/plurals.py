@@ -20,6 +20,7 @@ _UNCHANGED = re.compile(
     "data|means|news|goods|clothes|scissors|pliers|mars|whereas|towards|.*(species|ss)|series"
 )
 _ENDINGS = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("uses", "us"))
+_CLASSICAL = (("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"))
 
 
 @cache
@@ -74,13 +75,11 @@ def _lemma(word: str) -> str:
     if nouns := forms.get("NOUN"):
         # "leaves" has leaf and leave; "glasses" has glass and itself.
         return min(nouns, key=lambda noun: (noun == word, not noun.endswith(("f", "fe"))))
-    if (
-        len(word) < 4
-        or not word.endswith("s")
-        or word.endswith(("us", "is"))
-        or (forms and "VERB" not in forms)
-    ):
+    if len(word) < 4 or word.endswith(("us", "is")) or (forms and "VERB" not in forms):
         return word
+    if not word.endswith("s"):
+        classical = (word.removesuffix(old) + new for old, new in _CLASSICAL if word.endswith(old))
+        return next((form for form in classical if form in listed and not forms), word)
     # A compound, such as "millisiemens", is as singular as its last part.
     tails = (word[start:] for start in range(min(max(len(word) - 6, 1), 12)))
     if word.endswith("gas") or any(tail in listed and tail[:-1] not in listed for tail in tails):

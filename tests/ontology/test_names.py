@@ -35,6 +35,7 @@ def test_symbols_stay_whole_and_keep_their_case():
 def test_singulars():
     changed = {"viruses": "virus", "analyses": "analysis", "mice": "mouse", "antibiotics": "antibiotic"}
     changed |= {"bacteria": "bacterium", "crevasses": "crevasse", "nanobodies": "nanobody"}
+    changed |= {"mitochondria": "mitochondrion", "hyphae": "hypha", "taxa": "taxon", "conidia": "conidium"}
     assert {word: singular(word) for word in changed} == changed
     kept = ["species", "physics", "diabetes", "Texas", "millisiemens", "status", "cola", "this", "data"]
     assert list(map(singular, kept)) == kept
