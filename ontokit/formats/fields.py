@@ -26,10 +26,12 @@ SEVERAL: tuple[str, ...] = (
     "creators",
 )
 SEVERAL += tuple(SCOPED_SYNONYMS)
+# Fields with so many spellings that a row may have two, of which the first is read.
+FIRST_COUNTS = ("id", "iri", "depth", "path", "namespace")
 
 _SPELLINGS = {
     "id": "id identifier termid rowid classid conceptid nodeid categoryid uniqueid ontologyid oboid curie "
-    "docid documentid",
+    "childid docid documentid",
     "iri": "iri uri termiri termuri classiri classuri conceptiri concepturi",
     "term": "term individual instance",
     "name": "name label preflabel class classes concept",

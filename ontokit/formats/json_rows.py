@@ -11,7 +11,7 @@ from typing import Any
 from ontokit.errors import InputError
 from ontokit.files import PathLike, atomic
 from ontokit.formats.entries import IRI, Entry, add_row
-from ontokit.formats.fields import field_of, refuse_slips
+from ontokit.formats.fields import FIRST_COUNTS, field_of, refuse_slips
 from ontokit.formats.references import dataset_of
 from ontokit.formats.rows import NAME_ARRAY, TERMS_AS_NAMES, Dataset
 from ontokit.formats.source import Place, checked_name, read_json_values, trimmed
@@ -107,21 +107,20 @@ def _add_entries(dataset: Dataset, entries: list[Entry]) -> None:
                 entry.fields["name"] = entry.fields.pop("term")
         dataset.extend(dataset_of(list(_unnested(entries))))
         return
-    if entries and all("name" in entry.fields and "depth" in entry.fields for entry in entries):
-        say(f"{entries[0].place.path}: levels are not read from JSON; give each row its parent")
+    if entries and all(
+        "name" in entry.fields and entry.fields.keys() & {"depth", "path"} for entry in entries
+    ):
+        say(f"{entries[0].place.path}: levels and paths are not read from JSON; give each row its parent")
     for entry in entries:
         row = entry.fields
         if "relation" in row and row.keys() <= {"relation", "modelling", "others"}:
             add_relation(dataset, row["relation"], row.get("modelling"), entry.place)
         else:
             add_row(dataset, row, entry.place)
-    ends = (
-        entry
-        for entry in entries
-        if IRI.fullmatch(str(entry.fields.get("name") or entry.fields.get("child")))
-    )
-    if first := next(ends, None):
-        say(f"{first.place}: a name in JSON is a label, even if it looks like an IRI; give that as 'iri'")
+    for entry in entries:
+        if IRI.fullmatch(str(entry.fields.get("name") or entry.fields.get("child"))):
+            say(f"{entry.place}: a name in JSON is a label, even if it looks like an IRI; give that as 'iri'")
+            break
 
 
 def _refers(entry: Entry) -> bool:
@@ -143,14 +142,17 @@ def _unnested(entries: list[Entry]) -> Iterator[Entry]:
         children = row.get("children") or []
         children = children if isinstance(children, list) else [children]
         if nested := [child for child in children if isinstance(child, dict)]:
-            row["children"], entry.in_tree = (
-                [child for child in children if not isinstance(child, dict)],
-                True,
-            )
+            entry.in_tree = True
+            row["children"] = [child for child in children if not isinstance(child, dict)]
             name = checked_name(row.get("name"), "name", entry.place)
             for number, child in reversed(list(enumerate(nested, 1))):
                 place = Place(entry.place.path, f"child {number} of {name!r}")
                 waiting.append(Entry(place, {"children": None} | fields_of(child, place), True, entry))
+        if entry.in_tree:  # a class, whatever its "type" or "subject" says
+            for field in row.keys() & {"types", "head", "tail"}:
+                row.setdefault("others", {})[field] = [str(row.pop(field))]
+            if "child" in row:
+                raise entry.place.error("has a 'child'", "List its subclasses under 'children'.")
         yield entry
 
 
@@ -200,6 +202,8 @@ def fields_of(entry: dict[str, Any], place: Place) -> dict[str, Any]:
     row: dict[str, Any] = {}
     for key, value in entry.items():
         if field := field_of(key):
+            if field in row and field in FIRST_COUNTS:
+                continue
             if field in row and row[field] != value:
                 raise place.error(f"gives the {field} twice, the second time as {key!r}", "Remove one.")
             row[field] = value

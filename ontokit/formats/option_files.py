@@ -5,6 +5,7 @@ Each is a JSON object or a table of two columns, whose header may be left out.
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def definitions_from(source: PathLike | Mapping[str, str] | None) -> dict[str, s
 def read_definitions(path: PathLike) -> dict[str, str]:
     """Names without a definition are left out; a name with two different ones is refused."""
     found: dict[str, str] = {}
-    rows = _json_fields(path) if is_json(path) else table_entries(path, unnamed=("name", "definition"))
+    rows = _json_fields(path) if is_json(path) else chain(*table_entries(path, ("name", "definition")))
     for entry in rows:
         place, row = entry.place, entry.fields
         definition = row.get("definition") or row.get("text") or ""
@@ -70,7 +71,7 @@ def _json_fields(path: PathLike) -> Iterator[Entry]:
 
 def read_relations(path: Path, dataset: Dataset) -> None:
     if is_table(path):
-        for entry in table_entries(path, unnamed=("relation", "modelling")):
+        for entry in chain(*table_entries(path, unnamed=("relation", "modelling"))):
             place, row = entry.place, entry.fields
             name = row.get("relation") or row.get("name") or row.get("term")
             add_relation(

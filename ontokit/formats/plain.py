@@ -17,6 +17,7 @@ from ontokit.formats.source import (
     trimmed,
 )
 from ontokit.formats.trees import arranged
+from ontokit.progress import say
 
 DOCUMENT_EXTENSIONS = (".txt", ".md", ".markdown")
 
@@ -34,14 +35,20 @@ def read_names(path: Path, dataset: Dataset) -> None:
         if (name := trimmed(line))
     ]
     # Exported taxonomies open with a comment. In a flat list it is a name, such as "# 2 fuel".
-    tree = arranged(list(dropwhile(lambda entry: entry.fields["name"].startswith("# "), entries)), True)
+    has_headings = any(entry.fields["name"].startswith("## ") for entry in entries)
+    tree = arranged(
+        list(dropwhile(lambda e: e.fields["name"].startswith("# ") and not has_headings, entries))
+    )
     is_tree = any(entry.above or entry.fields.get("parent id") for entry in tree)
-    if is_tree or any(IRI.fullmatch(entry.fields["name"]) for entry in tree):
+    iris = [entry for entry in tree if IRI.fullmatch(entry.fields["name"])]
+    if is_tree or 2 * len(iris) >= len(tree) > 0:
         dataset.extend(dataset_of(tree))
-    else:
-        for entry in entries:
-            add_row(dataset, {"name": entry.fields["name"]}, entry.place)
-        dataset.layout.add(PLAIN_LIST)
+        return
+    if iris:
+        say(f"{iris[0].place}: looks like an IRI, but is read as a name like the other lines")
+    for entry in entries:
+        add_row(dataset, {"name": entry.fields["name"]}, entry.place)
+    dataset.layout.add(PLAIN_LIST)
 
 
 def read_document(path: Path, dataset: Dataset, document_id: str) -> None:

@@ -7,7 +7,7 @@ Namesakes enter the Dataset as "file (3)" and "file (4)", and both keep "file" a
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -18,6 +18,8 @@ from ontokit.formats.source import Place, checked_name
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.names import Kind, local_name, spaced
 from ontokit.progress import say
+
+Found = dict[str, Place]  # classes, each with its first row
 
 _OBO = "http://purl.obolibrary.org/obo/"
 _NO_PARENT = ("0", "-1")  # as databases mark a root
@@ -68,6 +70,11 @@ def _id_key(given: object) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", str(given)).removeprefix(_OBO).replace(":", "_")
 
 
+def _shape(given: str) -> str:
+    """What ids of one kind have in common, such as T.1 and T.2.3."""
+    return re.sub(r"[\d.]+", "0", _id_key(given))
+
+
 class _Classes:
     """The classes that have rows of their own in one file, and which of them a cell means."""
 
@@ -75,42 +82,44 @@ class _Classes:
         self.dataset = dataset
         self.names: dict[Entry, str] = {}  # as the Dataset has them
         self.ids: dict[str, RowId | None] = {}
-        self.by_label: dict[str, dict[str, Place]] = defaultdict(dict)
-        self.by_id: dict[str, dict[str, Place]] = defaultdict(dict)
-        for label, identities in _identities(entries).items():
-            for group in identities.values():
-                self._add(label, group, has_namesakes=len(identities) > 1)
-            if len(identities) > 1:
-                say(
-                    f"{entries[0].place.path}: {label!r} is read as {len(identities)} classes "
-                    f"({_spots(self.by_label[label])}); if they are one, give them the same id"
-                )
+        self.by_label: dict[str, Found] = defaultdict(dict)
+        self.by_id: dict[str, Found] = defaultdict(dict)
+        self.by_id_key: dict[str, Found] = defaultdict(dict)  # second, since 1 and 1.0 may be two ids
         self.by_lower_case: dict[str, list[str]] = defaultdict(list)
-        for label in self.by_label:
+        entities = _identities(entries)
+        uses = Counter(entities.keys())
+        for label, groups in entities.items():
             self.by_lower_case[label.lower()].append(label)
+            for group in groups:
+                self._add(self._namesake(label, group, uses) if len(groups) > 1 else label, label, group)
+            if len(groups) > 1:
+                found = f"{label!r} is read as {len(groups)} classes ({_spots(self.by_label[label])})"
+                say(f"{entries[0].place.path}: {found}; if they are one, give them the same id")
+        self.id_shapes = set(map(_shape, self.by_id))
         cells = {cell for entry in entries for cell in names_in(entry.fields, "parent", entry.place)}
-        by_id = sum(bool(self._with_id(cell)) and cell not in self.by_label for cell in cells)
-        self.are_parents_ids = by_id > sum(
-            cell in self.by_label and not self._with_id(cell) for cell in cells
+        labels = cells & self.by_label.keys()
+        like_ids = sum(_shape(cell) in self.id_shapes for cell in cells - labels) if self.by_id else 0
+        self.are_parents_ids = like_ids > len(labels - self.by_id.keys())
+
+    def _namesake(self, label: str, group: list[Entry], uses: Counter[str]) -> str:
+        above = group[0].above
+        name = (
+            f"{label} ({next(filter(None, map(_given_id, group)), above.fields['name'] if above else 'top')})"
         )
-        self.id_shapes = {re.sub(r"[\d.]+", "0", given) for given in self.by_id}
+        uses[name] += 1
+        name += f" {uses[name]}" * (uses[name] > 1)
+        self.dataset.describe(Kind.CLASS, name).label = label
+        return name
 
-    def _add(self, label: str, group: list[Entry], has_namesakes: bool) -> None:
-        first, name = group[0], label
-        ids = [entry.fields[field] for field in ("id", "iri") for entry in group if _has(entry, field)]
-        if has_namesakes:
-            name = f"{label} ({ids[0] if ids else first.place.spot})"
-            while name in self.ids:
-                name += "'"
-            self.dataset.describe(Kind.CLASS, name).label = label
-        self.ids[name] = next((entry.fields["id"] for entry in group if _has(entry, "id")), None)
-        self.by_label[label][name] = first.place
+    def _add(self, name: str, label: str, group: list[Entry]) -> None:
+        place = self.by_label[label][name] = group[0].place
         self.names |= dict.fromkeys(group, name)
-        for given in map(str, ids):  # also as it is spelled, since 1 and 1.0 may be two ids
-            self.by_id[given][name] = self.by_id[" " + _id_key(given)][name] = first.place
+        self.ids[name] = next((entry.fields["id"] for entry in group if _has(entry, "id")), None)
+        for given in (str(entry.fields[f]) for entry in group for f in ("id", "iri") if _has(entry, f)):
+            self.by_id[given][name] = self.by_id_key[_id_key(given)][name] = place
 
-    def _with_id(self, text: str) -> dict[str, Place]:
-        return self.by_id.get(text) or self.by_id.get(" " + _id_key(text), {})
+    def _with_id(self, text: str) -> Found:
+        return self.by_id.get(text) or (self.by_id_key.get(_id_key(text), {}) if self.by_id else {})
 
     def name_with_id(self, text: str) -> str:
         found = self._with_id(text)
@@ -132,9 +141,8 @@ class _Classes:
     def _require_agreement(self, cells: list[str], ids: list[str], place: Place) -> None:
         identified = {name for given in ids for name in self._with_id(given)}
         for cell in cells:
-            if identified.isdisjoint(self.by_label.get(cell, ())) and (
-                cell in self.by_label or len(ids) < len(cells)
-            ):
+            is_checkable = cell in self.by_label or len(ids) < len(cells)
+            if is_checkable and identified.isdisjoint([*self.by_label.get(cell, ()), *self._with_id(cell)]):
                 problem = f"has the parent {cell!r}, but the parent id {', '.join(ids)} of another class"
                 raise place.error(problem, "Correct one of the two.")
 
@@ -159,26 +167,19 @@ class _Classes:
         if len(found) == 2:
             found = {name: where for name, where in found.items() if name != own}
         if len(found) > 1:
-            remedy = (
-                "Give each its own id."
-                if found.keys() <= identified.keys()
-                else "Write the id of the one that is meant."
-            )
-            raise place.error(
-                f"has {text!r}, which could mean {len(found)} classes ({_spots(found)})", remedy
-            )
+            remedy = "Give each its own id." if text not in self.by_label else "Write the id of one of them."
+            problem = f"has {text!r}, which could mean {len(found)} classes ({_spots(found)})"
+            raise place.error(problem, remedy)
         if found:
             return next(iter(found))
-        if (is_id or must_be_id) and re.fullmatch(r"[\d.]+", text):
-            raise place.error(f"has the parent id {text}, which no row has", "Correct it, or leave it empty.")
-        if must_be_id or (is_id and re.sub(r"[\d.]+", "0", text) in self.id_shapes):
+        alike = self.by_lower_case.get(text.lower(), [])
+        if must_be_id or (is_id and _shape(text) in self.id_shapes):
+            if re.fullmatch(r"[\d.]+", text):  # any other may be the ontology's
+                problem = f"has the parent id {text}, which no row has"
+                raise place.error(problem, "Correct it, or leave it empty.")
             self.dataset.describe(Kind.CLASS, text).is_reference = True
-        elif (
-            len(alike := self.by_lower_case.get(text.lower(), [])) == 1 and own not in self.by_label[alike[0]]
-        ):
-            say(
-                f"{place}: {text!r} is read as {alike[0]!r}; if it is another class, give it a row of its own"
-            )
+        elif len(alike) == 1 and own not in self.by_label[alike[0]]:
+            say(f"{place}: {text!r} is read as {alike[0]!r}; if it is another class, give it its own row")
             return self.meant(alike[0], place, own)
         return text
 
@@ -187,12 +188,12 @@ def _has(entry: Entry, field: str) -> bool:
     return entry.fields.get(field) not in (None, "")
 
 
-def _spots(places: Mapping[str, Place]) -> str:
+def _spots(places: Found) -> str:
     spots = [place.spot for place in islice(places.values(), 5)]
     return "; ".join(spots) + "; ..." * (len(places) > len(spots))
 
 
-def _identities(entries: Iterable[Entry]) -> dict[str, dict[Hashable, list[Entry]]]:
+def _identities(entries: Iterable[Entry]) -> dict[str, list[list[Entry]]]:
     """By label, the entries of each entity. One without an id joins the others if that leaves no doubt."""
     numbers: dict[tuple[int | None, str], int] = {}  # of the positions in a tree: a name, under a position
     positions: dict[Entry | None, int | None] = defaultdict(lambda: None)
@@ -210,9 +211,7 @@ def _identities(entries: Iterable[Entry]) -> dict[str, dict[Hashable, list[Entry
         for entry in namesakes:
             ids = ids_at.get(positions[entry], ())
             groups[_given_id(entry) or (next(iter(ids)) if len(ids) == 1 else positions[entry])].append(entry)
-        if len(groups) == 2 and None in groups:
-            groups = {None: namesakes}
-        found[label] = groups
+        found[label] = [namesakes] if len(groups) == 2 and None in groups else list(groups.values())
     return found
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ontokit.formats.entries import CURIE
 from ontokit.formats.fields import ANNOTATIONS, field_of
-from ontokit.formats.source import Place
+from ontokit.formats.source import Place, checked_name
 from ontokit.formats.table_header import column_of
 from ontokit.formats.tables import HEADER_WITHIN, Sheet
 
@@ -104,7 +104,11 @@ def conjuncts(cell: str, place: Place) -> list[tuple[str | None, str]]:
     >>> conjuncts("read only memory", Place("a.tsv"))
     [(None, 'read only memory')]
     """
-    operands = re.findall(_OPERAND, cell) if " " in cell and _EXPRESSION.fullmatch(cell) else []
+    operands = (
+        re.findall(_OPERAND, cell)
+        if " " in checked_name(cell, "parent", place) and _EXPRESSION.fullmatch(cell)
+        else []
+    )
     if not any(word == "some" or word != unquoted(word) or CURIE.fullmatch(word) for word in operands):
         return [(None, unquoted(cell))]
     parts = list(_CONJUNCT.finditer(cell))

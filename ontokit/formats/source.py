@@ -77,16 +77,6 @@ def opening(path: PathLike) -> str:
     return read_bytes(path, 4096).decode("utf-8-sig", "replace")
 
 
-def decoded(data: bytes, path: PathLike, errors: str = "strict") -> str:
-    try:
-        return data.decode(json.detect_encoding(data), errors)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise NotTextError(
-            "is not UTF-8 text", "Save it as UTF-8.", path=path, place=f"line {line}"
-        ) from error
-
-
 def read_data(path: PathLike, errors: str = "strict") -> str:
     """The text of a list, a table or JSON, in which a Markdown code fence would pass for a name."""
     text = read_text(path, errors)

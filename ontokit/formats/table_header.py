@@ -6,19 +6,25 @@ different things in different tables, so its field is settled by the other colum
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
-from ontokit.formats.fields import ANNOTATIONS, SEVERAL, field_of, refuse_slips
+from ontokit.formats.fields import FIRST_COUNTS, SEVERAL, field_of, refuse_slips
 from ontokit.formats.source import Place, opening
 from ontokit.formats.tables import HEADER_WITHIN, Row, Sheet
 from ontokit.formats.trees import path_separator
-from ontokit.ontology.names import local_name, squeezed, words
+from ontokit.ontology.names import squeezed, words
+
+Fields = list[str | None]
+Columns = list[list[str]]  # the cells below each header
 
 LEVEL = "level "  # followed by a number from 0: the field of a level column
 
 _SUBJECTS = {"term", "name", "child", "head", "relation", "text"}
+_PARENTS = {"parent", "parent id"}
+_LABEL = re.compile(r"label|(?:parent|child)\W?_?name", re.IGNORECASE)
 _PLAIN_HEADERS = ("name", "term", "relation")
 # As in "Parent (if known)" and "label@en". A broad synonym is no exact one.
 _REMARK = re.compile(r"[(\[@\n](?!\W*(?:broad|narrow|related)).*", re.IGNORECASE | re.DOTALL)
@@ -87,7 +93,8 @@ def is_tabbed_table(path: Path) -> bool:
 def _named(cells: list[str]) -> set[str]:
     """The fields that a row would name, were it the header."""
     levels = level_columns(cells)
-    return set(filter(None, (f"{LEVEL}{n}" if n in levels else column_of(c) for n, c in enumerate(cells))))
+    fields = _spelled_fields(cells)
+    return set(filter(None, (f"{LEVEL}{n}" if n in levels else field for n, field in enumerate(fields))))
 
 
 def find_header(sheet: Sheet) -> int | None:
@@ -131,66 +138,96 @@ def _is_remark(row: Row) -> bool:
     return row.cells[0].startswith("# ") or ": " in row.cells[0]
 
 
-def header_fields(header: list[str], rows: Sequence[Row], place: Place) -> list[str | None]:
+def header_fields(header: list[str], rows: Sequence[Row], place: Place) -> Fields:
     """The field of each column, or None for one that has none here."""
-
-    def cells(column: int) -> list[str]:
-        return [row.cells[column] if column < len(row.cells) else "" for row in rows]
-
-    # "Definition (English)" gives way to a plain "Definition".
-    plain = {_meaning(field_of(cell)) for cell in header}
-    fields = [field_of(cell) if _meaning(column_of(cell)) in plain else column_of(cell) for cell in header]
-    levels = level_columns(header)
-    beside = {field for number, field in enumerate(fields) if number not in levels}
-    if len(levels) == 2 and all(fields[number] for number in levels) and not beside & {"name", "term"}:
-        # "Class, Subclass" are edges, unless blank cells stand for those above.
-        upper, lower = cells(levels[0]), cells(levels[1])
-        levels = levels if "" in upper and upper[0] and set(upper) & set(lower) <= {""} else []
-    if beside & {"parent", "parent id", "types"}:
-        levels = []
-    for depth, number in enumerate(levels):
+    columns = [[row.cells[n] if n < len(row.cells) else "" for row in rows] for n in range(len(header))]
+    fields = _spelled_fields(header)
+    for depth, number in enumerate(_levels_in_use(header, fields, columns)):
         fields[number] = f"{LEVEL}{depth}"
     refuse_slips([cell for cell, field in zip(header, fields, strict=True) if not field], fields, place)
-    if set(fields) - {None, *ANNOTATIONS[1:]} == {"types"} and "synonyms" not in fields:
+    if set(fields) - {None} == {"types"}:
         fields[fields.index("types")] = "name"
-    names = [number for number, field in enumerate(fields) if _meaning(field) == "name"]
-    labels = [number for number in names if "label" in header[number].lower()]
-    if len(names) == 2 and len(labels) == 1:
-        [other] = set(names) - set(labels)
-        if "iri" in fields or _are_ids(cells(other), cells(labels[0])):
-            fields[other], fields[labels[0]] = None if "id" in fields else "id", "name"
-    if "id" not in fields and "parent id" in fields:  # what "parent code" refers to
-        codes = [
-            number for number, cell in enumerate(header) if squeezed(cell) in ("code", "key", "notation")
-        ]
-        for number in codes[:1]:
-            fields[number] = "id"
+    _tell_ids_from_labels(header, fields, columns)
+    _find_what_parents_refer_to(fields, columns)
     role = _role_of_class(fields)
     for number, field in enumerate(fields):
         if field == "name" and header[number].lower() in ("class", "classes"):
             fields[number] = role
-    unused = _unused(set(map(_meaning, fields)), has_levels=bool(levels))
-    if "depth" in fields and not _are_depths(cells(fields.index("depth"))):
-        unused.add("depth")
-    if (
-        "path" in fields
-        and names
-        and not _are_paths(
-            cells(fields.index("path")),
-            [cells(n) for n, f in enumerate(fields) if f in ("id", "name", "term")],
+    unused = _unused(fields, columns)
+    return _without_repeats([None if field in unused else field for field in fields], header, place)
+
+
+def _spelled_fields(header: list[str]) -> Fields:
+    # "Definition (English)" gives way to a plain "Definition".
+    plain = {_meaning(field_of(cell)) for cell in header}
+    fields = [field_of(cell) if _meaning(column_of(cell)) in plain else column_of(cell) for cell in header]
+    if _PARENTS.intersection(fields) and _SUBJECTS.isdisjoint(fields):
+        # As in "Title, Parent ID" and "Category, Parent category".
+        names = (
+            n for n, cell in enumerate(header) if fields[n] == "title" or (not fields[n] and _level_of(cell))
         )
+        for number in islice(names, 1):
+            fields[number] = "name"
+    return fields
+
+
+def _levels_in_use(header: list[str], fields: Fields, columns: Columns) -> list[int]:
+    levels = level_columns(header)
+    beside = {_meaning(field) for number, field in enumerate(fields) if number not in levels}
+    if beside & {*_PARENTS, "tail"} or beside & {"types" if "name" in beside else "text"}:
+        return []
+    if len(levels) == 2 and all(fields[number] for number in levels) and "name" not in beside:
+        # "Class, Subclass" are edges, unless blank cells stand for those above.
+        upper, lower = columns[levels[0]], columns[levels[1]]
+        return levels if "" in upper and upper[0] and set(upper) & set(lower) <= {""} else []
+    return levels
+
+
+def _tell_ids_from_labels(header: list[str], fields: Fields, columns: Columns) -> None:
+    """Of such as "term, label" or "parent, parent label", the first may hold HandSaw or TL:0000002."""
+    for meaning, id_field in (("name", "id"), ("child", "id"), ("parent", "parent id")):
+        pair = [number for number, field in enumerate(fields) if _meaning(field) == meaning]
+        pair.sort(key=lambda number: _LABEL.search(header[number]) is None)
+        if len(pair) == 2 and _LABEL.search(header[pair[0]]) and not _LABEL.search(header[pair[1]]):
+            labels, others = pair
+            if (meaning == "name" and "iri" in fields) or _are_ids(columns[others], columns[labels]):
+                fields[labels], fields[others] = meaning, None if id_field in fields else id_field
+
+
+def _find_what_parents_refer_to(fields: Fields, columns: Columns) -> None:
+    """A column that holds most of the parents is the rows' ids, even if it is headed "Code" or "No."."""
+
+    def cells(wanted: Collection[str]) -> set[str]:
+        found = (column for column, field in zip(columns, fields, strict=True) if field in wanted)
+        return {cell.removesuffix(".0") for column in found for cell in column if cell}
+
+    parents = cells(_PARENTS) - cells(_SUBJECTS)
+    for number in (
+        number for number, field in enumerate(fields) if field == ("id" if "id" in fields else None)
     ):
-        unused.add("path")
-    fields = [None if field in unused else field for field in fields]
-    return _without_repeats(fields, header, place)
+        ids = [cell for cell in columns[number] if cell]
+        if 2 * len(parents.intersection(ids)) > len(parents) and (
+            "id" in fields or _may_be_ids(columns[number])
+        ):
+            fields[number] = "id"
+            if "child" in fields and _SUBJECTS.intersection(fields) == {"child"}:
+                fields[fields.index("child")] = "name"  # these rows are classes, not edges
+            return
 
 
-def _without_repeats(fields: list[str | None], header: list[str], place: Place) -> list[str | None]:
+def _may_be_ids(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells) > 1 and all(re.fullmatch(r"[A-Z]+|\S*\d\S*", cell) for cell in cells)
+
+
+def _without_repeats(fields: Fields, header: list[str], place: Place) -> Fields:
     first: dict[str | None, int] = {}
     for number, meaning in enumerate(map(_meaning, fields)):
-        if meaning and meaning not in SEVERAL and first.setdefault(meaning, number) < number:
+        if not meaning or meaning in SEVERAL or first.setdefault(meaning, number) == number:
+            continue
+        if meaning not in FIRST_COUNTS:
             problem = f"the columns {header[first[meaning]]!r} and {header[number]!r} both give the {meaning}"
             raise place.error(problem, "Remove or rename one of them.")
+        fields[number] = None
     return fields
 
 
@@ -199,12 +236,12 @@ def _meaning(field: str | None) -> str | None:
 
 
 def _are_ids(cells: list[str], labels: list[str]) -> bool:
-    """Whether a column of names beside one of labels holds such as HandSaw or TL:0000002."""
+    pairs = [(cell, label) for cell, label in zip(cells, labels, strict=True) if cell]
     fitting = sum(
-        " " not in cell and (bool(re.search(r"[:\d]", cell)) or squeezed(local_name(cell)) == squeezed(label))
-        for cell, label in zip(cells, labels, strict=True)
+        " " not in cell and (bool(re.search(r"[:\d]", cell)) or squeezed(cell) == squeezed(label))
+        for cell, label in pairs
     )
-    return 2 * fitting > len(cells)
+    return 2 * fitting > len(pairs)
 
 
 def _are_depths(cells: list[str]) -> bool:
@@ -213,27 +250,31 @@ def _are_depths(cells: list[str]) -> bool:
     return 2 * len(depths) > len(cells) and depths[0] == min(depths) <= 1 and depths[0] + 1 in depths
 
 
-def _are_paths(cells: list[str], own: list[list[str]]) -> bool:
+def _are_paths(cells: list[str], own: set[str]) -> bool:
     """Whether they run through the table's own names or ids, unlike the paths of files."""
-    separator, known = path_separator(cells), {cell for column in own for cell in column}
+    separator = path_separator(cells)
     ends = [cell.strip(separator).rpartition(separator)[2].strip() for cell in cells if cell]
-    return separator.startswith(" ") or 2 * sum(end in known for end in ends) > len(ends)
+    return separator.startswith(" ") or 2 * sum(end in own for end in ends) > len(ends)
 
 
-def _role_of_class(fields: list[str | None]) -> str:
+def _role_of_class(fields: Fields) -> str:
     """Beside another column of names, "class" says what each of those belongs to."""
     if list(map(_meaning, fields)).count("name") > 1:
         return "types"
     return "parent" if {"child", "children"} & set(fields) and "parent" not in fields else "name"
 
 
-def _unused(meanings: set[str | None], has_levels: bool) -> set[str]:
-    """Columns that would mean something in another kind of table, such as a term's "subject"."""
-    unused = set()
-    if (has_levels or meanings & {"name", "path"}) and not {"head", "tail"} <= meanings:
-        unused |= {"head", "tail", "child", "title"} | (
-            {"children"} if meanings & {"parent", "parent id"} else set()
-        )
-    if has_levels or meanings & {"parent", "parent id", "types", "head", "child", "text", "relation"}:
-        unused |= {"depth", "path"}
-    return unused | ({"depth"} if "path" in meanings and "name" not in meanings else set())
+def _unused(fields: Fields, columns: Columns) -> set[str]:
+    """Fields that would mean something in another kind of table, such as a term's "subject"."""
+    meanings, unused = set(map(_meaning, fields)), set()
+    has_levels = f"{LEVEL}0" in meanings
+    if (has_levels or "name" in meanings) and not {"head", "tail"} <= meanings:
+        unused |= {"head", "tail", "child", "title"} | ({"children"} if meanings & _PARENTS else set())
+    if has_levels or meanings & {*_PARENTS, "types"} or ("name" not in meanings and meanings & _SUBJECTS):
+        return unused | {"depth", "path"}
+    if "depth" in fields and not _are_depths(columns[fields.index("depth")]):
+        unused.add("depth")
+    own = {cell for n, field in enumerate(fields) if field in ("id", "name", "term") for cell in columns[n]}
+    if {"name", "path"} <= meanings and not _are_paths(columns[fields.index("path")], own):
+        unused.add("path")
+    return unused

@@ -65,7 +65,7 @@ def read_row_dicts(rows: Iterable[Mapping[Any, Any]], name: str) -> Dataset:
         raise sheet.place.error(
             f"has no column of names among {', '.join(map(repr, keys))}", "Call one 'name'."
         )
-    return _dataset(_under_header(sheet, 0), name)
+    return _dataset([_under_header(sheet, 0)], name)
 
 
 def _as_cell(value: object) -> str:
@@ -74,8 +74,8 @@ def _as_cell(value: object) -> str:
     return "" if not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT") else cell_text(value)
 
 
-def _dataset(entries: list[Entry], path: PathLike) -> Dataset:
-    dataset = dataset_of(entries)
+def _dataset(sheets: list[list[Entry]], path: PathLike) -> Dataset:
+    dataset = dataset_of([entry for entries in sheets for entry in arranged(entries)])
     if dataset.terms and not any(row.types for row in dataset.terms):
         say(f"{path}: read as individuals to type; a table of classes has the column 'name', and no 'type'")
     for (_, name), definitions in dataset.definitions.items():
@@ -88,8 +88,8 @@ def _dataset(entries: list[Entry], path: PathLike) -> Dataset:
     return dataset
 
 
-def table_entries(path: PathLike, unnamed: tuple[str, ...]) -> list[Entry]:
-    """The rows of every sheet. A table without a header has the `unnamed` columns."""
+def table_entries(path: PathLike, unnamed: tuple[str, ...]) -> list[list[Entry]]:
+    """The rows of each sheet. A table without a header has the `unnamed` columns."""
     sheets = read_sheets(path, heading_of)
     templates = [instruction_row(sheet) for sheet in sheets]
     starts = [
@@ -99,42 +99,39 @@ def table_entries(path: PathLike, unnamed: tuple[str, ...]) -> list[Entry]:
     for sheet, start, template in zip(sheets, starts, templates, strict=True):
         _refuse_swallowed_rows(sheet)
         if start is not None:
-            entries += _under_header(sheet, start, is_template=template is not None)
+            entries.append(_under_header(sheet, start, is_template=template is not None))
         elif any(other is not None for other in starts):
             say(f"{path}: skipped {sheet.place.spot}, which has no header for a column of names")
         elif len(sheets) > 1:
             raise Place(path).error("has several sheets, and none has a header row", _ADD_HEADER)
         else:
-            entries += _without_header(sheet, unnamed)
+            entries.append(_without_header(sheet, unnamed))
     return entries
 
 
 def _refuse_swallowed_rows(sheet: Sheet) -> None:
     """Two stray quotation marks, such as ditto marks, make one well-formed cell of the rows between them."""
     delimiter = sheet.delimiter
-    for row in sheet.rows if delimiter else ():
-        for cell in row.spanning:
-            if delimiter in cell and (
-                delimiter == "\t" or (cell[0] in "\n" + delimiter and cell[-1] == delimiter)
-            ):
-                problem = "has a quotation mark that takes in the rows below it"
-                raise sheet.at(row).error(
-                    problem, f"Write out what a ditto mark stands for. {QUOTING_REMEDY}"
-                )
+    spanning = [(row, cell) for row in sheet.rows for cell in row.spanning if delimiter]
+    for row, cell in spanning:
+        is_between_marks = cell[0] in "\n" + delimiter and cell[-1] == delimiter
+        if is_between_marks or (delimiter == "\t" and "\t" in cell):
+            remedy = f"If it is a ditto mark, write out what it stands for. {QUOTING_REMEDY}"
+            raise sheet.at(row).error("has a quotation mark that takes in the rows below it", remedy)
 
 
 def _under_header(sheet: Sheet, start: int, is_template: bool = False) -> list[Entry]:
     header, path = sheet.rows[start], sheet.place.path
-    titles = sheet.rows[start - 1].cells if is_template and start else header.cells
+    above = sheet.rows[start - 1].cells if start else []
     # Joining two tables leaves a copy of the header.
-    rows = [
-        row
-        for row in sheet.rows[start + 1 :]
-        if row.cells not in (titles, header.cells) or len(row.cells) == 1
-    ]
+    copies = [header.cells, above] if is_template else [header.cells]
+    rows = [row for row in sheet.rows[start + 1 :] if row.cells not in copies or len(row.cells) == 1]
     if is_template:
-        columns = template_columns(titles, header.cells)
+        titles, columns = header.cells, template_columns(above, header.cells)
     else:
+        # In a header of two rows, some columns are named only in the upper one.
+        is_tall = len(list(filter(None, above))) > 1 and sheet.rows[start - 1].number + 1 == header.number
+        titles = [low or high for low, high in zip_longest(header.cells, above * is_tall, fillvalue="")]
         fields = header_fields(titles, rows, sheet.at(header))
         columns = [Column(*pair) for pair in zip(titles, fields, strict=True)]
     if start > is_template:
@@ -148,7 +145,7 @@ def _under_header(sheet: Sheet, start: int, is_template: bool = False) -> list[E
     entries = [entry for row in rows if (entry := cells.entry(row, sheet.at(row)))]
     if cleared := sorted({cell for field, cell in cells.placeholders if field}):
         say(f"{path}: read {', '.join(map(repr, cleared))} as empty; a class so named needs its own row")
-    return arranged(_without_kinds(entries, is_template))
+    return _without_kinds(entries, is_template)
 
 
 class _Cells:
@@ -295,7 +292,7 @@ def _without_header(sheet: Sheet, unnamed: tuple[str, ...]) -> list[Entry]:
         )
     if rows:
         say(f"{sheet.place.path}: no header row, so the first {unnamed[0]} is {rows[0].cells[offsets[0]]!r}")
-    return arranged(entries, are_lines=True) if len(unnamed) == 1 else entries
+    return entries
 
 
 def _value(field: str, cell: str, place: Place) -> str:

@@ -18,12 +18,12 @@ from ontokit.progress import say
 _ARROWS = (" > ", " >> ", " -> ", " → ", " » ", " › ", "::")
 _SLASHES = (">", "/", "\\", "|", ":", ".")  # these stand in many names too
 # What is drawn before a name in an outline: the lines of a tree, or bullets.
-_DRAWING = re.compile(r"(?:[\s│|]*[├└`|+][─-]+\s*|[-*+•◦▪–]+\s+)?")
+_DRAWING = re.compile(r"(?:[\s│|]*[├└`|+][─-]+\s*|[-*+#•◦▪–]+\s+)?")
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+(?:- )?(.+)")
 _KEEP = "; to keep the names as they are, give them as JSON"
 
 
-def arranged(entries: list[Entry], are_lines: bool = False) -> list[Entry]:
+def arranged(entries: list[Entry]) -> list[Entry]:
     """The entries of one sheet or list, as a tree if they are laid out as one.
 
     An entry's field "indent" is the space before its name, and "levels" has its cells of the level columns.
@@ -37,7 +37,8 @@ def arranged(entries: list[Entry], are_lines: bool = False) -> list[Entry]:
     if "path" in entries[0].fields:
         return _with_path_column(entries)
     names = [str(entry.fields["name"]) for entry in entries]
-    if are_lines and all(found := [_NUMBERED.fullmatch(name) for name in names]):
+    has_ids = any(entry.fields.get("id") for entry in entries)
+    if not has_ids and all(found := [_NUMBERED.fullmatch(name) for name in names]):
         numbers = [match[1] for match in found if match]
         if _are_outline_numbers(numbers) or _separator([match[2] for match in found if match], _ARROWS):
             for entry, match in zip(entries, filter(None, found), strict=True):

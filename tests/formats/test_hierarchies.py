@@ -55,6 +55,14 @@ LAYOUTS = {
     "database.csv": "id,name,parent id\n3,hand saw,2\n1,tool,0\n2,saw,1\n4,hammer,1",
     "own parent.csv": "Unique ID,Parent ID,Name\n1,1,tool\n2,1,saw\n3,2,hand saw\n4,1,hammer",
     "codes.csv": "code,name,parent code\nA,tool,\nB,saw,A\nC,hand saw,B\nD,hammer,A",
+    "categories by id.csv": "category_id,category_name,parent_id\n1,tool,NULL\n"
+    "2,saw,1\n3,hand saw,2\n4,hammer,1",
+    "numbers.csv": "No.,Title,Parent\n1,tool,\n2,saw,1\n3,hand saw,2\n4,hammer,1",
+    "edges by id.csv": "id,child,parent\n1,tool,\n2,saw,1\n3,hand saw,2\n4,hammer,1",
+    "query.csv": "class,classLabel,parent,parentLabel\nurn:t,tool\nurn:s,saw,urn:t,tool\n"
+    "urn:h,hand saw,urn:s,saw\nurn:m,hammer,urn:t,tool",
+    "tall header.csv": "id,Tiers,,,Notes\n,L1,L2,L3\n1,tool,saw,hand saw,x\n2,tool,hammer",
+    "headings.txt": "# tool\n## saw\n### hand saw\n## hammer",
     "obo ids.csv": "id,name,is_a\nT:1,tool,\nT:2,saw,T_1\nT:3,hand saw,T:2\nT:4,hammer,T:1",
     "iris.csv": "term,iri,label,subclassof\nTool,urn:t,tool,\nSaw,urn:s,saw,urn:t\n"
     "HandSaw,urn:h,hand saw,Saw\nHammer,urn:m,hammer,urn:t",
@@ -85,7 +93,7 @@ LAYOUTS = {
     "paths.csv": "path,definition\n/tool/saw/hand saw,Small.\n/tool/hammer,",
     "paths of ids.csv": "id,name,path\n1,tool,1\n2,saw,1/2\n3,hand saw,1/2/3\n4,hammer,1/4",
     "paths as parents.csv": "name,parent\ntool,\nsaw,tool\nhand saw,tool > saw\nhammer,tool",
-    "nested.json": node("tool", node("saw", {"label": "hand saw"}), "hammer"),
+    "nested.json": node("tool", node("saw", {"label": "hand saw", "type": "leaf"}), "hammer"),
     "nested in types.json": {"types": [node("tool", node("saw", "hand saw"), node("hammer"))]},
     "keyed.json": {"tool": {"saw": ["hand saw"], "hammer": {}}},
     "adjacency.json": {"tool": ["saw", "hammer"], "saw": ["hand saw"]},
@@ -189,6 +197,11 @@ def test_a_name_beside_no_level_is_placed_only_where_blanks_stand_for_the_cell_a
 def test_what_is_in_doubt_is_refused_with_its_row(read, name, content, message):
     with pytest.raises(InputError, match=message):
         read(name, content)
+
+
+def test_categories_do_not_make_classes_of_documents_or_terms(read):
+    assert read("a.csv", "id,text,category,subcategory\n1,Ice floats.,a,b").documents[0].text == "Ice floats."
+    assert read("a.csv", "name,type,category,subcategory\nRoss,shelf,a,b").terms[0].types == ("shelf",)
 
 
 def test_a_formula_in_an_unread_column_does_no_harm(read):
