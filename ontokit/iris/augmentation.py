@@ -51,7 +51,9 @@ def variants_of(index: OntologyIndex, ids: Iterable[int], settings: Settings) ->
 
 def _rules(index: OntologyIndex, settings: Settings) -> list[Rule]:
     own = settings.enrichment
-    chosen = AUGMENTATION_RULES if own.augment is None else own.augment
+    # Asking only for synonyms must not call for the extra.
+    usual = [name for name in AUGMENTATION_RULES if settings.recipe == "iris" or name not in _PACKAGES]
+    chosen = usual if own.augment is None else own.augment
     for name in filter(_PACKAGES.get, chosen):
         require_extra(_PACKAGES[name], "augment", f"the rule {name}", "Or name other rules with --augment.")
     rules = [

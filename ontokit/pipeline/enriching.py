@@ -34,7 +34,29 @@ def enrich(
     language: str = "en",
     embedder: str = DEFAULT_EMBEDDER,
 ) -> Enriched:
-    """Add `skos:definition` and `skos:altLabel`, each with its source. `graph` is not modified."""
+    """Add `skos:definition` and `skos:altLabel` to a copy of a graph, each with its source.
+
+    Args:
+        graph: A graph, which is not modified, or a file to read one from.
+        definitions: Your own definitions by name, or a file of them.
+        enrichment: The other sources to ask.
+        llm: The LLM to ask, if "llm" is among those sources.
+        language: The tag of the labels and definitions.
+        embedder: The sentence-embedding model that chooses among a name's senses.
+
+    Returns:
+        The copy as `graph`, and the summary's lines as `notes`.
+
+    Raises:
+        InputError: No source is named, one cannot be used, or the graph has no classes or individuals.
+        ModelError: The embedder cannot be loaded.
+
+    >>> from rdflib import SKOS
+    >>> graph = Graph().parse(data="<urn:ice#firn> a <http://www.w3.org/2002/07/owl#Class> .")
+    >>> enriched = enrich(graph, {"firn": "Old snow. It is dense."})
+    >>> [str(text) for text in enriched.graph.objects(None, SKOS.definition)]
+    ['Old snow.']
+    """
     own = enrichment or EnrichmentSettings()
     settings = Settings(enrichment=own, llm=llm or LlmSettings(), language=language, embedder=embedder)
     client = open_llm(settings.llm)

@@ -10,7 +10,7 @@ from ontokit.iris.augmentation import variants_of
 from ontokit.iris.rewrite_rules import units
 from ontokit.models.units import dimension_of
 from ontokit.ontology.names import folded
-from ontokit.settings import EnrichmentSettings, Settings
+from ontokit.settings import AUGMENTATION_RULES, EnrichmentSettings, Settings
 from tests.enrichment.views import view_with
 
 
@@ -109,7 +109,7 @@ def test_a_map_that_is_not_pairs_is_refused(tmp_path, file, text, place):
 
 def test_a_rule_without_its_package_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "cleanco", None)
-    assert variants(view_with("iron ore"), augment=("hyphens",))
+    assert variants(view_with("iron ore"))
     with pytest.raises(ModelError, match=r'needs the package cleanco.*pip install "\.\[augment\]"'):
         variants(view_with("iron ore"), augment=("companies",))
 
@@ -140,7 +140,7 @@ PARTS = [
 @given(st.lists(st.lists(st.sampled_from(PARTS), min_size=1, max_size=3).map(" ".join), max_size=8))
 def test_variants_keep_their_numbers_and_belong_to_one_name(names):
     owners = {}
-    for name, some in variants(view_with(*names)).items():
+    for name, some in variants(view_with(*names), augment=AUGMENTATION_RULES).items():
         for variant in some:
             assert owners.setdefault(folded(variant), name) == name
             assert variant not in names
@@ -179,4 +179,4 @@ def test_dimensions(dimension, names):
 
 @given(st.text(max_size=12))
 def test_any_name_can_be_rewritten(name):
-    assert name not in variants(view_with(name)).get(name, ())
+    assert name not in variants(view_with(name), augment=AUGMENTATION_RULES).get(name, ())

@@ -41,9 +41,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in {**headers, "Content-Length": len(data)}.items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(data)
+            self.wfile.write(b"" if self.command == "HEAD" else data)
 
-    do_GET = do_POST = answer
+    do_GET = do_HEAD = do_POST = answer
 
     def log_message(self, *_):
         pass

@@ -140,6 +140,27 @@ def test_models_that_cannot_serve_are_refused(tiny, tmp_path):
         Classifier(str(tmp_path), 2)
 
 
+def test_a_checkpoint_with_only_a_sentencepiece_model_loads(make_checkpoint, tmp_path, capfd):
+    """Microsoft's are laid out so."""
+    import sentencepiece
+
+    source = Path(make_checkpoint())
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(source / name, tmp_path)
+    (tmp_path / "tokenizer_config.json").write_text('{"do_lower_case": false, "vocab_type": "spm"}')
+    special = {"pad_id": 0, "bos_id": 1, "eos_id": 2, "unk_id": 3, "user_defined_symbols": "[MASK]"}
+    special |= {"pad_piece": "[PAD]", "bos_piece": "[CLS]", "eos_piece": "[SEP]", "unk_piece": "[UNK]"}
+    with (tmp_path / "spm.model").open("wb") as file:
+        lines = iter(["red rock", "old wild tree", "pale fish", "rare bird"] * 5)
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=lines, model_writer=file, vocab_size=25, minloglevel=2, **special
+        )
+    expected = sentencepiece.SentencePieceProcessor(str(tmp_path / "spm.model")).encode("red fish")
+    capfd.readouterr()
+    assert Classifier(str(tmp_path), 2).tokens(["red fish"])[0].tolist() == [1, *expected, 2]
+    assert capfd.readouterr().err == ""
+
+
 def test_two_processes_under_accelerate_learn_what_one_does(tiny, tmp_path, root, free_port):
     launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
     address = ["--main_process_ip", "127.0.0.1", "--main_process_port", str(free_port)]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import distributions
 from itertools import chain
 
 import pytest
@@ -69,3 +70,54 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows(root):
     ):
         assert needed.name == "ontokit" or pins[canonicalize_name(needed.name)] in needed.specifier
     assert pins["torch"] == "2.13.0"
+
+
+def test_the_pins_are_closed_under_what_they_need(root):
+    """A demo without torch installs the other pins as they are."""
+    lines = (root / "constraints.txt").read_text().splitlines()
+    pinned = {line.partition("==")[0] for line in lines if not line.startswith("#")}
+    needed = {
+        canonicalize_name(requirement.name)
+        for package in distributions()
+        if canonicalize_name(package.name) in pinned - {"torch"}
+        for requirement in map(Requirement, package.requires or ())
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""})
+    }
+    assert sys.platform != "linux" or needed <= pinned
+
+
+# Stands in for Python, pip and ontokit. It has torch's CPU build where $CPU_BUILD_AT matches the arguments.
+STAND_IN = """#!/bin/sh
+echo "$*" >> calls.txt
+case "$*" in
+    "-m venv "*) mkdir -p "$3/bin"; cp "$0" "$3/bin/python"; cp "$0" "$3/bin/ontokit" ;;
+    *$CPU_BUILD_AT) ;;
+    *+cpu*) exit 1 ;;
+esac
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("make"), reason="only Linux has a CUDA torch")
+@pytest.mark.parametrize(
+    ("has_gpu", "cpu_build_at", "attempts", "has_torch"),
+    [
+        (True, "nowhere", 0, True),
+        (False, "+cpu", 1, True),
+        (False, "whl/cpu*", 2, True),
+        (False, "nowhere", 2, False),
+    ],
+)
+def test_the_demo_fetches_cuda_only_for_a_gpu(root, tmp_path, has_gpu, cpu_build_at, attempts, has_torch):
+    for name in ("Makefile", "constraints.txt", "pyproject.toml"):
+        shutil.copy(root / name, tmp_path)
+    for name, script in {"python3": STAND_IN, "nvidia-smi": f"#!/bin/sh\nexit {int(not has_gpu)}\n"}.items():
+        (tmp_path / name).write_text(script)
+        (tmp_path / name).chmod(0o755)
+    run("make", "demo", cwd=tmp_path, env={"PATH": f"{tmp_path}:{os.defpath}", "CPU_BUILD_AT": cpu_build_at})
+
+    *earlier, install, demo = (tmp_path / "calls.txt").read_text().splitlines()
+    assert len({call for call in earlier if "--no-deps torch==2.13.0+cpu" in call}) == attempts
+    assert (install.endswith(".[test]"), "--effort fast" not in demo) == (has_torch, has_torch)
+    if not has_torch:
+        assert "--no-deps" in install
+        assert "torch==" not in (tmp_path / ".venv" / "without-torch.txt").read_text()
