@@ -95,6 +95,12 @@ class _Classes:
             if len(groups) > 1:
                 found = f"{label!r} is read as {len(groups)} classes ({_spots(self.by_label[label])})"
                 say(f"{entries[0].place.path}: {found}; if they are one, give them the same id")
+        for alike in self.by_lower_case.values() if any(entry.in_tree for entry in entries) else ():
+            if len(alike) > 1:  # an ancestor is often typed anew in each row
+                places = {label: next(iter(self.by_label[label].values())) for label in alike}
+                say(
+                    f"{entries[0].place.path}: {alike} differ only in case, but stay apart ({_spots(places)})"
+                )
         self.id_shapes = set(map(_shape, self.by_id))
         cells = {cell for entry in entries for cell in names_in(entry.fields, "parent", entry.place)}
         labels = cells & self.by_label.keys()

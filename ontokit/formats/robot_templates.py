@@ -34,12 +34,14 @@ def instruction_row(sheet: Sheet) -> int | None:
     """Which row holds a template's instructions, if this is one."""
     for index, row in enumerate(sheet.rows[:HEADER_WITHIN]):
         cells = list(filter(None, row.cells))
-        if len(cells) > 1 and {"ID", "LABEL"} & set(cells) and all(map(_INSTRUCTION.fullmatch, cells)):
-            is_header = not any(" " in cell for cell in cells if not column_of(cell)) and not (
-                index and len(sheet.rows[index - 1].cells) >= len(row.cells)
-            )
-            if not is_header:
-                return index
+        keywords, given = {"ID", "LABEL"}.intersection(cells), list(filter(_INSTRUCTION.fullmatch, cells))
+        # "ID, LABEL" alone is a plain header, unless it stands under one.
+        is_under_header = index > 0 and len(sheet.rows[index - 1].cells) >= len(row.cells)
+        is_certain = any(re.search(r"%|\w:\w", cell) for cell in given) or (
+            len(keywords) > 1 and is_under_header
+        )
+        if keywords and is_certain and 2 * len(given) > len(cells):
+            return index
     return None
 
 

@@ -162,13 +162,13 @@ def empty(path: PathLike) -> InputError:
 
 def checked_name(value: object, what: str, place: Place) -> str:
     """`value` as a name, exactly as it is spelled."""
+    if isinstance(value, str) and len(value) <= LONGEST_NAME and trimmed(value):
+        return value
     if isinstance(value, int | float) and not isinstance(value, bool) and value == value:
         return str(value)
     if value is None or (isinstance(value, str) and not trimmed(value)):
         raise place.error(f"has no {what!r}", "Fill it in, or remove the row.")
     if not isinstance(value, str):
         raise place.error(f"{what!r} is {str(value)[:60]}, not a name", "Write it as text, in quotes.")
-    if len(value) > LONGEST_NAME:
-        problem = f"has a name of {len(value):,} characters, past the limit of {LONGEST_NAME:,}"
-        raise place.error(problem, "Give one name per line or cell; for prose, use --task text.")
-    return value
+    problem = f"has a name of {len(value):,} characters, past the limit of {LONGEST_NAME:,}"
+    raise place.error(problem, "Give one name per line or cell; for prose, use --task text.")

@@ -99,8 +99,8 @@ LAYOUTS = {
     "adjacency.json": {"tool": ["saw", "hammer"], "saw": ["hand saw"]},
     "ids.jsonl": '{"id": 1, "name": "tool"}\n{"id": 2, "name": "saw", "parent_id": 1}\n'
     '{"name": "hand saw", "parent": 2}\n{"name": "hammer", "parentId": "1"}',
-    "robot.tsv": "Ontology ID\tEditor's name\tUnder\nID\tA rdfs:label\tSC % SPLIT=,\nT:1\ttool\n"
-    "T:2\tsaw\tT:1\nT:3\thand saw\t'saw'\nT:4\thammer\ttool",
+    "robot.tsv": "Ontology ID\tEditor's name\tUnder\nID\tA rdfs:label\tSC % SPLIT=,\tnote\n"
+    "T:1\ttool\nT:2\tsaw\tT:1\nT:3\thand saw\t'saw'\nT:4\thammer\ttool",
 }
 
 
@@ -122,6 +122,7 @@ def test_every_layout_gives_the_same_hierarchy(read, name):
         ("a.txt", "- strand\n+ strand"),
         ("a.txt", "a\n  b\nc\nd\ne\nf"),
         ("a.txt", "a\n b"),
+        ("a.csv", "name,definition\nID,A card\nvisa,A stamp"),
         ("a.csv", "name,depth\nshelf,200\nabyss,4000"),
         ("a.csv", "name,level\nsaw,2\nhammer,1"),
         ("a.csv", "name,path\nsaw,img/1.png\nhammer,img/2.png"),
