@@ -1,8 +1,10 @@
+import gzip
+
 import pytest
 from rdflib import OWL, RDF, Graph, URIRef
 
 from ontokit.errors import InputError
-from ontokit.formats.rdf import carry_over, imports_of, read_ontology, write_ontology
+from ontokit.formats.rdf import carry_over, imports_of, load_ontology, read_ontology, write_ontology
 
 SITE = "https://onto.example/"
 
@@ -96,3 +98,35 @@ def test_each_neighbour_is_looked_into_once_however_many_imports_there_are(tmp_p
     main = module(tmp_path / "main.ttl", "main", *(f"{SITE}part%20{number}" for number in range(21)))
     found = imports_of(read_ontology(main))
     assert (len(found.files), found.unresolved, len(looks)) == (20, [f"{SITE}part%2020"], 21)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<urn:o> <{OWL.imports}> <../lib/a.ttl> .",
+        f'{{"@id": "urn:o", "{OWL.imports}": {{"@id": "../lib/a.ttl"}}}}',
+        f'<o:Ontology xmlns:o="{OWL}" xmlns:rdf="{RDF}" rdf:about=""><o:imports rdf:resource="../lib/a.ttl"/>'
+        "</o:Ontology>",
+        f'<Ontology xmlns="{OWL}"><Import>../lib/a.ttl</Import></Ontology>',
+        "Ontology(<urn:o> Import(<../lib/a.ttl>))",
+        "Ontology: <urn:o> Import: <../lib/a.ttl>",
+        "format-version: 1.2\nimport: ../lib/a.ttl",
+    ],
+)
+def test_a_relative_import_is_kept_and_followed_from_the_file_that_has_it(tmp_path, text):
+    module(tmp_path / "src/b.ttl", "b").with_name("main.owl").write_text(text)
+    module(tmp_path / "lib/a.ttl", "a", "b.ttl")
+    module(tmp_path / "lib/b.ttl", "b", "c.ttl")
+    module(tmp_path / "lib/c.ttl", "c")
+    ontology = load_ontology(tmp_path / "src/main.owl")
+    assert list(ontology.graph.objects(None, OWL.imports)) == [URIRef("../lib/a.ttl")]
+    assert [file.parent.name for file in ontology.import_files] == ["lib"] * 3
+
+
+def test_a_catalog_in_a_folder_above_may_name_a_packed_file(tmp_path):
+    main = module(tmp_path / "src/ontology/parts/main.ttl", "main", SITE + "a", SITE + "b")
+    (tmp_path / "a.ttl.gz").write_bytes(gzip.compress(f"<urn:a> a <{OWL.Class}> .".encode()))
+    catalog(tmp_path / "src/catalog-v001.xml", f'<uri name="{SITE}a" uri="../a.ttl.gz"/>')
+    (tmp_path / "catalog-v001.xml").write_text("<broken")
+    imports = imports_of(read_ontology(main))
+    assert (classes(imports), imports.unresolved) == (["a"], [SITE + "b"])

@@ -36,8 +36,10 @@ FORMATS = {
     Syntax.JSON_LD: ox.RdfFormat.JSON_LD,
 }
 _STRING = XSD + "string"
+# Up to the end of the next literal. The groups are its quote, its `@`, and its datatype.
 _TURTLE_LITERAL = re.compile(
-    rf"(?=([\"']))(?:{TURTLE_STRING})\s*+(?:(@)|\^\^\s*+(<[^<>]*+>|[\w.-]*+:(?:[\w.-]*[\w-])?))?|{TURTLE_ASIDE}",
+    rf"""(?:[^"'<#\\]++|{TURTLE_ASIDE}|<)*+(?:\Z|(?=(.))(?:{TURTLE_STRING})\s*+"""
+    r"(?:(@)|\^\^\s*+(<[^<>]*+>|[\w.-]*+:(?:[\w.-]*[\w-])?))?)",
     re.DOTALL,
 )
 

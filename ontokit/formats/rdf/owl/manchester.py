@@ -19,10 +19,15 @@ from ontokit.formats.rdf.terms import CORE_PREFIXES, OWL, RDF, RDFS, XSD, Term
 Item = TypeVar("Item")
 
 _TOKEN = (
-    rf"""->|[^\s()\[\]{{}},="<>@^?]++|{STRING}|<[A-Za-z][\w+.-]*:[^<>\r\n]*+>"""
+    rf"""->|'[^'\r\n]*+'|[^\s()\[\]{{}},="<>@^?]++|{STRING}|<[A-Za-z][\w+.-]*:[^<>\r\n]*+>"""
     r"""|<(?![=\d"+-])[^<>\s]*+>|[<>]=|\^\^"""
 )
 _SWRLB = "http://www.w3.org/2003/11/swrlb#"
+# The built-ins of SWRL that can be told by their names, which need no prefix.
+_BUILT_IN = re.compile(
+    r"(?:notE|e)qual|(?:less|greater)Than(?:OrEqual)?|add|subtract|multiply|divide|mod|pow|abs|ceiling|floor"
+    r"|round|string[A-Z]\w+|substring|(?:upper|lower)Case|contains(?:IgnoreCase)?|(?:starts|ends)With|matches"
+)
 _KNOWN_PREFIXES = {"dc": "http://purl.org/dc/elements/1.1/", "swrlb": _SWRLB}
 _FRAMES = {f"{kind.lower().removeprefix('named')}:": kind for kind in ENTITIES}
 _LISTS = {
@@ -79,6 +84,7 @@ _BARE_LITERAL = re.compile(
     rf"(?P<integer>[+-]?\d+)|(?P<decimal>{_DECIMAL})|(?P<double>{_DECIMAL}[eE][+-]?\d+)"
     rf"|(?P<float>{_DECIMAL}(?:[eE][+-]?\d+)?|-?INF|NaN)[fF]|(?P<boolean>true|false)"
 )
+_BARE_DATATYPES = ("integer", "decimal", "float", "string")
 _DATATYPES = (
     f"<{XSD}",
     f"<{RDFS}Literal",
@@ -99,9 +105,12 @@ def parse_manchester(text: str, base: str) -> OwlDocument:
 class _Expressions(Tokens):
     """Names, literals, annotations, class expressions and data ranges."""
 
+    comment_marks = "#*"
+
     def __init__(self, text: str, base: str) -> None:
         super().__init__(text, _TOKEN, CORE_PREFIXES, base)
         self.declared: set[tuple[str, Term]] = set()
+        self.declared_names: set[str] = set()
         self.depth = 0
 
     @contextmanager
@@ -118,7 +127,8 @@ class _Expressions(Tokens):
             raise self.unexpected("a name", token)
         if colon and prefix in _KNOWN_PREFIXES and prefix not in self.prefixes:
             return f"<{_KNOWN_PREFIXES[prefix]}{name}"
-        return super().expand(":" + token if not colon and re.match(r"\w", token) else token)
+        is_bare = token[0] == "'" or (not colon and re.match(r"\w", token))
+        return super().expand(":" + token if is_bare else token)
 
     def separated(self, read: Callable[[], Item], *separators: str) -> list[Item]:
         items = [read()]
@@ -158,7 +168,7 @@ class _Expressions(Tokens):
             ahead += 1
         if self.peek(ahead).lower() in _COUNTS:
             ahead += 2
-        if self.at_literal(ahead):
+        if self.at_literal(ahead) or self.peek(ahead) in _BARE_DATATYPES:
             return True
         try:
             iri = self.iris[self.peek(ahead) or ")"]
@@ -232,7 +242,9 @@ class _Expressions(Tokens):
                 raise self.unexpected("a facet", name)
             return construct("FacetRestriction", "<" + _FACETS[name.lower()], self.literal())
 
-        datatype = construct("Datatype", self.iri())
+        datatype = construct(
+            "Datatype", f"<{XSD}{self.take()}" if self.peek() in _BARE_DATATYPES else self.iri()
+        )
         if not self.accept("["):
             return datatype
         facets = self.separated(facet, ",")
@@ -295,6 +307,7 @@ class _Frames(_Expressions):
     def gather_declarations(self) -> None:
         for keyword, name in pairwise(self.tokens):
             if keyword.lower() in _FRAMES and name:
+                self.declared_names.add(name)
                 try:
                     self.declared.add((_FRAMES[keyword.lower()], self.iris[name]))
                 except Fault:
@@ -384,6 +397,8 @@ class _Frames(_Expressions):
             return construct("SameIndividualAtom", *self.arguments())
         if self.accept("differentfrom"):
             return construct("DifferentIndividualsAtom", *self.arguments())
+        if _BUILT_IN.fullmatch(name := self.peek()) and name not in self.declared_names:
+            return construct("BuiltInAtom", f"<{_SWRLB}{self.take()}", *self.arguments())
         if self.at_data():
             return construct("DataRangeAtom", self.expression("Data"), *self.arguments())
         if self.at_inverse():

@@ -200,13 +200,13 @@ class _Reader:
         for each in _each(meta, "synonyms", "value"):
             texts.append((self.names.expand(each.get("pred", "hasRelatedSynonym"), OBO_IN_OWL)[1:], each))
         for link, each in texts:
-            yield _note(link, f'"{each["val"]}"', *self.notes(each))
+            yield _note(link, f'"{each.get("val", "")}"', *self.notes(each))
         for each in _each(meta, "basicPropertyValues", "value"):
             yield _note(self.iris[each["pred"]][1:], self.value(each), *self.notes(each))
 
     def value(self, found: Json) -> Term:
         """The format seldom says whether a value is a text or an IRI, so a URL is taken for an IRI."""
-        text = str(found["val"])
+        text = str(found.get("val", ""))
         if "valType" in found:
             datatype = self.iris[found["valType"]]
             return f'"{text}"' + ("" if datatype == f"<{XSD}string" else datatype)

@@ -14,9 +14,13 @@ _ESCAPE = re.compile(r"""\\(["'\\])""")
 class Tokens:
     """The tokens of a text, read from first to last. Past the last comes the empty one."""
 
+    comment_marks = "#"
+
     def __init__(self, text: str, token: str, prefixes: dict[str, str], base: str) -> None:
         self._text = text
-        self._pattern = re.compile(rf"(?:\s++|#[^\r\n]*+)*+({token}|\S|\Z)", re.DOTALL)
+        self._pattern = re.compile(
+            rf'(?:\s++|[{self.comment_marks}][^\r\n]*+)*+({token}|".*|\S|\Z)', re.DOTALL
+        )
         self.tokens: list[str] = [*self._pattern.findall(text), ""]
         self.position = 0
         self.prefixes = dict(prefixes)
@@ -52,10 +56,10 @@ class Tokens:
         return self._text.count("\n", 0, last.start(1)) + 1
 
     def declare_prefix(self) -> None:
-        if not (prefix := self.take()).endswith(":"):
+        if not re.fullmatch(r"[\w.-]*:?", prefix := self.take()):
             raise self.unexpected("a prefix", prefix)
         self.accept("=")
-        self.prefixes[prefix[:-1]] = self.reference()
+        self.prefixes[prefix.removesuffix(":")] = self.reference()
 
     def reference(self) -> str:
         """An IRI as it is written, which may be relative."""
@@ -87,7 +91,7 @@ class Tokens:
 
     def quoted_literal(self) -> Term:
         literal = self.take()
-        if literal[0] != '"' or len(literal) == 1:
+        if literal[0] != '"' or not literal.endswith('"', 1):
             raise self.unexpected("a literal in closed quotes", literal)
         if "\\" in literal:
             literal = _ESCAPE.sub(r"\1", literal)
