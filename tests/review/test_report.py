@@ -72,7 +72,7 @@ def test_the_loop_from_keyboard_to_ontology(run, show, tmp_path):
     # Move bat to its second candidate; reject; skip; slip and undo; accept; skip two; place the owl.
     page.keyboard.type("2irjruajja")
     page.keyboard.type("kakc")  # accept robin, then think better of it
-    expect(page.locator("#progress")).to_have_text("3 accepted · 2 rejected")
+    expect(page.locator("#progress")).to_have_text("3 accepted · 2 rejected · 3 left")
     page.reload()
     table = downloaded(page, tmp_path)
     assert verdicts(table) == {
@@ -91,11 +91,15 @@ def test_typing_a_search_decides_nothing_and_bulk_accept_keeps_to_the_filter(sho
     page = show()
     page.keyboard.type("/BIRD\n")
     page.fill("#least", "0.8")
-    expect(page.locator("#progress")).to_have_text("0 accepted · 0 rejected")
+    expect(page.locator("#progress")).to_have_text("0 accepted · 0 rejected · 7 left")
+    expect(page.locator("#accept-shown")).to_be_disabled()  # one threshold, two tasks
+    page.select_option("#task", label="is a kind of")
+    page.press("#task", "r")
     page.click("#accept-shown")
-    assert verdicts(downloaded(page, tmp_path)) == {("robin", "bird"): True, ("bird", "wing"): True}
-    page.keyboard.press("u")
-    expect(page.locator("#progress")).to_have_text("0 accepted · 0 rejected")
+    page.reload()
+    assert verdicts(downloaded(page, tmp_path)) == {("robin", "bird"): True}
+    page.click("#undo")
+    expect(page.locator("#progress")).to_have_text("0 accepted · 0 rejected · 7 left")
 
 
 def test_a_suggestion_comes_with_what_is_needed_to_judge_it(run, show):
@@ -122,7 +126,8 @@ def test_the_tree_is_searchable_and_marks_additions(run, show):
     expect(tree(page)).to_have_text(["animal", "mammal", "whale"])
     expect(page.locator("#tree .tag")).to_have_text(["new"])
     page.keyboard.press("Enter")
-    for key in ("ArrowDown", "ArrowDown", "ArrowLeft"):
+    expect(page.locator("#detail h2")).to_have_text("whale is a kind of mammal")
+    for key in ("ArrowLeft", "ArrowLeft"):
         page.keyboard.press(key)
     expect(tree(page)).to_have_text(["animal", "mammal"])
     page.fill("#tree-search", "")
@@ -130,6 +135,92 @@ def test_the_tree_is_searchable_and_marks_additions(run, show):
     expect(page.locator("#tree .addition .name")).to_have_text(["bat", "robin", "whale", "Hedwig"])
     expect(page.locator("#tree .tag")).to_have_text(["added", "added", "new", "added"])
     expect(page.locator("#tree")).not_to_contain_text("fish")
+
+
+def test_a_search_finds_ids_and_exact_names_and_shows_what_is_below(run, show):
+    for number in range(70):
+        run.declare(f"a{number}", label=f"a seabird {number}")
+        run.graph.add((run.ex[f"a{number}"], SUB, run.ex.animal))
+    run.declare("ZOO_1324", label="wren")
+    page = show()
+    page.fill("#tree-search", "bird")
+    expect(page.locator("#tree .name:text-is('robin')")).to_be_in_viewport()
+    for query, name in (("bird", "bird"), ("ZOO:1324", "wren"), (run.ex.fish, "fish")):
+        page.fill("#tree-search", query)
+        page.keyboard.press("Enter")
+        expect(page.locator("#tree [aria-selected=true] .name")).to_have_text(name)
+
+
+def test_any_class_can_be_chosen_and_a_change_of_mind_leaves_one_parent(run, show, tmp_path):
+    page = show()
+    page.keyboard.type("pbat\n")
+    expect(page.locator("#picking")).to_contain_text("bat cannot be that")
+    page.click("#tree-search", click_count=3)
+    page.keyboard.type("fish\ni")
+    page.reload()
+    expect(page.locator("#detail h2")).to_contain_text("bird is disjoint with")  # the first that is left
+    expect(page.locator("#queue .answer").first).to_have_text("is a kind of bird → fish")
+    page.fill("#tree-search", "fish")
+    expect(page.locator("#tree .node:has-text('bat') .tag")).to_have_text("accepted")
+    page.fill("#tree-search", "")
+    page.click("#queue .row:has-text('bat')")
+    page.click("text=Choose another")
+    page.click("#tree .name:text-is('mammal')")
+    page.click("text=Accept instead of fish (accepted)")
+    assert verdicts(downloaded(page, tmp_path)) == {("bat", "bird"): False, ("bat", "mammal"): True}
+    page.keyboard.press("u")
+    apply_decisions(run.graph, read_decisions(downloaded(page, tmp_path)))
+    assert list(run.graph.objects(run.ex.bat, SUB)) == [run.ex.fish]
+
+
+def test_a_fallback_is_marked_and_gives_way_to_a_parent_below_it(run, show, tmp_path):
+    rows = [("animal", 0.96, Status.FALLBACK), ("bird", 0.5, Status.PROPOSED), ("plant", 0.1)]
+    run.suggestions = [run.suggestion("owl", SUB, *row) for row in rows]
+    for suggestion in run.suggestions:
+        run.write(suggestion)
+    page = show()
+    expect(page.locator("#queue .tag")).to_have_text(["proposed", "fallback"])
+    expect(page.locator(".candidate .name")).to_have_text(["bird", "plant", "animal"])
+    expect(page.locator("#tree .node:has-text('owl') .tag")).to_have_text("fallback")
+    expect(page.locator("#detail .notice")).to_contain_text("Accepting this link replaces that one")
+    page.keyboard.press("2")
+    expect(page.locator(".actions")).to_contain_text("Accept instead of bird and animal")
+    page.keyboard.type("1i")
+    expect(page.locator("#progress")).to_have_text("1 accepted · 0 rejected · 0 left")
+    apply_decisions(run.graph, read_decisions(downloaded(page, tmp_path)))
+    assert list(run.graph.objects(run.ex.owl, SUB)) == [run.ex.bird]
+
+
+def test_nothing_is_decided_unseen_and_decided_rows_leave_the_undecided(show, tmp_path):
+    page = show()
+    page.check("#undecided")
+    page.dblclick("button.accept")
+    expect(page.locator("#queue strong")).to_have_text(["bird", "whale", "Hedwig", "bird", "robin", "owl"])
+    page.keyboard.down("r")
+    page.keyboard.down("r")
+    page.keyboard.up("r")
+    assert verdicts(downloaded(page, tmp_path)) == {("bat", "bird"): True, ("bird", "plant"): False}
+    page.keyboard.press("u")
+    expect(page.locator("#queue [aria-selected=true]")).to_contain_text("is disjoint with plant")
+
+
+def test_an_accepted_link_that_logic_blocks_says_so(run, show):
+    run.suggestions = [replace(run.suggestions[5], evidence="a clash, with: a; b. Evidence: it swims")]
+    page = show()
+    page.keyboard.press("a")
+    expect(page.locator("#detail .notice")).to_have_text("Accepted, but still withheld: a clash, with: a; b")
+    expect(page.locator("#detail .evidence")).to_have_text("it swims")
+    expect(page.locator("#queue .mark")).to_have_text("!")
+
+
+@pytest.mark.parametrize("width", [1366, 360])
+def test_long_names_are_whole_and_accept_is_in_sight(run, show, width):
+    run.suggestions = [replace(s, object_label="very " * 20 + s.object_label) for s in run.suggestions]
+    page = show()
+    page.set_viewport_size({"width": width, "height": 700})
+    expect(page.locator("button.accept")).to_be_in_viewport(ratio=1)
+    assert page.locator(".candidate .name").first.evaluate("name => name.scrollWidth <= name.clientWidth")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_checks_are_explained(run, show):

@@ -17,7 +17,19 @@ from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
 from ontokit.review.report.data import checks_data, curve_data, ontology_data, title_of
 
 # One script in the page, so later files use what earlier ones define.
-_SCRIPTS = ("dom", "rows", "model", "decisions", "queue", "tree", "detail", "checks", "plot", "main")
+_SCRIPTS = (
+    "dom",
+    "rows",
+    "model",
+    "decisions",
+    "queue",
+    "tree",
+    "picking",
+    "detail",
+    "checks",
+    "plot",
+    "main",
+)
 
 
 def write_report(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib.term import Node
 
 from ontokit.ontology.axioms import Link
 from ontokit.ontology.exact_text import writable
@@ -12,7 +13,7 @@ from ontokit.ontology.index import OntologyIndex, index_of
 from ontokit.ontology.labels import Labels
 from ontokit.ontology.names import local_name
 from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
-from ontokit.ontology.vocabulary import HIERARCHIES, SYMMETRIC
+from ontokit.ontology.vocabulary import HIERARCHIES, OK, SYMMETRIC
 from ontokit.review.annotations import is_reviewed, learned_axioms
 from ontokit.review.curies import shorten
 from ontokit.review.table import COLUMNS, confidence_cell
@@ -107,9 +108,7 @@ def _predicates(
 ) -> list[Json]:
     labels = Labels(graphs, language) if set(predicates) - set(_PHRASES) else None
     origins = {
-        (link.predicate, index.ids.get(link.subject), index.ids.get(link.object)): (
-            "reviewed" if is_reviewed(graph, node) else "learned"
-        )
+        (link.predicate, index.ids.get(link.subject), index.ids.get(link.object)): _origin(graph, node)
         for graph in graphs
         for (link, _), node in learned_axioms(graph)
     }
@@ -125,6 +124,12 @@ def _predicates(
         }
         for predicate in predicates
     ]
+
+
+def _origin(graph: Graph, node: Node) -> str:
+    if (node, OK.fallback, None) in graph:
+        return "fallback"
+    return "reviewed" if is_reviewed(graph, node) else "learned"
 
 
 def checks_data(validation: Validation) -> Json:

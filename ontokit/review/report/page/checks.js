@@ -32,14 +32,15 @@ function findingCard(finding, entitiesByIri) {
 }
 
 function withheldCard(suggestion) {
-  const { subject, predicate, object, evidence } = suggestion;
+  const { subject, predicate, object } = suggestion;
+  const [reason] = reasonAndEvidence(suggestion);
   return el(
     "article",
     { class: "finding" },
     tag("blocked"),
     el("p", {}, `${subject.name} ${predicate.phrase} ${object.name}`),
     showInReview(() => select(suggestion)),
-    el("ul", {}, el("li", {}, evidence)),
+    el("ul", {}, el("li", {}, reason)),
   );
 }
 
@@ -61,7 +62,7 @@ function startChecks() {
     ),
     group("Imports that were not found, which the verdict excludes", checks.unresolvedImports, line),
     findings("Violations", (f) => f.violation && !f.inInput),
-    group("Withheld by logic", suggestions.filter((s) => s.status === "blocked by logic"), withheldCard),
+    group("Withheld by logic", suggestions.filter(isBlocked), withheldCard),
     findings("Warnings", (f) => !f.violation && !f.inInput),
     findings("Already in the input", (f) => f.inInput),
     notes.length > 0 && section("About this run", notes.map(line)),

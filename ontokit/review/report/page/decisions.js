@@ -1,30 +1,50 @@
 // The curator's decisions: undo, keeping them across a reload, and the table to download.
 
 const decisions = new Map(); // suggestion id -> "accept" | "reject"
-const undoable = [];
+const undoable = []; // for each step, the [id, word] pairs that it replaced
 const STORAGE_KEY = `ontokit-${document.documentElement.dataset.report}`;
+const STEPS_KEPT = 200;
 let onlyInMemory = false;
 
 const decisionOn = (suggestion) => decisions.get(suggestion?.id);
+const isAccepted = (suggestion) => decisionOn(suggestion) === "accept";
+const acceptedRivals = (suggestion) => suggestion.candidates.filter((other) => other !== suggestion && isAccepted(other));
 
-const decisionMark = (suggestion) => {
-  const word = decisionOn(suggestion);
-  const sign = { accept: "✓", reject: "✕" }[word];
-  return el("span", { class: `mark ${word ?? ""}`, role: word && "img", "aria-label": word }, sign);
-};
+/** A fallback goes by itself once a parent below it is accepted. */
+const isReplaced = (suggestion) =>
+  isFallback(suggestion) &&
+  acceptedRivals(suggestion).some((other) => !isBlocked(other) && isUnder(other.object, suggestion.object));
+
+/** Whether nothing is left to decide: what is asserted needs its own decision, the rest any answer. */
+function isSettled(suggestion) {
+  if (decisionOn(suggestion) || isReplaced(suggestion)) return true;
+  const isAsserted = suggestion.status === "added" || isFallback(suggestion);
+  return !isAsserted && acceptedRivals(suggestion).some((other) => !isFallback(other));
+}
+
+function decisionMark(suggestion) {
+  let word = decisionOn(suggestion);
+  if (word === "accept" && isBlocked(suggestion)) word = "withheld";
+  else if (word !== "reject" && isReplaced(suggestion)) word = "replaced";
+  const sign = { accept: "✓", reject: "✕", withheld: "!", replaced: "↓" }[word];
+  return el("span", { class: `mark ${word ?? ""}`, role: word && "img", "aria-label": word, title: word }, sign);
+}
 
 function restoreDecisions() {
   try {
-    for (const [id, word] of JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? []) decisions.set(id, word);
+    const saved = JSON.parse(localStorage.getItem(STORAGE_KEY));
+    for (const [id, word] of saved.decisions) decisions.set(suggestionById(id).id, word);
+    undoable.splice(0, Infinity, ...saved.undoable);
   } catch {
-    // The browser keeps no storage for this page; recordDecisions notices that too.
+    // Nothing is saved yet, or the browser keeps no storage for this page; recordDecisions notices that.
   }
 }
 
 function recordDecisions(changes) {
-  for (const [{ id }, word] of changes) word ? decisions.set(id, word) : decisions.delete(id);
+  for (const [id, word] of changes) word ? decisions.set(id, word) : decisions.delete(id);
   try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify([...decisions]));
+    const saved = { decisions: [...decisions], undoable: undoable.slice(-STEPS_KEPT) };
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(saved));
   } catch {
     onlyInMemory = true;
   }
@@ -33,15 +53,16 @@ function recordDecisions(changes) {
 
 /** `changes` are [suggestion, word] pairs, and are undone together. No word clears the decision. */
 function decide(changes) {
-  undoable.push(changes.map(([suggestion]) => [suggestion, decisionOn(suggestion)]));
-  recordDecisions(changes);
+  undoable.push(changes.map(([suggestion]) => [suggestion.id, decisionOn(suggestion)]));
+  recordDecisions(changes.map(([suggestion, word]) => [suggestion.id, word]));
 }
 
 function undo() {
   const changes = undoable.pop();
   if (!changes) return;
+  const [first] = changes.map(([id]) => suggestionById(id));
   recordDecisions(changes);
-  select(changes[0][0]);
+  select(first);
 }
 
 /** The same cell as --suggestions writes: never a formula, and quoted where it must be. */
@@ -51,7 +72,7 @@ function cell(text) {
 }
 
 function downloadDecisions() {
-  const rows = suggestions.map((s) => [
+  const rows = suggestions.filter((s) => !s.isOwn || decisionOn(s)).map((s) => [
     s.subject.iri,
     s.subject.name,
     s.curie,

@@ -2,9 +2,11 @@
 
 const STATUS_MEANINGS = {
   added: "Asserted in the ontology. Reject it to remove it for good.",
+  fallback: "Asserted because no nearer parent was safe. It goes when you accept one below it.",
   proposed: "Noted in the ontology, but not asserted until you accept it.",
   alternative: "Not in the ontology. Accept it to assert it.",
-  "blocked by logic": "Withheld, because it clashes with other axioms.",
+  "blocked by logic": "Withheld, because it clashes with other axioms. It stays withheld until you reject those.",
+  remove: "In the ontology, and likely wrong. Accept to remove it.",
 };
 
 const section = (title, ...content) => el("section", {}, el("h3", {}, title), content);
@@ -48,41 +50,54 @@ function candidateRow(candidate, position) {
     el("kbd", {}, String(position + 1)),
     el("span", { class: "name", title: candidate.object.definition }, candidate.object.name),
     decisionMark(candidate),
-    tag(candidate.status.split(" ")[0]),
+    statusTag({ ...candidate, unplaced: false }),
     confidenceBar(candidate),
   );
 }
 
 function actions(suggestion) {
-  const button = (word, label) =>
+  const button = (label, key, action, attributes = {}) =>
+    el("button", { ...attributes, onclick: onSingleClick(action) }, label, el("kbd", {}, key));
+  const verdict = (word, label) =>
+    button(label, label[0], () => decideSelected(word), { class: word, "aria-pressed": decisionOn(suggestion) === word });
+  const rivals = rivalsOf(suggestion).map((other) => other.object.name + (isAccepted(other) ? " (accepted)" : ""));
+  return [
     el(
-      "button",
-      { class: word, "aria-pressed": decisionOn(suggestion) === word, onclick: () => decideSelected(word) },
-      label,
-      el("kbd", {}, label[0]),
-    );
-  const title = "Accept this candidate and reject the other answers";
-  return el(
-    "div",
-    { class: "actions" },
-    button("accept", "Accept"),
-    button("reject", "Reject"),
-    rivalsOf(suggestion).length > 0 &&
-      el("button", { title, onclick: acceptInstead }, "Accept instead", el("kbd", {}, "I")),
-    el("span", { class: "quiet" }, STATUS_MEANINGS[suggestion.status]),
-  );
+      "div",
+      { class: "actions" },
+      verdict("accept", "Accept"),
+      verdict("reject", "Reject"),
+      rivals.length > 0 && button(`Accept instead of ${rivals.join(" and ")}`, "I", acceptInstead),
+      suggestion.action === "add" && button("Choose another", "P", startPicking),
+    ),
+    el("p", { class: "meaning" }, STATUS_MEANINGS[suggestion.action === "add" ? suggestion.status : "remove"]),
+  ];
+}
+
+function fallbackNote(suggestion) {
+  const fallback = suggestion.candidates.find((other) => isFallback(other) && decisionOn(other) !== "reject");
+  if (!fallback || fallback === suggestion) return false;
+  const outcome = isUnder(suggestion.object, fallback.object)
+    ? "Accepting this link replaces that one."
+    : "This link does not lead there, so accepting it leaves both.";
+  const text = `For now, ${fallback.subject.name} ${fallback.predicate.phrase} ${fallback.object.name}. ${outcome}`;
+  return el("p", { class: "notice fallback" }, tag("fallback"), " ", text);
 }
 
 function suggestionDetail(suggestion) {
   const { subject, predicate, object } = suggestion;
   const peers = object.down.filter((link) => link.predicate === predicate && link.subject !== subject);
   const others = subject.up.filter((link) => link.predicate === predicate && !suggestionFor(link));
+  const [reason, evidence] = reasonAndEvidence(suggestion);
+  const warning = isAccepted(suggestion) ? "Accepted, but still withheld: " : "Withheld: ";
   return [
     el("div", { class: "standing" }, statusTag(suggestion), confidenceBar(suggestion)),
     el("h2", {}, subject.name, el("span", { title: suggestion.curie }, ` ${predicate.phrase} `), object.name),
     ancestry(object),
-    actions(suggestion),
-    section("Evidence", el("p", { class: "evidence" }, suggestion.evidence || "None was recorded.")),
+    ...actions(suggestion),
+    fallbackNote(suggestion),
+    isBlocked(suggestion) && el("p", { class: "notice blocked" }, el("strong", {}, warning), reason),
+    section("Evidence", el("p", { class: "evidence" }, evidence || "None was recorded.")),
     quotations("Stated in the text", suggestion.citations),
     section("Candidates", suggestion.candidates.map(candidateRow)),
     section(

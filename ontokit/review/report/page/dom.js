@@ -44,7 +44,14 @@ function oncePerFrame(draw) {
 /** Text as searches compare it: without case or accents. */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
+/** A full IRI is sought by its last part. */
+const searchWords = (query) =>
+  folded(query.replace(/<?\w+:\/\/\S*[#/]([^\s>]*)>?/g, "$1")).split(/\s+/).filter(Boolean);
+
 function searchFor(query) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
+  const words = searchWords(query);
   return words.length ? (text) => words.every((word) => text.includes(word)) : null;
 }
+
+/** A click listener that ignores the second click of a double click, which would hit what came next. */
+const onSingleClick = (action) => (event) => event.detail < 2 && action();

@@ -11,6 +11,7 @@ function drawTotals() {
   const withStatus = (status) => suggestions.filter((s) => s.status === status).length;
   const totals = [
     [withStatus("added"), "added"],
+    [withStatus("fallback"), "with a fallback"],
     [withStatus("proposed"), "proposed"],
     [suggestions.filter((s) => s.unplaced).length, "unplaced"],
     [withStatus("blocked by logic"), "blocked by logic"],
@@ -25,7 +26,10 @@ function drawTotals() {
 
 function drawProgress() {
   const accepted = [...decisions.values()].filter((word) => word === "accept").length;
-  byId("progress").textContent = `${number(accepted)} accepted · ${number(decisions.size - accepted)} rejected`;
+  const left = suggestions.filter((s) => STATUS_FILTERS.best(s) && !isSettled(s)).length;
+  const counts = [[accepted, "accepted"], [decisions.size - accepted, "rejected"], [left, "left"]];
+  byId("progress").textContent = counts.map(([count, word]) => `${number(count)} ${word}`).join(" · ");
+  byId("undo").disabled = !undoable.length;
 }
 
 const KEYS = {
@@ -41,6 +45,7 @@ const KEYS = {
   r: () => decideSelected("reject"),
   c: () => decideSelected(undefined),
   i: acceptInstead,
+  p: startPicking,
   u: undo,
   d: downloadDecisions,
   "/": () => byId("search").focus(),
@@ -48,14 +53,15 @@ const KEYS = {
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("review").hidden) return;
+  if (event.key === "Escape") setPicking(null);
   if (event.target.matches("input:not([type=checkbox])")) {
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
     event.target.closest(".pane").querySelector(".rows").focus();
     return;
   }
-  // A menu keeps its arrow keys, but letters go on deciding after a choice from it.
-  if (event.target.matches("select") && event.key.length > 1) return;
+  // Letters typed in a menu choose from it, and a key held down would decide what nobody has seen.
+  if (event.target.matches("select") || (event.repeat && /^[ari]$/i.test(event.key))) return;
   const candidate = selection.suggestion?.candidates[event.key - 1];
   const action = candidate ? () => select(candidate) : KEYS[event.key.toLowerCase()];
   if (!action) return;
@@ -73,6 +79,7 @@ drawTotals();
 drawProgress();
 document.addEventListener("decided", drawProgress);
 document.addEventListener("keydown", onKey);
+byId("undo").addEventListener("click", undo);
 byId("download").addEventListener("click", downloadDecisions);
 for (const button of document.querySelectorAll("[data-tab]")) {
   button.addEventListener("click", () => showTab(button.dataset.tab));

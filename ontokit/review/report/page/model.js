@@ -7,11 +7,21 @@ const entities = data.entities.map((entity, id) => ({ ...entity, id, up: [], dow
 const localName = (entity) => entity.iri.split(/[#/]/).pop();
 
 function searchText(entity) {
-  entity.text ??= folded([entity.name, ...(entity.synonyms ?? []), localName(entity)].join(" "));
+  const id = localName(entity);
+  entity.text ??= folded([entity.name, ...(entity.synonyms ?? []), id, id.replace(/_(?=\d+$)/, ":")].join(" "));
   return entity.text;
 }
 
-// A link is in the ontology. Its origin is "given", "learned" or "reviewed".
+/** How well an entity that a search found fits it: the lower, the better. */
+function searchRank(entity, query) {
+  const wanted = searchWords(query).join(" ");
+  const name = folded(entity.name);
+  if (name === wanted || folded(localName(entity)) === wanted.replace(":", "_")) return 0;
+  return entity.synonyms?.some((synonym) => folded(synonym) === wanted) ? 1 : 2 + name.length;
+}
+
+// A link is in the ontology. Its origin is "given", "learned", "fallback" or "reviewed";
+// one that the curator has accepted here, and that is not in the ontology yet, is "accepted".
 for (const predicate of data.predicates) {
   for (const [from, to, origin] of predicate.links) {
     const link = { subject: entities[from], predicate, object: entities[to], origin };
@@ -20,13 +30,23 @@ for (const predicate of data.predicates) {
   }
 }
 
-// A question is a subject and a predicate. Its candidates are suggestions, the most confident first.
+// A question is a subject and a predicate. Its candidates are suggestions: the most confident first, then any
+// fallback, whose confidence is the chance of being true and not of being the direct link.
 const questions = new Map();
-const suggestions = data.suggestions.map((row, id) => {
+const suggestions = [];
+
+function addSuggestion(suggestion) {
+  suggestions.push(suggestion);
+  suggestion.candidates.push(suggestion);
+  suggestion.subject.suggestions.push(suggestion);
+  return suggestion;
+}
+
+for (const [id, row] of data.suggestions.entries()) {
   const [from, position, curie, to, confidenceCell, status, evidence, action, citations] = row;
-  const key = `${from} ${position}`;
+  const key = `${from} ${position} ${action}`;
   if (!questions.has(key)) questions.set(key, []);
-  const suggestion = {
+  addSuggestion({
     id,
     subject: entities[from],
     predicate: data.predicates[position],
@@ -39,16 +59,30 @@ const suggestions = data.suggestions.map((row, id) => {
     evidence,
     action,
     citations,
-  };
-  suggestion.candidates.push(suggestion);
-  suggestion.subject.suggestions.push(suggestion);
-  return suggestion;
-});
+  });
+}
 
-const isAnswer = (suggestion) => suggestion.status === "added" || suggestion.status === "proposed";
+/** The candidate that answers the question of `suggestion` with `object`, made if nothing suggested it. */
+function candidateFor({ candidates }, object) {
+  const [first] = candidates;
+  const own = { confidence: 1, confidenceCell: "", status: "alternative", evidence: "", citations: [] };
+  return (
+    candidates.find((candidate) => candidate.object === object) ??
+    addSuggestion({ ...first, ...own, id: `${first.id} ${object.id}`, object, isOwn: true, unplaced: false })
+  );
+}
+
+function suggestionById(id) {
+  const [first, object] = String(id).split(" ");
+  return object ? candidateFor(suggestions[first], entities[object]) : suggestions[id];
+}
+
+const isFallback = (suggestion) => suggestion.status === "fallback";
+const isBlocked = (suggestion) => suggestion.status === "blocked by logic";
+const isAnswer = (suggestion) => ["added", "proposed", "fallback"].includes(suggestion.status);
 
 for (const candidates of questions.values()) {
-  candidates.sort((a, b) => b.confidence - a.confidence);
+  candidates.sort((a, b) => isFallback(a) - isFallback(b) || b.confidence - a.confidence);
   const [best] = candidates;
   const isLinked = best.subject.up.some((link) => link.predicate === best.predicate);
   best.unplaced = best.predicate.inTree && !isLinked && !candidates.some(isAnswer);
@@ -57,10 +91,26 @@ for (const candidates of questions.values()) {
 const suggestionFor = ({ subject, predicate, object }) =>
   subject.suggestions.find((other) => other.predicate === predicate && other.object === object);
 
-const statusTag = ({ status, unplaced }) =>
-  unplaced && status === "alternative" ? tag("unplaced") : tag(status.split(" ")[0]);
+function isUnder(entity, ancestor) {
+  const reached = new Set([entity]);
+  for (const each of reached) for (const link of each.up) if (link.predicate.inTree) reached.add(link.object);
+  return entity !== ancestor && reached.has(ancestor);
+}
 
-function confidenceBar({ confidence }) {
+/** Why logic withheld a link, and apart from that the evidence for it. */
+function reasonAndEvidence(suggestion) {
+  const [reason, ...rest] = suggestion.evidence.split(". Evidence: ");
+  return isBlocked(suggestion) ? [reason, rest.join(". Evidence: ")] : ["", suggestion.evidence];
+}
+
+function statusTag({ status, unplaced, action, isOwn }) {
+  if (action === "remove") return tag("remove", "blocked");
+  if (isOwn) return tag("your own", "new");
+  return unplaced && status === "alternative" ? tag("unplaced") : tag(status.split(" ")[0]);
+}
+
+function confidenceBar({ confidence, isOwn }) {
+  if (isOwn) return el("span");
   const level = confidence >= 0.8 ? "high" : confidence >= 0.5 ? "middle" : "low";
   const fill = el("span", { class: level });
   fill.style.width = `${confidence * 100}%`;

@@ -12,6 +12,8 @@ let shownTree = [];
 let treeCursor = null;
 // While a filter is on: the links that lead to what it found.
 let filteredLinks = null;
+let bestFind = null;
+const acceptedLinks = new Map(); // by suggestion
 // Opened only to show the selection, and closed again when it moves on.
 const openedForSelection = [];
 
@@ -49,21 +51,49 @@ function rootLinks() {
   return roots;
 }
 
+const leadsToFinds = (link) => link.subject.home === link && link.subject.down.some((other) => filteredLinks.has(other));
+
 const nodeFor = (link, parent) => ({
   link,
   parent,
   depth: parent ? parent.depth + 1 : 0,
-  open: Boolean(filteredLinks) && link.subject.home === link,
+  open: Boolean(filteredLinks) && (link === bestFind?.home || leadsToFinds(link)),
 });
 
+/** A filter narrows the way to what it found, but hides nothing below that. */
 function linksBelow({ link }) {
-  if (!filteredLinks) return link.subject.down.filter(inTree);
+  if (!filteredLinks?.has(link) || link.subject.found) return link.subject.down.filter(inTree);
   return link.subject.home === link ? link.subject.down.filter((other) => filteredLinks.has(other)) : [];
 }
 
 function childrenOf(node) {
-  node.children ??= linksBelow(node).map((link) => nodeFor(link, node));
+  const { down } = node.link.subject;
+  if (node.madeFrom !== down) {
+    const made = new Map(node.children?.map((child) => [child.link, child]));
+    node.children = linksBelow(node).map((link) => made.get(link) ?? nodeFor(link, node));
+    node.madeFrom = down;
+  }
   return node.children;
+}
+
+/** Draw the links that the curator has accepted, and that the ontology does not have yet. */
+function followDecisionsInTree() {
+  const isDrawn = (s) => isAccepted(s) && s.action === "add" && !isBlocked(s);
+  for (const [suggestion, link] of acceptedLinks) {
+    if (isDrawn(suggestion)) continue;
+    acceptedLinks.delete(suggestion);
+    link.subject.up = link.subject.up.filter((other) => other !== link);
+    link.object.down = link.object.down.filter((other) => other !== link);
+  }
+  for (const suggestion of [...decisions.keys()].map(suggestionById).filter(isDrawn)) {
+    const { subject, predicate, object } = suggestion;
+    if (subject.up.some((link) => link.predicate === predicate && link.object === object)) continue;
+    const link = { subject, predicate, object, origin: "accepted" };
+    acceptedLinks.set(suggestion, link);
+    subject.up.push(link);
+    object.down = [...object.down, link]; // a new array, which tells childrenOf
+  }
+  layOutTree();
 }
 
 function layOutTree() {
@@ -81,9 +111,13 @@ function filterTree() {
   const matches = searchFor(byId("tree-search").value);
   const additionsOnly = byId("tree-additions").checked;
   filteredLinks = matches || additionsOnly ? new Set() : null;
+  bestFind = null;
+  let bestRank = Infinity;
   for (const entity of filteredLinks ? entities : []) {
     entity.found = Boolean(matches?.(searchText(entity)));
     if (matches && !entity.found) continue;
+    const rank = entity.found ? searchRank(entity, byId("tree-search").value) : Infinity;
+    if (rank < bestRank) [bestFind, bestRank] = [entity, rank];
     const added = entity.up.filter((link) => inTree(link) && isAddition(link));
     const wanted = additionsOnly && (added.length || !entity.new) ? added : [entity.home];
     for (let link of wanted) {
@@ -96,7 +130,17 @@ function filterTree() {
   byId("tree").scrollTop = 0;
   layOutTree();
   if (!filteredLinks) followSelectionInTree();
+  else if (bestNode()) tree.reveal(tree.items.indexOf(bestNode()), 6);
 }
+
+const bestNode = () => tree.items.find((node) => node.link.subject === bestFind);
+
+function goToBestFind(event) {
+  if (event.key === "Enter" && !event.isComposing && bestNode()) chooseNode(bestNode());
+}
+
+/** A click or Enter on a class answers the question that waits for one, if any does. */
+const chooseNode = (node) => (picking ? pick(node.link.subject) : selectNode(node));
 
 function toggleNode(node, open = !node.open) {
   node.open = open;
@@ -107,10 +151,17 @@ function toggleNode(node, open = !node.open) {
 function selectNode(node) {
   const { link } = node;
   treeCursor = node;
-  if (link.subject.isGroup) select(null, null);
+  if (picking) tree.draw();
+  else if (link.subject.isGroup) select(null, null);
   else if (suggestionFor(link)) select(suggestionFor(link));
   else selectEntity(link.subject);
   tree.reveal(tree.items.indexOf(node));
+}
+
+function originTag({ origin, subject }) {
+  if (origin === "fallback") return tag(origin);
+  if (origin === "reviewed" || origin === "accepted") return tag(origin, "added");
+  return subject.new ? tag("new") : origin === "learned" && tag("added");
 }
 
 function treeRow(node) {
@@ -123,6 +174,7 @@ function treeRow(node) {
     toggleNode(node);
   };
   const looks = [isAddition(link) && "addition", entity.deprecated && "deprecated", decisionOn(suggestion)];
+  if (suggestion && isReplaced(suggestion)) looks.push("reject");
   const row = el(
     "div",
     {
@@ -131,14 +183,14 @@ function treeRow(node) {
       "aria-level": node.depth + 1,
       "aria-expanded": canOpen ? node.open : undefined,
       "aria-selected": node === treeCursor,
-      onclick: (event) => (entity.isGroup || event.detail === 2 ? toggleNode(node) : selectNode(node)),
+      onclick: (event) => (entity.isGroup || event.detail === 2 ? toggleNode(node) : chooseNode(node)),
     },
     el("span", canOpen ? { class: "twist", onclick: toggle } : { class: "twist" }),
     el("span", { class: `glyph ${entity.isGroup ? "group" : entity.individual ? "individual" : ""}` }),
     el("span", { class: "name", title: entity.name }, entity.name),
     entity.isGroup && el("span", { class: "count" }, number(entity.down.length)),
-    link.origin === "reviewed" ? tag("reviewed", "added") : entity.new ? tag("new") : isAddition(link) && tag("added"),
-    decisionOn(suggestion) && decisionMark(suggestion),
+    originTag(link),
+    suggestion && decisionMark(suggestion),
     !node.open && entity.added > 0 && el("span", { class: "count added", title: "Additions below" }, `+${number(entity.added)}`),
   );
   // Deep levels are indented less, so that names stay in sight.
@@ -174,6 +226,7 @@ function moveInTree(event) {
   const step = (rows) => tree.items[position + rows] && selectNode(tree.items[position + rows]);
   const isOpen = treeCursor?.open && childrenOf(treeCursor).length > 0;
   const action = {
+    Enter: () => treeCursor && chooseNode(treeCursor),
     ArrowDown: () => step(1),
     ArrowUp: () => step(-1),
     ArrowRight: () => (isOpen || !treeCursor ? step(1) : toggleNode(treeCursor, true)),
@@ -191,6 +244,8 @@ function startTree() {
   for (const id of ["tree-search", "tree-additions"]) byId(id).addEventListener("input", filterTree);
   byId("tree").addEventListener("keydown", moveInTree);
   document.addEventListener("selected", followSelectionInTree);
-  document.addEventListener("decided", () => tree.draw());
+  byId("tree-search").addEventListener("keydown", goToBestFind);
+  document.addEventListener("decided", followDecisionsInTree);
   filterTree();
+  followDecisionsInTree();
 }
