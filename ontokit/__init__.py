@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ontokit.ontology.records import Validation as Validation
     from ontokit.ontology.records import Verdict as Verdict
     from ontokit.ontology.vocabulary import OK as OK
+    from ontokit.pipeline.apply import apply as apply
     from ontokit.pipeline.enriching import enrich as enrich
     from ontokit.pipeline.matching import Match as Match
     from ontokit.pipeline.outputs import Outputs as Outputs
@@ -54,6 +55,7 @@ _HOMES = {
     "Suggestion": "ontokit.ontology.records",
     "Validation": "ontokit.ontology.records",
     "Verdict": "ontokit.ontology.records",
+    "apply": "ontokit.pipeline.apply",
     "check": "ontokit.validation",
     "convert": "ontokit.formats",
     "enrich": "ontokit.pipeline.enriching",

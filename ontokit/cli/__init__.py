@@ -18,7 +18,7 @@ from ontokit.errors import OntokitError, OutputError
 from ontokit.progress import showing_progress
 from ontokit.settings import OPT_OUTS
 
-_COMMANDS = ("learn", "check", "convert", "enrich", "evaluate", "split")
+_COMMANDS = ("learn", "apply", "check", "convert", "enrich", "evaluate", "split")
 _BAD_INPUT = 2
 _INTERRUPTED = 128 + signal.SIGINT
 

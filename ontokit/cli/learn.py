@@ -68,6 +68,7 @@ _OUTPUTS = under(
     "More output",
     option("--only-new", is_flag=True, text="Write just the additions, as a module to import."),
     _file("--robot-template", metavar="FILE.tsv", text="The additions as a ROBOT template."),
+    _file("--kgcl", text="The changes as KGCL commands."),
     _file("--predictions", metavar="FILE.json", text="The answers as a challenge submission."),
 )
 _CHECKS = under(

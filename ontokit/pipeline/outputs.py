@@ -26,6 +26,7 @@ class Outputs:
         suggestions: The review table (.tsv, .csv or .xlsx).
         report: The review page (.html).
         robot_template: The additions as a ROBOT template (.tsv or .csv).
+        kgcl: The changes as KGCL commands.
 
     >>> list(Outputs("grown.ttl", report="report.html").files())
     ['ontology', 'report']
@@ -37,6 +38,7 @@ class Outputs:
     suggestions: PathLike | None = None
     report: PathLike | None = None
     robot_template: PathLike | None = None
+    kgcl: PathLike | None = None
 
     def files(self) -> dict[str, Path]:
         """The files that were asked for, by field."""
@@ -123,7 +125,7 @@ def write_result(result: "Result", outputs: Outputs | PathLike, inputs: InputFil
     """Write every file or none, and return the lines that tell the user of them."""
     from ontokit.formats.json_rows import write_json
     from ontokit.formats.rdf import write_ontology
-    from ontokit.review import write_report, write_robot_template, write_suggestions
+    from ontokit.review import write_kgcl, write_report, write_robot_template, write_suggestions
 
     outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
     outputs.check(inputs)
@@ -142,12 +144,20 @@ def write_result(result: "Result", outputs: Outputs | PathLike, inputs: InputFil
                 lines.append(f"To use the additions, import <{result.module}>")
         if outputs.predictions is not None:
             write_json(result.predictions, outputs.predictions)
-        if outputs.suggestions is not None and (
-            kept := write_suggestions(result.suggestions, outputs.suggestions, result.graph, **context)
-        ):
-            lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
+        if outputs.suggestions is not None:
+            minted = [iri for iri in result.new_entities if (iri, None, None) not in result.original.graph]
+            rows, own = result.suggestions, context | {"new_entities": minted}
+            if kept := write_suggestions(rows, outputs.suggestions, result.graph, **own):
+                lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
         if outputs.robot_template is not None:
-            write_robot_template(outputs.robot_template, result.graph, **context)
+            # After a review, the template is still for the ontology that the reviewed run grew.
+            changes = result.changes if result.tasks else None
+            lines += write_robot_template(outputs.robot_template, result.graph, changes, **context)
+        if outputs.kgcl is not None:
+            imports, language = context["imports"], context["language"]
+            lines += write_kgcl(
+                outputs.kgcl, result.graph, result.changes, imports=imports, language=language
+            )
         if outputs.report is not None:
             findings = (result.suggestions, result.validation, result.held_out)
             write_report(outputs.report, result.graph, *findings, notes=result.summary, **context)

@@ -11,7 +11,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import ROLES, Axiom, Link, Triple, annotated_axioms, axiom_of
-from ontokit.ontology.labels import Labels
+from ontokit.ontology.labels import Labels, hierarchy_properties
 from ontokit.ontology.records import Status, Suggestion
 from ontokit.ontology.vocabulary import OK, SYMMETRIC
 
@@ -102,6 +102,7 @@ class LinkRecords:
         self.learned = _by_link((axiom.link, node) for axiom, node in learned_axioms(graph))
         self.proposed = _by_link(_noted_links(graph, OK.proposedLink))
         self.rejected = _by_link(_noted_links(graph, OK.rejectedLink))
+        self._upward = hierarchy_properties([graph])
         # Links can share a triple or a restriction, which goes with the last of them.
         self._gone: set[Triple] = set()
 
@@ -147,8 +148,11 @@ class LinkRecords:
     def _spellings(self, link: Link) -> Iterator[Triple]:
         graph = self.graph
         yield from directions(link)
-        if link.predicate == SKOS.broader:
-            yield link.object, SKOS.narrower, link.subject
+        for used, implied in self._upward.items():
+            if implied == link.predicate != used:
+                yield link.subject, used, link.object
+            elif (implied, link.predicate) == (SKOS.narrower, SKOS.broader):
+                yield link.object, used, link.subject
         # Some editors give the annotation its own copy of a restriction.
         records = graph.subjects(OWL.annotatedSource, link.subject)
         copies = [target for node in records for target in graph.objects(node, OWL.annotatedTarget)]

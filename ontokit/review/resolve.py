@@ -10,20 +10,23 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib.term import Node
 
 from ontokit.errors import InputError
+from ontokit.ontology.curies import Curies, expand, shorten
 from ontokit.ontology.exact_text import writable
 from ontokit.ontology.forms import kind_of
 from ontokit.ontology.index import index_of
-from ontokit.ontology.labels import Labels
-from ontokit.ontology.names import Kind, local_name, mint, namespace_of, spaced, words
-from ontokit.ontology.prefixes import Curies
+from ontokit.ontology.labels import Labels, all_labels
+from ontokit.ontology.names import Kind, NameFinder, folded, local_name, mint, namespace_of, spaced, words
 from ontokit.ontology.records import Suggestion
-from ontokit.ontology.spelling import NameFinder, folded
-from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, LABELS, OK, SYMMETRIC, is_reserved
-from ontokit.review.curies import expand, shorten
+from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, HIERARCHIES, OK, SYMMETRIC, is_reserved
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 # Whether the subject and the object must be classes (True) or individuals (False).
 _NEEDS_CLASS = {
@@ -171,7 +174,7 @@ class Resolver:
     def _names_of(self, number: int) -> list[str]:
         """In every language, as the run that wrote the table may have had another."""
         iri = self.index.iris[number]
-        labels = [str(text) for graph in self.graphs for kind in LABELS for text in graph.objects(iri, kind)]
+        labels = self._labels.get(iri, [])
         return [self.index.names[number], spaced(local_name(iri)), *labels, *self.index.synonyms[number]]
 
     def _fits(self, number: int, is_class: bool | None) -> bool:
@@ -179,6 +182,10 @@ class Resolver:
             return bool(self.index.is_class[number])
         is_punned = any((self.index.iris[number], RDF.type, OWL.NamedIndividual) in g for g in self.graphs)
         return is_class is None or bool(self.index.is_individual[number]) or is_punned
+
+    @cached_property
+    def _labels(self) -> dict[Node, list[str]]:
+        return _grouped((node, str(label)) for node, label in all_labels(self.graphs))
 
     @cached_property
     def _new_relations(self) -> dict[URIRef, str]:
@@ -212,11 +219,11 @@ class Resolver:
         return NameFinder(self._by_name)
 
 
-def _grouped(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
-    numbers = defaultdict(list)
-    for text, number in pairs:
-        numbers[text].append(number)
-    return dict(numbers)
+def _grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
 
 
 def _spells(iri: URIRef, name: str) -> bool:

@@ -15,9 +15,9 @@ from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.tables import EXTENSIONS
 from ontokit.ontology.axioms import Link
+from ontokit.ontology.curies import expand, shorten
 from ontokit.ontology.records import Action, Decision, Status, Suggestion
 from ontokit.review.annotations import canonical
-from ontokit.review.curies import expand, shorten
 from ontokit.review.resolve import Resolver, UnidentifiedError
 
 COLUMNS = (

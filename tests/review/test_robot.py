@@ -1,19 +1,21 @@
 import csv
 
 import pytest
-from rdflib import OWL, RDFS, SKOS, Literal
+from rdflib import OWL, RDF, RDFS, SKOS, Literal
 
 from ontokit.errors import OutputError
+from ontokit.ontology.axioms import Axiom, Form, annotation_triples, axiom_triples
+from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.records import Decision, Status
-from ontokit.ontology.vocabulary import OK
+from ontokit.ontology.vocabulary import OBO_IN_OWL, OK
 from ontokit.review import apply_decisions, write_robot_template
 
 
-def facts(run, tmp_path, new=("plant",)):
+def facts(run, tmp_path, new=("plant",), changes=None):
     """Each row as ROBOT takes it: the id's last part, then template strings with their cells."""
-    write_robot_template(tmp_path / "t.tsv", run.graph, new_entities=[run.ex[name] for name in new])
+    write_robot_template(tmp_path / "t.tsv", run.graph, changes, new_entities=[run.ex[name] for name in new])
     with (tmp_path / "t.tsv").open(encoding="utf-8-sig", newline="") as stream:
-        headings, templates, *rows = csv.reader(stream, delimiter="\t")
+        headings, templates, *rows = csv.reader(stream, delimiter="\t", escapechar="\\")
     assert all(headings)
     assert templates[:2] == ["ID", "TYPE"]
     assert {len(row) for row in rows} == {len(headings)}
@@ -29,7 +31,7 @@ def test_it_holds_the_additions_and_nothing_else(run, tmp_path):
     assert [fact[:3] for fact in found] == [
         ("Hedwig", ("TYPE", "owl:NamedIndividual"), ("TI %", "owl")),
         ("bat", ("TYPE", "owl:Class"), ("A rdfs:label", "bat")),
-        ("bird", ("TYPE", "owl:Class"), ("SC 'has part' some %", "wing")),
+        ("bird", ("TYPE", "owl:Class"), ("SC 'has part' some %", "'wing'")),
         ("has_part", ("TYPE", "owl:ObjectProperty"), ("A rdfs:label", "has part")),
         ("robin", ("TYPE", "owl:Class"), ("SC %", "bird")),
         ("whale", ("TYPE", "owl:Class"), ("SC %", "mammal")),
@@ -63,8 +65,8 @@ def test_every_form_has_its_template(run, tmp_path):
     ]
     apply_decisions(run.graph, [Decision(run.suggestion(*row), True) for row in rows])
     assert {pair for fact in facts(run, tmp_path) for pair in fact} >= {
-        ("SC 'has part' value %", "Hedwig"),
-        ("TI 'has part' some %", "wing"),
+        ("SC 'has part' value %", "'Hedwig'"),
+        ("TI 'has part' some %", "'wing'"),
         ("I has part", "Hedwig"),
         ("EC %", "owl"),
         ("EC %", "robin"),
@@ -73,7 +75,7 @@ def test_every_form_has_its_template(run, tmp_path):
     }
 
 
-@pytest.mark.parametrize("label", ["mammal", "Cetti's warbler", "=1+1"])
+@pytest.mark.parametrize("label", ["mammal", "Cetti's warbler", "=1+1", "sea_grass"])
 def test_a_label_that_is_ambiguous_or_odd_gives_way_to_the_iri(run, tmp_path, label):
     run.declare("odd", label=label)
     run.write(run.suggestion("owl", RDFS.subClassOf, "odd", 0.9, Status.ADDED))
@@ -82,9 +84,56 @@ def test_a_label_that_is_ambiguous_or_odd_gives_way_to_the_iri(run, tmp_path, la
 
 def test_a_label_keeps_its_language_and_is_no_formula(run, tmp_path):
     run.graph.set((run.ex.wing, RDFS.label, Literal("=aile", lang="fr")))
-    assert facts(run, tmp_path, new=["wing"])[-1][2] == ("AL rdfs:label@fr", " =aile")
+    assert facts(run, tmp_path, new=["wing"])[-1][2] == ("AL rdfs:label@fr", "=aile")
+    assert '\t"\\=aile"' in (tmp_path / "t.tsv").read_text()
 
 
 def test_robot_reads_no_workbook(run, tmp_path):
     with pytest.raises(OutputError, match=r"\.tsv or \.csv"):
         write_robot_template(tmp_path / "t.xlsx", run.graph)
+
+
+def added(run, *triples):
+    run.graph += triples
+    return ChangeSet.of([Change.of(triples)])
+
+
+def test_it_holds_what_the_changes_add_and_says_what_it_cannot(run, tmp_path):
+    definition = (run.ex.owl, SKOS.definition, Literal('A "wise" bird\\hunter.'))
+    sources = [(OBO_IN_OWL.hasDbXref, Literal(f"PMID:{number}")) for number in (1, 2)]
+    changes = added(
+        run,
+        definition,
+        *annotation_triples(definition, sources),
+        (run.ex.has_part, RDFS.domain, run.ex.animal),
+    )
+    changes += ChangeSet.of([Change.of(removed=[run.link("owl", RDFS.subClassOf, "fish")])])
+    assert facts(run, tmp_path, changes=changes) == [
+        (
+            "owl",
+            ("TYPE", "owl:Class"),
+            (f"A {SKOS.definition}", str(definition[2])),
+            *((f">A {annotation}", str(source)) for annotation, source in sources),
+        )
+    ]
+    notes = write_robot_template(tmp_path / "t.csv", run.graph, changes)
+    assert [note.split(" leaves out ")[1] for note in notes] == [
+        "axioms that have no column: 1",
+        "removals: 1",
+    ]
+
+
+@pytest.mark.parametrize(("label", "cell"), [("poly(A)", "'poly(A)'"), ("C#", "'C#'"), ("5'-UTR", None)])
+def test_a_filler_is_quoted_and_one_named_by_its_iri_has_a_row(run, tmp_path, label, cell):
+    run.declare("odd", label=label)
+    changes = added(run, *axiom_triples(Axiom(run.link("owl", run.ex.has_part, "odd"), Form.SOME)))
+    found = facts(run, tmp_path, changes=changes)
+    assert found[0][2] == ("SC 'has part' some %", cell or f"'{run.ex.odd}'")
+    assert found[1:] == ([] if cell else [("odd", ("TYPE", "owl:Class"))])
+
+
+def test_a_type_gets_no_annotation_columns_since_robot_ignores_them(run, tmp_path):
+    changes = ChangeSet.of([Change.of([run.link("Hedwig", RDF.type, "owl")])])
+    assert facts(run, tmp_path, changes=changes) == [
+        ("Hedwig", ("TYPE", "owl:NamedIndividual"), ("TI %", "owl"))
+    ]

@@ -8,6 +8,7 @@ from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Link
+from ontokit.ontology.curies import shorten
 from ontokit.ontology.exact_text import writable
 from ontokit.ontology.index import OntologyIndex, index_of
 from ontokit.ontology.labels import Labels
@@ -15,7 +16,6 @@ from ontokit.ontology.names import local_name
 from ontokit.ontology.records import Citation, HeldOut, Suggestion, Validation
 from ontokit.ontology.vocabulary import HIERARCHIES, OK, SYMMETRIC
 from ontokit.review.annotations import is_reviewed, learned_axioms
-from ontokit.review.curies import shorten
 from ontokit.review.table import COLUMNS, confidence_cell
 
 Json = dict[str, Any]

@@ -65,6 +65,7 @@ function actions(suggestion) {
     el(
       "div",
       { class: "actions" },
+      el("p", { class: "deciding" }, `${suggestion.subject.name} ${suggestion.predicate.phrase} ${suggestion.object.name}`),
       verdict("accept", "Accept"),
       verdict("reject", "Reject"),
       rivals.length > 0 && button(`Accept instead of ${rivals.join(" and ")}`, "I", acceptInstead),
