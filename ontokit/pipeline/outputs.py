@@ -146,8 +146,8 @@ def write_result(result: "Result", outputs: Outputs | PathLike, inputs: InputFil
             write_json(result.predictions, outputs.predictions)
         if outputs.suggestions is not None:
             minted = [iri for iri in result.new_entities if (iri, None, None) not in result.original.graph]
-            rows, own = result.suggestions, context | {"new_entities": minted}
-            if kept := write_suggestions(rows, outputs.suggestions, result.graph, **own):
+            own: dict[str, Any] = context | {"new_entities": minted}
+            if kept := write_suggestions(result.suggestions, outputs.suggestions, result.graph, **own):
                 lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
         if outputs.robot_template is not None:
             # After a review, the template is still for the ontology that the reviewed run grew.
