@@ -234,7 +234,7 @@ def _keep_iris(dataset: Dataset) -> None:
     for name in filter(IRI.fullmatch, dataset.places):
         details = dataset.describe(Kind.INDIVIDUAL if name in terms else Kind.CLASS, name)
         details.iri = details.iri or name
-        if name in described:
+        if name in described and not details.is_reference:
             details.label = details.label or spaced(local_name(name))
         else:
             details.is_reference = True

@@ -7,11 +7,12 @@ hold `A and (R some B)`; any other expression is refused, so that it never becom
 import re
 from typing import NamedTuple
 
-from ontokit.formats.entries import CURIE
+from ontokit.formats.entries import CURIE, IRI, Entry
 from ontokit.formats.fields import ANNOTATIONS, field_of
 from ontokit.formats.source import Place, checked_name
 from ontokit.formats.table_header import column_of
 from ontokit.formats.tables import HEADER_WITHIN, Sheet
+from ontokit.ontology.names import local_name
 
 _INSTRUCTION = re.compile(r"[A-Z_]{2,}(?: SPLIT=.+)?|>*(?:A[LTI]?|[SED][CPI]|TI|[ICP][IP]?) .+")
 _KEYWORDS = {"ID": "id", "LABEL": "name", "TYPE": "types", "CLASS_TYPE": "class type"}
@@ -86,10 +87,31 @@ def _column(title: str, instruction: str) -> Column:
     if kind == "I":
         return Column(title, "links", unquoted(rest))
     if kind in ("A", "AL", "AT", "AI"):
-        fields = [field_of(re.split(r"@|\^\^", rest)[0]), column_of(title)]
+        annotation = unquoted(re.split(r"@|\^\^", rest)[0])
+        fields = [
+            field_of(local_name(annotation) if IRI.fullmatch(annotation) else annotation),
+            column_of(title),
+        ]
         wanted = ("name", *ANNOTATIONS) if fields[0] == "name" else ANNOTATIONS
         return Column(title, next((field for field in fields if field in wanted), None))
     return Column(title, "unread")
+
+
+def name_by_id(entries: list[Entry]) -> None:
+    """A row without a label says more about the entity with its id: another row's, or else the ontology's."""
+    rows = [entry.fields for entry in entries]
+    names = {row.get("id"): row["name"] for row in rows if row.get("name")}
+    for row in rows:
+        if not row.get("name") and (given := row.get("id")):
+            if given in names:
+                row["name"] = names[given]
+            elif CURIE.fullmatch(given) or IRI.fullmatch(given):
+                row |= {"name": given, "id": None, "is reference": True}
+
+
+def unescaped(cell: str) -> str:
+    """ROBOT takes a backslash for an escape. Before an apostrophe it is left for `unquoted`."""
+    return re.sub(r"\\([\\=+\-@])", r"\1", cell)
 
 
 def unquoted(operand: str) -> str:

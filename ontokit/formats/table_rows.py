@@ -12,10 +12,17 @@ from itertools import dropwhile, pairwise, zip_longest
 from typing import Any
 
 from ontokit.files import PathLike
-from ontokit.formats.entries import CURIE, Entry
+from ontokit.formats.entries import Entry
 from ontokit.formats.fields import SEVERAL
 from ontokit.formats.references import dataset_of
-from ontokit.formats.robot_templates import Column, conjuncts, instruction_row, template_columns
+from ontokit.formats.robot_templates import (
+    Column,
+    conjuncts,
+    instruction_row,
+    name_by_id,
+    template_columns,
+    unescaped,
+)
 from ontokit.formats.rows import Dataset
 from ontokit.formats.source import Place, empty, trimmed
 from ontokit.formats.table_header import LEVEL, find_header, header_fields, heading_of, is_plain_header
@@ -145,6 +152,8 @@ def _under_header(sheet: Sheet, start: int, is_template: bool = False) -> list[E
     entries = [entry for row in rows if (entry := cells.entry(row, sheet.at(row)))]
     if cleared := sorted({cell for field, cell in cells.placeholders if field}):
         say(f"{path}: read {', '.join(map(repr, cleared))} as empty; a class so named needs its own row")
+    if is_template:
+        name_by_id(entries)
     return _without_kinds(entries, is_template)
 
 
@@ -181,7 +190,7 @@ class _Cells:
             if not cell or (column.field, cell) in self.placeholders or column.field == "unread":
                 continue
             if column.field:
-                self._add(values, column, cell, place)
+                self._add(values, column, unescaped(cell) if self.is_template else cell, place)
             elif self.has_entities and column.title:
                 others[column.title] += [" ".join(name.split()) for name in _several(cell)]
         # Ids are often filled in ahead of their rows.
@@ -227,8 +236,6 @@ class _Cells:
             self.name_column is None and values.keys() & {"path", "iri"} and not values.keys() & _NEVER_EMPTY
         ):
             values["name"] = None if "path" in values else values["iri"]
-        if self.is_template and not values.get("name") and CURIE.fullmatch(values.get("id") or ""):
-            values |= {"name": values.pop("id"), "is reference": True}  # more about an existing entity
         if row.indents and self.name_column is not None and self.name_column < len(row.indents):
             values["indent"] = row.indents[self.name_column]
         return values

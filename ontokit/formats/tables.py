@@ -218,9 +218,7 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def write_table(
-    path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]], guard: str = "'"
-) -> None:
+def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write .csv, .xlsx or (for any other extension) TSV, atomically, so that no cell is a formula."""
     suffix = Path(path).suffix.lower()
     with atomic(path) as scratch:
@@ -229,7 +227,7 @@ def write_table(
             return
         body = io.StringIO()
         writer = csv.writer(body, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n")
-        writer.writerows([_guarded(writable(str(cell)), guard) for cell in row] for row in [header, *rows])
+        writer.writerows([_guarded(writable(str(cell))) for cell in row] for row in [header, *rows])
         text = body.getvalue()
         # Without the byte order mark, Excel garbles anything but ASCII.
         scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
@@ -267,6 +265,6 @@ def _write_workbook(scratch: Path, rows: Sequence[Sequence[object]], path: PathL
             target.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 
-def _guarded(cell: str, guard: str) -> str:
-    """The cell behind `guard` if a spreadsheet would take it for a formula. Reading undoes this."""
-    return guard + cell if _FORMULA.match(cell) else cell
+def _guarded(cell: str) -> str:
+    """The cell behind an apostrophe if a spreadsheet would take it for a formula. Reading undoes this."""
+    return "'" + cell if _FORMULA.match(cell) else cell

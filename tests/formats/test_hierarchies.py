@@ -231,6 +231,13 @@ def test_a_template_is_read_by_its_instructions(read, capsys):
     assert "ignored the columns 'Same'" in said and "row 4: skipped, as it declares a property" in said
 
 
+def test_a_template_row_without_a_label_adds_to_the_entity_with_its_id(read):
+    instructions = "ID,LABEL,A http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
+    dataset = read("a.csv", f"a,b,c\n{instructions}\nT:1,\\-ase,x\nT:1,,y\nT:2,,z")
+    assert dataset.synonyms == {(Kind.CLASS, "-ase"): ["x", "y"], (Kind.CLASS, "T:2"): ["z"]}
+    assert dataset.details[Kind.CLASS, "T:2"].is_reference
+
+
 def test_a_curators_columns_reach_the_dataset(read):
     header = "id,name,Definition,Def xref,exact synonym,has_related_synonym,Synonyms (narrow),Namespace,"
     table = header + "Created by,part of\nT1,saw\nT2,tooth,It cuts.,PMID:1; PMID:2,a,b|c,d,tools,me,T1|rasp"
