@@ -91,10 +91,12 @@ def review_decisions(
     if not (decisions := list(decisions)):
         return Review()
     resolver = Resolver([graph, *imports], language, new_entities)
-    resolved = (
+    resolved = [
         replace(each, suggestion=resolver.resolved(each.suggestion, each.place)) for each in decisions
-    )
-    return _Reviewer(resolver).review(by_link(resolved), guard)
+    ]
+    records = LinkRecords(graph)
+    _require_same_run(zip(decisions, resolved, strict=True), resolver, records)
+    return _Reviewer(resolver, records).review(by_link(resolved), guard)
 
 
 def apply_decisions(
@@ -112,10 +114,35 @@ def apply_decisions(
     return review
 
 
+def _require_same_run(
+    rows: Iterable[tuple[Decision, Decision]], resolver: Resolver, records: LinkRecords
+) -> None:
+    """Each run numbers its names afresh, so a bare id needs a label, or a link that the run noted."""
+    confirmed: set[URIRef] = set()
+    bare: dict[URIRef, str] = {}
+    for given, resolved in rows:
+        row, link = given.suggestion, resolved.suggestion.link
+        is_noted = any(
+            canonical(link) in kind for kind in (records.learned, records.proposed, records.rejected)
+        )
+        for iri, label in ((link.subject, row.subject_label), (link.object, row.object_label)):
+            if label or is_noted:
+                confirmed.add(iri)
+            else:
+                bare.setdefault(iri, given.place)
+    for iri, place in bare.items():
+        if iri not in confirmed and resolver.is_provisional(iri):
+            name = resolver.index.names[resolver.index.ids[iri]]
+            problem = (
+                f"has only the id <{iri}>, which is {name!r} here, but may be another name in another run"
+            )
+            raise InputError(problem, "Write the label that you mean beside it.", place=place)
+
+
 class _Reviewer:
-    def __init__(self, resolver: Resolver) -> None:
+    def __init__(self, resolver: Resolver, records: LinkRecords) -> None:
         self.graphs, self.index = resolver.graphs, resolver.index
-        self.records = LinkRecords(self.graphs[0])
+        self.records = records
         self.imported = [LinkRecords(graph) for graph in self.graphs[1:]]
         self.forms = Forms(self.graphs)
         self.result = Review()

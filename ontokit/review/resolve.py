@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import InputError
@@ -79,6 +79,13 @@ class Resolver:
             object=iris[target],
             object_label=names[target],
         )
+
+    def is_provisional(self, iri: URIRef) -> bool:
+        """Whether an earlier run gave it a serial id, and no curator has given it a place yet."""
+        number = self.index.ids[iri]
+        makers = [(graph, run) for graph in self.graphs for run in graph.objects(iri, PROV.wasGeneratedBy)]
+        is_minted = any((run, OK.software, None) in graph for graph, run in makers)
+        return is_minted and number not in self._placed and not _spells(iri, self.index.names[number])
 
     def _is_only_a_concept(self, iri: URIRef) -> bool:
         kinds = {kind for graph in self.graphs for kind in graph.objects(iri, RDF.type)}
@@ -182,6 +189,10 @@ class Resolver:
             return bool(self.index.is_class[number])
         is_punned = any((self.index.iris[number], RDF.type, OWL.NamedIndividual) in g for g in self.graphs)
         return is_class is None or bool(self.index.is_individual[number]) or is_punned
+
+    @cached_property
+    def _placed(self) -> set[int]:
+        return {number for up in (*HIERARCHIES, RDF.type) for number, _ in self.index.known(up).tolist()}
 
     @cached_property
     def _labels(self) -> dict[Node, list[str]]:

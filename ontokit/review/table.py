@@ -64,9 +64,30 @@ def write_suggestions(
     new_entities: Collection[URIRef] = (),
     language: str = "en",
 ) -> int:
-    """Write the table, keeping the decisions and notes of a table at `path`. Returns how many decisions.
+    """Write the table, keeping the decisions and notes of a table that is already at `path`.
 
-    Ids shift when the list of new names changes, so kept rows get the IRIs that their names have in `graph`.
+    Args:
+        suggestions: Such as `Result.suggestions`.
+        path: A .tsv, .csv or .xlsx file.
+        graph: The ontology that they are about. Ids shift when the list of new names changes, so kept rows
+            get the IRIs that their names have here.
+        imports: What the ontology imports.
+        new_entities: The IRIs that the run minted.
+        language: Of the labels.
+
+    Returns:
+        How many decisions were kept.
+
+    Raises:
+        OutputError: The file cannot be written, or holds decisions that cannot be read.
+        InputError: A kept row has only an id, which may have gone to another name.
+
+    Example:
+        >>> from rdflib import RDFS
+        >>> firn, snow = URIRef("urn:firn"), URIRef("urn:snow")
+        >>> row = Suggestion(firn, "firn", RDFS.subClassOf, snow, "snow", 0.6, Status.PROPOSED, "")
+        >>> write_suggestions([row], "review.tsv"), read_suggestions("review.tsv") == [row]
+        (0, True)
     """
     records = _worked_on(path)
     added = list(dict.fromkeys(title for record in records for title in record.others))
@@ -134,7 +155,20 @@ def _has_column(path: PathLike, column: str) -> bool:
 
 
 def read_decisions(path: PathLike) -> list[Decision]:
-    """The rows that a curator has decided. An entity named by its label alone has the empty IRI."""
+    """The rows that a curator has decided. An entity named by its label alone has the empty IRI.
+
+    Args:
+        path: A suggestions table, as .tsv, .csv or .xlsx.
+
+    Raises:
+        InputError: The table lacks a column, a cell cannot be read, or two rows contradict each other.
+
+    Example:
+        >>> rows = ["subject_label,predicate,object_label,decision", "firn,is a,snow,reject"]
+        >>> _ = Path("decisions.csv").write_text("\\n".join(rows))
+        >>> [(each.suggestion.subject_label, each.accepted) for each in read_decisions("decisions.csv")]
+        [('firn', False)]
+    """
     decisions = [
         Decision(_suggestion(record), _verdict(record), _place(record))
         for record in _records(path)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.compare import isomorphic
 
 import ontokit
@@ -386,3 +386,17 @@ def test_a_rejection_outlives_another_between_the_same_pair(run):
     apply_decisions(run.graph, [accept(run, "owl", run.ex.has_part, "wing"), reject(run, "owl", SUB, "wing")])
     assert (run.ex.owl, OK.rejectedLink, run.ex.wing) in run.graph
     assert rejected_links(run.graph) == {run.link("owl", SUB, "wing")}
+
+
+def test_a_bare_id_of_a_finished_run_needs_a_link_that_the_run_noted(run):
+    run.declare("ZOO_0001", label="adder")
+    run.graph += [
+        (run.ex.ZOO_0001, PROV.wasGeneratedBy, run.ex.run),
+        (run.ex.run, OK.software, Literal("ontokit")),
+    ]
+    run.write(run.suggestion("ZOO_0001", SUB, "fish", 0.6, Status.ADDED))
+    rows = [accept(run, "ZOO_0001", SUB, "animal", subject_label="")]
+    with pytest.raises(InputError, match=r"row 2: has only the id .* which is 'adder' here"):
+        review_decisions(run.graph, rows)
+    apply_decisions(run.graph, [*rows, reject(run, "ZOO_0001", SUB, "fish", subject_label="")])
+    assert review_decisions(run.graph, [accept(run, "bat", SUB, "ZOO_0001", object_label="")]).accepted

@@ -46,7 +46,27 @@ def write_report(
     title: str = "",
     language: str = "en",
 ) -> None:
-    """Write the page for reviewing `suggestions` in `graph`. Citations default to the graph's own."""
+    """Write the page on which a curator reviews `suggestions`.
+
+    Args:
+        path: The .html file.
+        graph: The ontology after the run.
+        suggestions: Such as `Result.suggestions`.
+        validation: The checks' findings.
+        held_out: Each task's results on held-out examples, for the precision plot.
+        imports: What the ontology imports.
+        new_entities: The entities to mark as new.
+        citations: The sentences behind links and entities. By default, the graph's own.
+        notes: Lines about the run.
+        title: By default, the ontology's label.
+        language: Of the labels.
+
+    Raises:
+        OutputError: The file cannot be written.
+
+    Example:
+        >>> write_report("report.html", Graph().parse("ontologies/instruments.ttl"), [], Validation())
+    """
     title = title or title_of(graph, language)
     cited = citations_of(graph) if citations is None else citations
     data = {
