@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from ontokit.formats import convert as convert
     from ontokit.formats import read as read
     from ontokit.formats import write as write
+    from ontokit.learning import Ranker as Ranker
+    from ontokit.learning import Scorer as Scorer
+    from ontokit.learning import Scores as Scores
+    from ontokit.ontology.changes import Change as Change
+    from ontokit.ontology.changes import ChangeSet as ChangeSet
+    from ontokit.ontology.lookup import Match as Match
+    from ontokit.ontology.records import Action as Action
     from ontokit.ontology.records import Decision as Decision
     from ontokit.ontology.records import Finding as Finding
     from ontokit.ontology.records import Status as Status
@@ -22,10 +29,9 @@ if TYPE_CHECKING:
     from ontokit.ontology.vocabulary import OK as OK
     from ontokit.pipeline.apply import apply as apply
     from ontokit.pipeline.enriching import enrich as enrich
-    from ontokit.pipeline.matching import Match as Match
+    from ontokit.pipeline.learn import learn as learn
     from ontokit.pipeline.outputs import Outputs as Outputs
     from ontokit.pipeline.result import Result as Result
-    from ontokit.pipeline.run import learn as learn
     from ontokit.progress import showing_progress as showing_progress
     from ontokit.settings import EnrichmentSettings as EnrichmentSettings
     from ontokit.settings import IrisSettings as IrisSettings
@@ -37,19 +43,25 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `ontokit --help` does not wait for rdflib.
 _HOMES = {
+    "Action": "ontokit.ontology.records",
+    "Change": "ontokit.ontology.changes",
+    "ChangeSet": "ontokit.ontology.changes",
     "Decision": "ontokit.ontology.records",
     "EnrichmentSettings": "ontokit.settings",
     "Finding": "ontokit.ontology.records",
     "InputError": "ontokit.errors",
     "IrisSettings": "ontokit.settings",
     "LlmSettings": "ontokit.settings",
-    "Match": "ontokit.pipeline.matching",
+    "Match": "ontokit.ontology.lookup",
     "ModelError": "ontokit.errors",
     "OK": "ontokit.ontology.vocabulary",
     "OntokitError": "ontokit.errors",
     "OutputError": "ontokit.errors",
     "Outputs": "ontokit.pipeline.outputs",
+    "Ranker": "ontokit.learning",
     "Result": "ontokit.pipeline.result",
+    "Scorer": "ontokit.learning",
+    "Scores": "ontokit.learning",
     "Settings": "ontokit.settings",
     "Status": "ontokit.ontology.records",
     "Suggestion": "ontokit.ontology.records",
@@ -60,7 +72,7 @@ _HOMES = {
     "convert": "ontokit.formats",
     "enrich": "ontokit.pipeline.enriching",
     "evaluate": "ontokit.evaluation",
-    "learn": "ontokit.pipeline.run",
+    "learn": "ontokit.pipeline.learn",
     "read": "ontokit.formats",
     "showing_progress": "ontokit.progress",
     "split": "ontokit.evaluation",

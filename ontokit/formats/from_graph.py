@@ -7,14 +7,15 @@ from typing import Any
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
-from ontokit.formats.rows import ClassRow, DocumentRow, LinkRow, Lists, TermRow
-from ontokit.ontology import lists as marks
+from ontokit.formats.input_marks import InputMarks
+from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, LinkRow, TermRow
 from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of
 from ontokit.ontology.labels import Labels, main_language
 from ontokit.ontology.modelling import USUAL_NAMES
 from ontokit.ontology.names import Kind, local_name
+from ontokit.ontology.ontology import base_of
 from ontokit.ontology.vocabulary import (
     CLASS_TYPES,
     DEFINITIONS,
@@ -46,15 +47,16 @@ class GraphRows:
         language = main_language([graph])
         self.labels = Labels([graph], language)
         self.index = index_of([graph], language)
-        self.names = {iri: self._name(iri) for iri in self.index.iris}
+        self.names = {iri: self.label(iri) for iri in self.index.iris}
         # A run's provenance declares prov:Activity, which is no class of the user's.
         of_runs = {kind for run in graph.subjects(OK.software) for kind in graph.objects(run, RDF.type)}
         kinds = list(zip(self.index.iris, self.index.is_class, strict=True))
         self.classes = [iri for iri, is_class in kinds if is_class and iri not in of_runs]
         self.terms = [iri for iri, is_class in kinds if not is_class]
-        self.is_from_names = marks.is_made_from_names(graph)
-        self.listed = set(graph.subjects(OK.listed))
-        self.listed_in_train = set(graph.subjects(OK.listedInTrain))
+        self.marks = InputMarks(graph)
+        self.is_from_names = self.marks.is_made_from_names
+        if self.is_from_names:
+            self._tell_namesakes_apart()
         self.records = {node: _rows_in(value) for node, value in graph.subject_objects(OK.rows)}
         self.with_ids = set(graph.subjects(OK.rowId))
         self.annotated: dict[Link, set[Node]] = defaultdict(set)
@@ -62,9 +64,10 @@ class GraphRows:
             for axiom, node in annotated_axioms(graph, annotation):
                 self.annotated[axiom.link].add(node)
 
-    def lists(self) -> Lists:
-        layout = {self.exact.of(node, value) for node, value in self.graph.subject_objects(OK.layout)}
-        lists, train = Lists(layout=layout, modelling=marks.chosen_modelling(self.graph)), Lists()
+    def lists(self) -> Dataset:
+        marks = self.marks
+        lists = Dataset(layout=marks.layout, modelling=marks.modelling, relation_names=[*marks.relations])
+        train = Dataset(relation_names=marks.train_relations)
         types: dict[Node, list[URIRef]] = defaultdict(list)
         linked: set[URIRef] = set()
         for link in self._links():
@@ -78,15 +81,15 @@ class GraphRows:
             lists.terms += self._term_rows(term, types[term], term in linked)
         for node in self.classes:
             # An ontology's `types` are all its classes; a list's are those that it named.
-            if node in self.listed or not self.is_from_names or self._is_alone(node, linked):
-                lists.classes += [ClassRow(self.names[node], row_id) for row_id in self._row_ids(node)]
-        train.terms = [TermRow(self.names[node]) for node in self.terms if node in self.listed_in_train]
-        train.classes = [ClassRow(self.names[node]) for node in self.classes if node in self.listed_in_train]
-        for half, mark in ((lists, OK.listedRelation), (train, OK.trainRelation)):
-            half.relation_names = [relation.name for relation in marks.listed_relations(self.graph, mark)]
+            if node in self.marks.listed or not self.is_from_names or self._is_alone(node, linked):
+                lists.classes += [ClassRow(self.names[node], row_id) for row_id in self.row_ids(node)]
+        train.terms = [TermRow(self.names[node]) for node in self.terms if node in self.marks.listed_in_train]
+        train.classes = [
+            ClassRow(self.names[node]) for node in self.classes if node in self.marks.listed_in_train
+        ]
         named = {*lists.relation_names, *train.relation_names}
         lists.relation_names += sorted(lists.modelling.keys() - named)
-        self._add_documents(lists, train)
+        self.add_documents(lists, train)
         self._add_texts(lists)
         train.modelling = lists.modelling
         lists.train = train if train.size() else None
@@ -123,12 +126,21 @@ class GraphRows:
         axiom = axiom_of(self.graph, subject, predicate, target)
         return bool(axiom and subject in self.names and axiom.link.object in self.names)
 
-    def _name(self, node: Node) -> str:
+    def label(self, node: Node) -> str:
         return self.exact.of(node, self.labels[node])
+
+    def _tell_namesakes_apart(self) -> None:
+        """Rows would join two entities that have one label, so each is named after its IRI."""
+        base = base_of(self.graph) or ""
+        for nodes in (self.classes, self.terms):
+            counts = Counter(self.names[node] for node in nodes)
+            for node in (node for node in nodes if counts[self.names[node]] > 1):
+                own = node.removeprefix(base).removeprefix("i.").replace("_", " ")
+                self.names[node] = own if str.startswith(node, base) else str(node)
 
     def _is_alone(self, node: URIRef, linked: set[URIRef]) -> bool:
         is_loop = (node, OK.selfLink, None) in self.graph
-        return node not in linked and node not in self.listed_in_train and not is_loop
+        return node not in linked and node not in self.marks.listed_in_train and not is_loop
 
     def _links(self) -> Iterator[Link]:
         iris = self.index.iris
@@ -139,7 +151,7 @@ class GraphRows:
             if isinstance(node, URIRef) and isinstance(relation, URIRef) and node in self.names:
                 yield Link(node, OK.selfLink, relation)
 
-    def _row_ids(self, node: Node) -> list[RowId | None]:
+    def row_ids(self, node: Node) -> list[RowId | None]:
         if rows := self.records.get(node):
             return [row.get("id") for row in rows]
         return [*self.exact.ids(node)] if node in self.with_ids else [None]
@@ -161,7 +173,7 @@ class GraphRows:
     def _relation_name(self, predicate: URIRef) -> str:
         if predicate in USUAL_NAMES:
             return USUAL_NAMES[predicate]
-        return local_name(predicate) if is_reserved(predicate) else self._name(predicate)
+        return local_name(predicate) if is_reserved(predicate) else self.label(predicate)
 
     def _term_rows(self, term: URIRef, types: list[URIRef], is_linked: bool) -> list[TermRow]:
         name, asserted = self.names[term], sorted({self.names[node] for node in types})
@@ -172,14 +184,14 @@ class GraphRows:
                 # What a curator has since removed stays removed.
                 if kept := tuple(found for found in row["types"] if found in asserted):
                     rows.append(TermRow(name, kept, row.get("id")))
-            elif term in self.listed or not asserted:
+            elif term in self.marks.listed or not asserted:
                 rows.append(TermRow(name, () if "types" in row else None, row.get("id")))
             else:  # a question that has been answered
                 rows.append(TermRow(name, tuple(asserted), row.get("id")))
         if rest := sorted(set(asserted).difference(*(row.types or () for row in rows))):
             rows.append(TermRow(name, tuple(rest)))
         stood_elsewhere = self.is_from_names and (
-            is_linked or term in self.listed_in_train or (term, OK.selfLink, None) in self.graph
+            is_linked or term in self.marks.listed_in_train or (term, OK.selfLink, None) in self.graph
         )
         return rows if rows or stood_elsewhere else [TermRow(name)]
 
@@ -189,19 +201,21 @@ class GraphRows:
             for record in self.annotated.get(Link(term, RDF.type, node), ()):
                 for row_id in self.exact.ids(record):
                     by_id[row_id].append(self.names[node])
-        asked = self._row_ids(term) if term in self.listed or term in self.with_ids else []
+        asked = self.row_ids(term) if term in self.marks.listed or term in self.with_ids else []
         examples = [{"id": row_id, "types": sorted(by_id[row_id])} for row_id in sorted(by_id, key=str)]
         return [*({"id": row_id} for row_id in asked), *examples]
 
-    def _add_documents(self, lists: Lists, train: Lists) -> None:
-        for _, title, text, is_example, node in marks.documents(self.graph):
-            assert node is not None
-            has_title = (node, DCTERMS.title, None) in self.graph
-            ids = self._row_ids(node) if self.records.get(node) else self.exact.ids(node, OK.documentId)
-            rows = [DocumentRow(text, title if has_title else None, row_id) for row_id in ids or [None]]
-            (train if is_example else lists).documents += rows
+    def add_documents(self, lists: Dataset, train: Dataset) -> None:
+        found = []
+        for node, text in self.marks.document_texts.items():
+            title = next(iter(self.exact.values(node, DCTERMS.title)), None)
+            ids = self.row_ids(node) if self.records.get(node) else self.exact.ids(node, OK.documentId)
+            order = (self.exact.values(node, OK.documentId), title or "", text)
+            found += [(order, node, DocumentRow(text, title, row_id)) for row_id in ids or [None]]
+        for _, node, row in sorted(found, key=lambda each: each[0]):
+            (train if node in self.marks.train_only else lists).documents.append(row)
 
-    def _add_texts(self, lists: Lists) -> None:
+    def _add_texts(self, lists: Dataset) -> None:
         classes = set(self.classes)
         for texts, annotations in ((lists.definitions, DEFINITIONS), (lists.synonyms, EXACT_SYNONYMS)):
             for annotation in annotations:

@@ -4,13 +4,18 @@ Rows refer to an entity by its *name*, which identifies it within the dataset. T
 unless `Details.label` says otherwise: that is how two entities can have one label.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from rdflib import URIRef
+from rdflib.term import Node
 
 from ontokit.formats.source import Place
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind
+from ontokit.ontology.records import Citation
 
 Entity = tuple[Kind, str]  # a class and a term may share a name
 
@@ -39,6 +44,13 @@ class DocumentRow(NamedTuple):
     id: RowId | None = None
 
 
+class OtherTriple(NamedTuple):
+    """What a graph of rows says besides them, with entities in place of their IRIs."""
+
+    triple: tuple[Entity | Node, ...]
+    annotations: tuple[tuple[URIRef, Node], ...] = ()
+
+
 @dataclass
 class Details:
     """What rows say of an entity besides its links, definitions and exact synonyms."""
@@ -51,6 +63,8 @@ class Details:
     namespace: str | None = None
     creators: list[str] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)  # other cells by header, such as "part of"
+    citations: list[Citation] = field(default_factory=list)  # sentences of a document that mention it
+    cited_definition: Citation | None = None
 
     def update(self, other: "Details") -> None:
         self.label = self.label or other.label
@@ -60,6 +74,8 @@ class Details:
         self.scoped_synonyms += other.scoped_synonyms
         self.namespace = self.namespace or other.namespace
         self.creators += other.creators
+        self.citations += other.citations
+        self.cited_definition = self.cited_definition or other.cited_definition
         for header, cells in other.columns.items():
             self.columns.setdefault(header, []).extend(cells)
 
@@ -84,6 +100,8 @@ class Dataset:
     synonyms: dict[Entity, list[str]] = field(default_factory=dict)  # the exact ones
     details: dict[Entity, Details] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)  # where each name first stands, for messages
+    other_triples: list[OtherTriple] = field(default_factory=list)
+    base: str = "https://example.org/ontology#"  # what its IRIs start with, if it joins no ontology
     layout: set[str] = field(default_factory=set)  # the shape of the files, to write them alike
     train: "Dataset | None" = None  # a challenge folder's train/
 
@@ -102,6 +120,7 @@ class Dataset:
         self.links += other.links
         self.documents += other.documents
         self.relation_names += other.relation_names
+        self.other_triples += other.other_triples
         self.modelling |= other.modelling
         for mine, theirs in ((self.definitions, other.definitions), (self.synonyms, other.synonyms)):
             for entity, texts in theirs.items():
@@ -110,6 +129,13 @@ class Dataset:
             self.describe(*entity).update(details)
         for name, place in other.places.items():
             self.places.setdefault(name, place)
+
+    def move_descriptions(self, names: set[str], old: Kind, new: Kind | None) -> None:
+        """Say of the `new` kind of entity, or of none, what was said of the `old` one with these names."""
+        described: tuple[dict[Entity, Any], ...] = (self.definitions, self.synonyms, self.details)
+        for known in described:
+            moved = {name: known.pop((old, name)) for name in sorted(names) if (old, name) in known}
+            known.update({(new, name): value for name, value in moved.items()} if new else {})
 
     def halves(self) -> list["Dataset"]:
         return [self] if self.train is None else [self, self.train]
@@ -120,6 +146,44 @@ class Dataset:
             for half in self.halves()
             for rows in (half.terms, half.classes, half.links, half.documents, half.relation_names)
         )
+
+    def all_modelling(self) -> dict[str, Modelling]:
+        return {name: way for half in self.halves()[::-1] for name, way in half.modelling.items()}
+
+    def names(self, kind: Kind) -> set[str]:
+        """Those that the rows show to be classes, or terms. A relation's ends could be either."""
+        if kind is Kind.INDIVIDUAL:
+            return {row.term for half in self.halves() for row in half.terms}
+        listed = {row.name for half in self.halves() for row in half.classes}
+        return listed | {name for _, name in self.parents()} | {row.head for row in self._taxonomy()}
+
+    def parents(self) -> set[Entity]:
+        """The classes that a row names as a parent or a type."""
+        types = (name for half in self.halves() for row in half.terms for name in row.types or ())
+        return {(Kind.CLASS, name) for name in (*types, *(row.tail for row in self._taxonomy()))}
+
+    def subjects(self) -> set[Entity]:
+        """What has a row of its own, as a class or a term."""
+        return {entity for entity, _ in self._rows()}
+
+    def linked(self) -> set[str]:
+        """The names that stand in a link or a typing."""
+        ends = (end for half in self.halves() for row in half.links for end in (row.head, row.tail))
+        typed = (row.term for half in self.halves() for row in half.terms if row.types)
+        return {*ends, *typed, *(name for _, name in self.parents())}
+
+    def row_ids(self) -> list[tuple[Entity, RowId]]:
+        """Each class or term with the id of its row."""
+        return [(entity, row_id) for entity, row_id in self._rows() if row_id is not None]
+
+    def _rows(self) -> Iterator[tuple[Entity, RowId | None]]:
+        for half in self.halves():
+            yield from (((Kind.CLASS, row.name), row.id) for row in half.classes)
+            yield from (((Kind.INDIVIDUAL, row.term), row.id) for row in half.terms)
+        yield from (((Kind.CLASS, row.head), row.id) for row in self._taxonomy())
+
+    def _taxonomy(self) -> Iterator[LinkRow]:
+        return (row for half in self.halves() for row in half.links if row.relation is None)
 
 
 Lists = Dataset

@@ -1,238 +1,287 @@
-"""Rows as OWL. Where a row stood is not recorded, so that one more row changes only a few lines."""
+"""Rows as OWL, in the IRIs, properties and forms of the ontology that they join.
+
+This is the one place where a row becomes axioms, for `learn` as for `convert`. Where a row stood is not
+recorded, so that one more row changes only a few lines.
+"""
 
 import json
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.formats.rdf.terms import collector_paused
-from ontokit.formats.rows import DocumentRow, LinkRow, Lists, TermRow
-from ontokit.ontology.axioms import Axiom, Form, Link, Triple, annotate, stable_node
+from ontokit.formats.resolving import NameResolver, Target
+from ontokit.formats.rows import Dataset, Details, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
+from ontokit.ontology.axioms import (
+    Axiom,
+    Form,
+    Link,
+    Triple,
+    annotation_node,
+    annotation_triples,
+    stable_node,
+)
+from ontokit.ontology.changes import Change, ChangeSet
+from ontokit.ontology.citations import cited_triples
+from ontokit.ontology.curies import Curies
 from ontokit.ontology.exact_text import RowId, text_triples
-from ontokit.ontology.forms import FORMS_BY_KIND
-from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation, relation_named
+from ontokit.ontology.forms import FORMS_BY_KIND, kind_of
+from ontokit.ontology.labels import STANDARD, Role
+from ontokit.ontology.lookup import Match
+from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation
 from ontokit.ontology.names import Kind, mint
-from ontokit.ontology.vocabulary import OK, declare_annotation_property, is_reserved, new_graph
+from ontokit.ontology.records import Document
+from ontokit.ontology.vocabulary import OBO_IN_OWL, OK, is_reserved
 from ontokit.progress import say
 
-Entity = tuple[Kind, str]
-
-_TRUE = Literal(True)
 # Looked up once: a namespace builds a new IRI on every access.
-_TYPE, _LABEL, _LISTED, _ROW_ID = RDF.type, RDFS.label, OK.listed, OK.rowId
-_DECLARATIONS = {Kind.CLASS: OWL.Class, Kind.INDIVIDUAL: OWL.NamedIndividual}
+_TYPE, _ROW_ID = RDF.type, OK.rowId
+# The properties that a list's own graph uses for these.
+_ROLES: dict[Node, Role] = {STANDARD[role][0]: role for role in Role if role is not Role.LABEL}
+_STANDARD_ANNOTATIONS = (str(RDFS), str(SKOS), str(DCTERMS), str(OBO_IN_OWL))
 
 
-def graph_of(lists: Lists, base: str) -> Graph:
-    graph = new_graph()
-    for prefix, namespace in (("", base), ("ontokit", OK), ("skos", SKOS), ("dcterms", DCTERMS)):
-        graph.bind(prefix, namespace)
-    header = URIRef(base.removesuffix("#"))
-    graph.add((header, RDF.type, OWL.Ontology))
-    builder = _Builder(graph, lists, base, {})
-    builder.note(header, OK.madeFromNames, _TRUE)
-    for layout in lists.layout:
-        builder.text(header, OK.layout, layout)
-    builder.build()
-    return graph
+class ImportedRows(NamedTuple):
+    """What a dataset's rows became."""
+
+    changes: ChangeSet
+    iris: dict[Entity, URIRef]  # of its classes and terms
+    labels: dict[Entity, str]
+    relations: dict[str, Relation]
+    matches: dict[Entity, Match]  # the names that the ontology already had
+    train_only: set[Entity]  # those that stand in a challenge folder's train/ alone
+    in_columns: set[Entity]  # those that stand in a relation's column
 
 
-def add_lists(graph: Graph, lists: Lists, base: str, known: Mapping[Entity, URIRef]) -> None:
-    """Add rows to an ontology, in which the `known` names have their IRIs already."""
-    _Builder(graph, lists, base, known).build()
+def import_rows(dataset: Dataset, target: Target, *, is_users: bool = True) -> ImportedRows:
+    """Rows that are not the user's own, such as those found in a text, leave known entities as they are."""
+    return _RowImporter(dataset, target, is_users).run()
 
 
-class _Builder:
-    def __init__(self, graph: Graph, lists: Lists, base: str, known: Mapping[Entity, URIRef]) -> None:
-        self.graph, self.lists, self.base, self.known = graph, lists, base, known
-        self.header = URIRef(base.removesuffix("#"))
-        self.iris: dict[Entity, URIRef] = {}
-        self.relations: dict[str, Relation] = {}
-        self.annotations: set[URIRef] = set()
-        self.in_train = False
-        halves = lists.halves()
-        self.modelling = {name: way for half in reversed(halves) for name, way in half.modelling.items()}
-        self.term_names = {row.term for half in halves for row in half.terms}
-        self.term_names.update(name for kind, name in known if kind is Kind.INDIVIDUAL)
-        self.class_names = {name for half in halves for name in _class_names(half)}
-        self.class_names.update(name for kind, name in known if kind is Kind.CLASS)
+class _RowImporter:
+    def __init__(self, dataset: Dataset, target: Target, is_users: bool) -> None:
+        self.dataset, self.target, self.is_users = dataset, target, is_users
+        self.names = NameResolver(target, dataset, strict=is_users)
+        self.described: dict[Node, list[Triple]] = defaultdict(list)  # by the entity that they are about
         self.term_rows: dict[URIRef, list[TermRow]] = defaultdict(list)
         self.link_rows: dict[Axiom, list[LinkRow]] = defaultdict(list)
+        self.in_columns: set[Entity] = set()
 
-    @collector_paused()
-    def build(self) -> None:
-        for half in self.lists.halves():
-            self.in_train = half is not self.lists
-            self._add_half(half)
+    def run(self) -> ImportedRows:
+        dataset, names = self.dataset, self.names
+        self._add_half(dataset)
+        asked = set(names.iris)
+        if dataset.train is not None:
+            self._add_half(dataset.train)
         for term, term_rows in self.term_rows.items():
-            self._add_term_rows(term, term_rows)
-        for axiom, link_rows in self.link_rows.items():
-            self._add_link_rows(axiom, link_rows)
-        for name, way in self.modelling.items():
-            self.note(self.header, OK.relationModel, Literal(json.dumps({name: way})))
-        for annotation in self.annotations:
-            declare_annotation_property(self.graph, annotation)
+            self._add_term_ids(term, term_rows)
+        for other in dataset.other_triples:
+            self._add_other(other)
+        if not self.is_users:
+            for match in names.matches.values():
+                self.described.pop(match.entity, None)
+        groups = [
+            *([*triples, *self.described.pop(iri, ())] for iri, triples in names.introduced.items()),
+            *self.described.values(),
+            *(self._link_triples(axiom, rows) for axiom, rows in self.link_rows.items()),
+            *(triples for _, triples in described_documents(dataset.documents, dataset.base)),
+        ]
         self._point_out_look_alikes()
+        return ImportedRows(
+            ChangeSet.of(map(Change.of, [*groups, self._declarations(groups)])),
+            names.iris,
+            {entity: names.label(entity) for entity in names.iris},
+            names.relations,
+            names.matches,
+            names.iris.keys() - asked,
+            self.in_columns,
+        )
 
-    def _point_out_look_alikes(self) -> None:
-        """Names are kept exactly, so two that differ only in what cannot be seen stay two."""
-        for kind, name in self.iris:
-            plain = unicodedata.normalize("NFC", " ".join(name.split()))
-            if plain != name and (kind, plain) in self.iris:
-                say(f"{plain!a} and {name!a} look alike but are read as two names; respell one to join them")
-
-    def note(self, node: Node, annotation: URIRef, value: Node) -> None:
-        self.graph.add((node, annotation, value))
-        self.annotations.add(annotation)
-
-    def text(self, node: Node, annotation: URIRef, text: RowId) -> None:
-        for _, predicate, value in text_triples(node, annotation, text):
-            self.note(node, predicate, value)  # type: ignore[arg-type]
-
-    def _entity(self, kind: Kind, name: str) -> URIRef:
-        iri = self.iris.get((kind, name)) or self.known.get((kind, name))
-        if iri is None:
-            iri = self.iris[kind, name] = mint(self.base, name, kind)
-            self.graph.add((iri, _TYPE, _DECLARATIONS[kind]))
-            self.text(iri, _LABEL, name)
-            if self.in_train:
-                self.note(iri, OK.exampleOnly, _TRUE)
-        return iri
-
-    def _relation(self, name: str) -> Relation:
-        if name not in self.relations:
-            relation = self.relations[name] = relation_named(name, self.base, self.modelling.get(name))
-            if not is_reserved(relation.iri):
-                is_property = relation.modelling is Modelling.PROPERTY
-                kind = OWL.ObjectProperty if is_property else OWL.AnnotationProperty
-                self.graph.add((relation.iri, _TYPE, kind))
-                self.text(relation.iri, _LABEL, name)
-        return self.relations[name]
-
-    def _add_half(self, half: Lists) -> None:
-        self._add_classes(half)
+    def _add_half(self, half: Dataset) -> None:
+        names, is_train = self.names, half is not self.dataset
+        class_ids = defaultdict(list)
+        for name, row_id in half.classes:
+            class_ids[names.entity(Kind.CLASS, name)].append(row_id)
+        for node, ids in () if is_train else class_ids.items():
+            self.described[node] += _ids(node, ids)
+            if len(ids) > 1:
+                self.described[node].append(_record(node, [{"id": row_id} for row_id in ids]))
         for row in half.terms:
-            term = self._entity(Kind.INDIVIDUAL, row.term)
+            term = names.entity(Kind.INDIVIDUAL, row.term)
             for name in row.types or ():
-                self.graph.add((term, _TYPE, self._entity(Kind.CLASS, name)))
-            if self.in_train and not row.types:
-                self.note(term, OK.listedInTrain, _TRUE)
-            else:
+                self.link_rows.setdefault(Axiom(Link(term, _TYPE, names.entity(Kind.CLASS, name))), [])
+            if row.types or not is_train:
                 self.term_rows[term].append(row)
         for link in half.links:
             self.link_rows[self._axiom(link)].append(link)
         for name in half.relation_names:
-            self._relation(name)
-            self.text(self.header, OK.trainRelation if self.in_train else OK.listedRelation, name)
-        for annotation, texts in ((SKOS.definition, half.definitions), (SKOS.altLabel, half.synonyms)):
-            for (kind, name), values in texts.items():
-                # The head of a relation row is described before its kind is known.
-                node = self._entity(self._kind(name) if kind is Kind.CLASS else kind, name)
-                for value in values:
-                    self.text(node, annotation, value)
-        self._add_documents(half.documents)
+            names.relation(name)
+        self._add_descriptions(half)
 
-    def _add_classes(self, half: Lists) -> None:
-        counts = Counter(row.name for row in half.classes)
-        repeated = defaultdict(list)
-        for name, row_id in half.classes:
-            node = self._entity(Kind.CLASS, name)
-            self.note(node, OK.listedInTrain if self.in_train else _LISTED, _TRUE)
-            if not self.in_train:
-                if row_id is not None:
-                    self.text(node, _ROW_ID, row_id)
-                if counts[name] > 1:
-                    repeated[node].append({"id": row_id})
-        for node, rows in repeated.items():
-            self._record(node, rows)
+    def _add_descriptions(self, half: Dataset) -> None:
+        headers = dict.fromkeys(header for details in half.details.values() for header in details.columns)
+        properties = {header: self._property_named(header) for header in headers}
+        if ignored := [header for header, found in properties.items() if found is None]:
+            files = ", ".join(dict.fromkeys(str(place.path) for place in half.places.values()))
+            say(f"{files or 'the rows'}: ignored the columns {', '.join(map(repr, ignored))}")
+        for given in dict.fromkeys([*half.definitions, *half.synonyms, *half.details]):
+            entity, details = self.names.described(given), half.details.get(given) or Details()
+            if details.is_reference and entity not in self.names.iris:
+                continue
+            iri = self.names.entity(*entity)
+            texts = self._texts(iri, half.definitions.get(given, ()), half.synonyms.get(given, ()), details)
+            self.described[iri] += texts
+            for header, cells in details.columns.items():
+                if relation := properties[header]:
+                    self._add_cells(iri, entity[1], relation, cells)
 
-    def _kind(self, name: str) -> Kind:
-        return Kind.INDIVIDUAL if name in self.term_names and name not in self.class_names else Kind.CLASS
+    def _texts(
+        self, iri: URIRef, definitions: Sequence[str], synonyms: Sequence[str], details: Details
+    ) -> Iterator[Triple]:
+        target, conventions = self.target, self.target.conventions
+        for text in definitions:
+            yield from target.text(iri, Role.DEFINITION, text, details.definition_sources)
+        for text in synonyms:
+            yield from target.text(iri, Role.SYNONYM, text)
+        for scope, text in details.scoped_synonyms:
+            yield from target.text(iri, Role(f"{scope} synonym"), text)
+        if details.namespace:
+            yield from conventions.namespace(iri, details.namespace)
+        for creator in details.creators:
+            yield from conventions.creator(iri, creator)
+        for citation in details.citations:
+            yield from cited_triples([(iri, OK.citedSentence, Literal(citation.sentence))], citation)
+        if cited := details.cited_definition:
+            yield from cited_triples(conventions.annotate(iri, Role.DEFINITION, cited.sentence), cited)
+
+    def _property_named(self, header: str) -> URIRef | None:
+        """The ontology's relation or annotation property that a column is named after."""
+        if match := self.target.lookup.find(header, Kind.RELATION):
+            return match.entity
+        readings = Curies(self.target.graphs).readings(header)
+        return next((iri for iri in readings if str.startswith(iri, _STANDARD_ANNOTATIONS)), None)
+
+    def _add_cells(self, iri: URIRef, name: str, relation: URIRef, cells: list[str]) -> None:
+        """An object property's cells are names. An annotation's are text, unless they are ids."""
+        graphs, lookup = self.target.graphs, self.target.lookup
+        if any((relation, _TYPE, OWL.ObjectProperty) in graph for graph in graphs):
+            for cell in cells:
+                kind = self.names.kind_of(cell)
+                self.names.expect_link_to(cell, beside=name)
+                self.link_rows.setdefault(self._axiom(LinkRow(name, str(relation), cell)), [])
+                self.in_columns.add((kind, cell))
+            return
+        for cell in cells:
+            match = lookup.find(cell, Kind.CLASS) or lookup.find(cell, Kind.INDIVIDUAL)
+            is_id = match and match.by == "id" and relation != OBO_IN_OWL.hasDbXref
+            found = [(iri, relation, match.entity)] if match and is_id else text_triples(iri, relation, cell)
+            self.described[iri] += found
 
     def _axiom(self, row: LinkRow) -> Axiom:
+        names = self.names
         if row.relation is None:
-            child, parent = self._entity(Kind.CLASS, row.head), self._entity(Kind.CLASS, row.tail)
-            return Axiom(Link(child, RDFS.subClassOf, parent))
-        _, predicate, modelling = self._relation(row.relation)
-        form = Form.PLAIN
-        if modelling is Modelling.SAME:
-            head, tail = self._as_individual(row.head), self._as_individual(row.tail)
-        elif modelling in (Modelling.EQUIVALENT, Modelling.DISJOINT):
-            head, tail = self._entity(Kind.CLASS, row.head), self._entity(Kind.CLASS, row.tail)
+            child, parent = names.entity(Kind.CLASS, row.head), names.entity(Kind.CLASS, row.tail)
+            return Axiom(Link(child, self.target.conventions.hierarchy, parent))
+        _, predicate, modelling = names.relation(row.relation)
+        if modelling in (Modelling.EQUIVALENT, Modelling.DISJOINT):
+            kinds = Kind.CLASS, Kind.CLASS
         else:
-            kinds = self._kind(row.head), self._kind(row.tail)
-            head, tail = self._entity(kinds[0], row.head), self._entity(kinds[1], row.tail)
-            form = FORMS_BY_KIND[kinds] if modelling is Modelling.PROPERTY else Form.PLAIN
+            usual = Kind.INDIVIDUAL if modelling is Modelling.SAME else Kind.CLASS
+            kinds = names.kind_of(row.head, usual), names.kind_of(row.tail, usual)
+        head, tail = names.entity(kinds[0], row.head), names.entity(kinds[1], row.tail)
+        if modelling is Modelling.SAME:  # which makes a class an individual too
+            for end in (end for end, kind in zip((head, tail), kinds, strict=True) if kind is Kind.CLASS):
+                self.described[end].append((end, _TYPE, OWL.NamedIndividual))
         if head == tail and modelling not in (Modelling.PROPERTY, Modelling.ANNOTATION):
             # OWL 2 DL wants two different operands in these axioms.
-            self.annotations.add(OK.selfLink)
             return Axiom(Link(head, OK.selfLink, predicate))
+        form = FORMS_BY_KIND[kinds] if modelling is Modelling.PROPERTY else Form.PLAIN
         return Axiom(Link(head, predicate, tail), form)
 
-    def _as_individual(self, name: str) -> URIRef:
-        if name in self.term_names or name not in self.class_names:
-            return self._entity(Kind.INDIVIDUAL, name)
-        punned = self._entity(Kind.CLASS, name)
-        self.graph.add((punned, _TYPE, OWL.NamedIndividual))
-        return punned
-
-    def _add_term_rows(self, term: URIRef, rows: list[TermRow]) -> None:
+    def _add_term_ids(self, term: URIRef, rows: list[TermRow]) -> None:
+        """A question's id goes on its term, and an example's on each of its typings."""
         for _, types, row_id in rows:
             if not types:
-                self.note(term, _LISTED, _TRUE)
-            if row_id is not None:
-                typings = [(term, _TYPE, self._entity(Kind.CLASS, name)) for name in types or ()]
-                nodes: list[Node] = [annotate(self.graph, typing, ()) for typing in typings]
-                for node in nodes or [term]:
-                    self.text(node, _ROW_ID, row_id)
+                self.described[term] += _ids(term, [row_id])
+            for name in types or () if row_id is not None else ():
+                typing = (term, _TYPE, self.names.entity(Kind.CLASS, name))
+                self.described[term] += annotation_triples(typing, ()) + _ids(
+                    annotation_node(typing), [row_id]
+                )
         types = rows[0].types
         if len(rows) > 1 or types == () or (types and list(types) != sorted(set(types))):
-            self._record(term, [{"id": row.id, "types": row.types} for row in rows])
+            self.described[term].append(_record(term, [{"id": row.id, "types": row.types} for row in rows]))
 
-    def _add_link_rows(self, axiom: Axiom, rows: list[LinkRow]) -> None:
-        triples: list[Triple] = axiom.triples()
-        for triple in triples:
-            self.graph.add(triple)
+    def _link_triples(self, axiom: Axiom, rows: list[LinkRow]) -> list[Triple]:
+        triples = axiom.triples()
         ids = [row.id for row in rows if row.id is not None]
         is_respelled = any(row.relation and self._is_respelled(row.relation) for row in rows)
         needs_record = is_respelled or (len(rows) > 1 and len(set(ids)) < len(rows))
         if ids or needs_record:
-            node = annotate(self.graph, triples[0], ())
-            for row_id in ids:
-                self.text(node, _ROW_ID, row_id)
+            node = annotation_node(triples[0])
+            triples += annotation_triples(triples[0], ()) + _ids(node, ids)
             if needs_record:
-                self._record(node, [{"id": row.id, "relation": row.relation} for row in rows])
+                triples.append(_record(node, [{"id": row.id, "relation": row.relation} for row in rows]))
+        return triples
 
     def _is_respelled(self, name: str) -> bool:
-        return USUAL_NAMES.get(self.relations[name].iri, name) != name
+        return USUAL_NAMES.get(self.names.relation(name).iri, name) != name
 
-    def _add_documents(self, rows: list[DocumentRow]) -> None:
-        counts = Counter(rows)
-        id_counts = Counter(str(row.id) for row in counts)
-        for row, count in counts.items():
-            is_named = row.id is not None and id_counts[str(row.id)] == 1
-            name = str(row.id) if is_named else str(stable_node(*map(repr, row)))[:17]
-            node = mint(self.base + ("train." if self.in_train else "") + "doc.", name, Kind.CLASS)
-            self.text(node, OK.documentId, name if row.id is None else row.id)
-            self.text(node, OK.documentText, row.text)
-            if row.title is not None:
-                self.text(node, DCTERMS.title, row.title)
-            if self.in_train:
-                self.note(node, OK.exampleOnly, _TRUE)
-            if count > 1 or row.id is None:
-                self._record(node, [{"id": row.id}] * count)
+    def _add_other(self, other: OtherTriple) -> None:
+        subject, predicate, value = (
+            self.names.entity(*part) if isinstance(part, tuple) else part for part in other.triple
+        )
+        triples: list[Triple] = [(subject, predicate, value)]
+        if predicate in _ROLES and isinstance(subject, URIRef) and isinstance(value, Literal):
+            triples = list(self.target.conventions.annotate(subject, _ROLES[predicate], value))
+        annotations = annotation_triples(triples[0], other.annotations) if other.annotations else []
+        self.described[subject] += triples + annotations
 
-    def _record(self, node: Node, rows: Iterable[dict[str, Any]]) -> None:
-        """Keep what the axioms and row ids cannot tell: repeats, the order of types, a spelling."""
-        given = ({key: value for key, value in row.items() if value is not None} for row in rows)
-        self.note(node, OK.rows, Literal(json.dumps(sorted(given, key=json.dumps))))
+    def _declarations(self, groups: list[list[Triple]]) -> list[Triple]:
+        """Of the annotation properties that were used."""
+        used = {predicate for triples in groups for _, predicate, _ in triples}
+        used -= {SKOS.broader, SKOS.inScheme, *self.target.new.values()}
+        named = sorted(iri for iri in used if isinstance(iri, URIRef) and not is_reserved(iri))
+        own, relations = self.target.graphs[:1], self.target.lookup.kinds
+        undeclared = (iri for iri in named if iri not in relations and kind_of(own, iri) is None)
+        return [(iri, _TYPE, OWL.AnnotationProperty) for iri in undeclared]
+
+    def _point_out_look_alikes(self) -> None:
+        """Names are kept exactly, so two that differ only in what cannot be seen stay two."""
+        iris = self.names.iris
+        for (kind, name), iri in iris.items():
+            plain = unicodedata.normalize("NFC", " ".join(name.split()))
+            if plain != name and iris.get((kind, plain), iri) != iri:
+                say(f"{plain!a} and {name!a} look alike but are read as two names; respell one to join them")
 
 
-def _class_names(lists: Lists) -> Iterable[str]:
-    yield from (row.name for row in lists.classes)
-    yield from (name for row in lists.terms for name in row.types or ())
-    yield from (name for row in lists.links if row.relation is None for name in (row.head, row.tail))
+def described_documents(
+    rows: Sequence[DocumentRow], base: str, *, are_examples: bool = False
+) -> Iterator[tuple[Document, list[Triple]]]:
+    """Each distinct document, and the triples that name it. Its text is not among them."""
+    counts = Counter(rows)
+    id_counts = Counter(str(row.id) for row in counts)
+    for row, count in counts.items():
+        is_named = row.id is not None and id_counts[str(row.id)] == 1
+        name = str(row.id) if is_named else str(stable_node(*map(repr, row)))[:17]
+        node = mint(base + ("train." if are_examples else "") + "doc.", name, Kind.CLASS)
+        shown = name if row.id is None else row.id
+        triples = text_triples(node, OK.documentId, shown)
+        if row.title is not None:
+            triples += text_triples(node, DCTERMS.title, row.title)
+        if count > 1 or row.id is None:
+            triples.append(_record(node, [{"id": row.id}] * count))
+        yield Document(str(shown), row.title or "", row.text, are_examples), triples
+
+
+def _ids(node: Node, ids: Iterable[RowId | None]) -> list[Triple]:
+    return [triple for row_id in ids if row_id is not None for triple in text_triples(node, _ROW_ID, row_id)]
+
+
+def _record(node: Node, rows: Iterable[dict[str, Any]]) -> Triple:
+    """Keep what the axioms and row ids cannot tell: repeats, the order of types, a spelling."""
+    given = ({key: value for key, value in row.items() if value is not None} for row in rows)
+    return node, OK.rows, Literal(json.dumps(sorted(given, key=json.dumps)))

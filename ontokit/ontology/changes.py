@@ -4,7 +4,7 @@ Merging rows, learning and review each give a `ChangeSet`. `Ontology.apply` is t
 one, and every output is written from one.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -94,3 +94,8 @@ class ChangeSet:
             for change in self
         )
         return ChangeSet.of(kept, self.prefixes)
+
+    def rewritten(self, rewrite: Callable[[Triple], Triple | None]) -> "ChangeSet":
+        """The same changes, with each added triple replaced by what `rewrite` makes of it, or by nothing."""
+        changes = (Change.of(filter(None, map(rewrite, change.added)), change.removed) for change in self)
+        return ChangeSet.of(changes, self.prefixes)

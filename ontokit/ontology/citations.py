@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from rdflib import OWL, Graph, Literal, URIRef
 
-from ontokit.ontology.axioms import Link, annotate, annotated_axioms
+from ontokit.ontology.axioms import Link, Triple, annotated_axioms, annotation_triples
 from ontokit.ontology.records import Citation
-from ontokit.ontology.vocabulary import OK, declare_annotation_property
+from ontokit.ontology.vocabulary import OK
 
 
 def cite(citation: Citation) -> list[tuple[URIRef, Literal]]:
@@ -14,12 +14,9 @@ def cite(citation: Citation) -> list[tuple[URIRef, Literal]]:
     return [(OK.citedDocument, Literal(citation.document)), (OK.citedSentence, Literal(citation.sentence))]
 
 
-def add_cited(graph: Graph, entity: URIRef, annotation: URIRef, citation: Citation) -> None:
-    """Annotate an entity with a sentence, and that with its document."""
-    triple = (entity, annotation, Literal(citation.sentence))
-    graph.add(triple)
-    declare_annotation_property(graph, annotation)
-    annotate(graph, triple, [(OK.citedDocument, Literal(citation.document))])
+def cited_triples(triples: list[Triple], citation: Citation) -> list[Triple]:
+    """The triples that give an entity a sentence, with the first annotated by the sentence's document."""
+    return triples + annotation_triples(triples[0], [(OK.citedDocument, Literal(citation.document))])
 
 
 def citations_of(graph: Graph) -> dict[URIRef | Link, list[Citation]]:

@@ -1,7 +1,6 @@
 """What a graph remembers of the lists, rows and documents that it was made from."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from rdflib import DCTERMS, OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
@@ -9,6 +8,8 @@ from rdflib.term import Node
 from ontokit.ontology.exact_text import ExactTexts, recorded
 from ontokit.ontology.modelling import Modelling, Relation, relation_named
 from ontokit.ontology.names import Kind
+from ontokit.ontology.ontology import base_of as base_of
+from ontokit.ontology.records import Document as Document
 from ontokit.ontology.vocabulary import OK
 
 # What is true of an input only, and has no place in a learned ontology.
@@ -25,24 +26,8 @@ INPUT_MARKS = (
 )
 
 
-class Document(NamedTuple):
-    id: str
-    title: str
-    text: str
-    is_example: bool = False
-    node: URIRef | None = None
-
-
 def is_made_from_names(graph: Graph) -> bool:
     return (None, OK.madeFromNames, None) in graph
-
-
-def base_of(graph: Graph) -> str | None:
-    """What the IRIs minted for this graph's names start with."""
-    header = min(map(str, graph.subjects(RDF.type, OWL.Ontology, unique=True)), default="")
-    if ":" not in header:
-        return None
-    return header if header.endswith(("/", "#")) else header + "#"
 
 
 def names_of(graph: Graph) -> dict[URIRef, str]:
@@ -90,7 +75,6 @@ def documents(graph: Graph) -> list[Document]:
             title=next(iter(exact.values(node, DCTERMS.title)), ""),
             text=exact.of(node, text),
             is_example=(node, OK.exampleOnly, None) in graph,
-            node=node,
         )
         for node, text in graph.subject_objects(OK.documentText)
         if isinstance(node, URIRef)

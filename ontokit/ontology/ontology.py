@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rdflib import Graph
+from rdflib import OWL, RDF, Graph, URIRef
 
 from ontokit.ontology.changes import ChangeSet
-from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
 
 
@@ -22,7 +22,6 @@ class Ontology:
         import_files: The files that `imports` was read from.
         unresolved: The imported IRIs for which no file was found.
 
-    >>> from rdflib import OWL, RDF, URIRef
     >>> from ontokit.ontology.changes import Change
     >>> before = Ontology()
     >>> after = before.apply(ChangeSet.of([Change.of([(URIRef("urn:ice"), RDF.type, OWL.Class)])]))
@@ -42,6 +41,10 @@ class Ontology:
         """Its own graph, then that of its imports."""
         return [self.graph, self.imports]
 
+    def declares(self, entity: URIRef, kind: URIRef) -> bool:
+        """Whether it or an import states that `entity` has the type `kind`."""
+        return any((entity, RDF.type, kind) in graph for graph in self.graphs)
+
     def apply(self, changes: ChangeSet) -> "Ontology":
         """A copy with `changes` made. It keeps the path and the syntax, which say where it belongs."""
         graph = new_graph(self.graph.identifier, self.graph.base)
@@ -53,3 +56,11 @@ class Ontology:
         graph -= changes.removed
         graph += changes.added
         return replace(self, graph=graph)
+
+
+def base_of(graph: Graph) -> str | None:
+    """What the graph's ontology IRI suggests that new IRIs start with."""
+    header = min(map(str, graph.subjects(RDF.type, OWL.Ontology, unique=True)), default="")
+    if ":" not in header:
+        return None
+    return header if header.endswith(("/", "#")) else header + "#"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from rdflib import URIRef
 
@@ -58,6 +59,15 @@ class HeldOut:
     correct: list[bool]
     expected: int  # hidden links, whether or not they became candidates
     cut: float
+
+
+class Document(NamedTuple):
+    """A text to read, or an example of one."""
+
+    id: str
+    title: str
+    text: str
+    is_example: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,85 +1,132 @@
-"""Everything that a run is given, read and checked before any long work."""
+"""Everything that a run is given, read and checked before any long work.
+
+Whatever form a source has, it becomes an `Ontology`, a `Dataset` of rows, or both.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from rdflib import Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.formats import read
-from ontokit.formats.json_rows import PARTS, add_object
+from ontokit.formats import rdf
+from ontokit.formats.input_marks import is_made_from_names
+from ontokit.formats.list_graph import dataset_in
+from ontokit.formats.option_files import definitions_from
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
-from ontokit.formats.rdf import one_graph, sniff
-from ontokit.formats.reading import Role, checked_base, default_base
-from ontokit.formats.rows import Lists
-from ontokit.formats.source import Place
-from ontokit.formats.to_graph import graph_of
-from ontokit.ontology.lists import is_made_from_names
+from ontokit.formats.reading import Role, checked_base, is_input_file, is_ontology, read_dataset
+from ontokit.formats.rows import Dataset
+from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import Decision
 from ontokit.ontology.vocabulary import OK
 from ontokit.settings import Settings
 
-Source = Graph | PathLike | Mapping[str, Any]  # the last holds rows, as an input.json does
-Sources = Source | Sequence[Source]
+# A graph, a path, a dict as in an input.json, a data frame, a list of names or of rows; or several of those.
+Sources = Graph | PathLike | Mapping[str, Any] | Iterable[Any]
 Definitions = PathLike | Mapping[str, str]
 Decisions = PathLike | Iterable[Decision]
 
+_KINDS = "Give an rdflib.Graph, a path, a list of names, a list of row dicts, a DataFrame or a dict of rows."
 
-@dataclass
+
+@dataclass(frozen=True)
+class Given:
+    """What one argument of `learn` holds."""
+
+    ontologies: Sequence[Ontology] = ()
+    datasets: Sequence[Dataset] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.ontologies or self.datasets)
+
+
+@dataclass(frozen=True)
 class Inputs:
-    main: list[Graph]  # INPUT
-    train: list[Graph] = field(default_factory=list)
-    extend: list[Graph] = field(default_factory=list)
-    types: list[Graph] = field(default_factory=list)
-    relations: list[Graph] = field(default_factory=list)
+    main: Given  # INPUT
+    train: Given = Given()
+    extend: Given = Given()
+    types: Given = Given()
+    relations: Given = Given()
     definitions: Mapping[str, str] | None = None
     decisions: list[Decision] | None = None
     decisions_file: PathLike | None = None
     shapes: list[Graph] = field(default_factory=list)
-    borrowed: set[int] = field(default_factory=set)  # the ids of the caller's graphs, which must not change
+    from_text: Dataset | None = None  # the names that were found in INPUT's documents
     may_link_to_train: bool = False
     is_single_text: bool = False  # a file that only --task text could make a document
     name: str | None = None  # of INPUT, for messages
 
     @property
-    def graphs(self) -> list[Graph]:
-        return [*self.extend, *self.main, *self.train, *self.types, *self.relations]
+    def ontologies(self) -> list[Ontology]:
+        return [ontology for given in self._all for ontology in given.ontologies]
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return [dataset for given in self._all for dataset in given.datasets]
 
     @property
     def is_finished_run(self) -> bool:
         """Whether INPUT is an earlier run's output, with nothing new to learn beside it."""
-        is_output = all(not is_made_from_names(g) and (None, OK.software, None) in g for g in self.main)
-        return is_output and not (self.train or self.types or self.relations)
+        is_output = all((None, OK.software, None) in ontology.graph for ontology in self.main.ontologies)
+        return is_output and not (self.main.datasets or self.train or self.types or self.relations)
+
+    @property
+    def _all(self) -> tuple[Given, ...]:
+        return self.extend, self.main, self.train, self.types, self.relations
 
 
-def as_list(sources: Sources | None) -> list[Source]:
+def as_list(sources: Sources | None, may_be_names: bool = True) -> list[Any]:
+    """The sources that an argument holds: graphs, paths, dicts of rows, and lists of names or of rows.
+
+    >>> as_list("names.csv"), as_list(["a.csv", "b.ttl"]), as_list(["sea ice", "firn"])
+    (['names.csv'], ['a.csv', 'b.ttl'], [['sea ice', 'firn']])
+    """
     if sources is None:
         return []
-    kinds = (Graph, str, os.PathLike, Mapping)
-    found = [sources] if isinstance(sources, kinds) else sources
-    if not isinstance(found, Sequence) or not all(isinstance(source, kinds) for source in found):
-        remedy = "Give an rdflib.Graph, a path, a dict of rows, or a list of those."
-        raise InputError(f"cannot learn from a {type(sources).__name__}", remedy)
-    return list(found)
+    if isinstance(sources, Graph | str | os.PathLike | Mapping):
+        return [sources]
+    if hasattr(sources, "columns") and hasattr(sources, "to_dict"):  # a data frame: pandas' or Polars'
+        frame: Any = sources
+        return [frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")]
+    if not isinstance(sources, Iterable) or isinstance(sources, bytes):
+        raise InputError(f"cannot learn from a {type(sources).__name__}", _KINDS)
+    items = sorted(sources, key=str) if isinstance(sources, set | frozenset) else list(sources)
+    if items and may_be_names and (_are_rows(items) or _are_names(items)):
+        return [items]
+    return [source for item in items for source in as_list(item, may_be_names)]
 
 
-def paths_among(*sources: object) -> list[Path]:
-    flat = (each for source in sources for each in (source if isinstance(source, list) else [source]))
-    return [Path(source) for source in flat if isinstance(source, str | os.PathLike)]
+def _are_rows(items: list[Any]) -> bool:
+    """A dict that holds only lists is a whole input.json, and not one row."""
+    return all(isinstance(item, Mapping) for item in items) and not all(
+        isinstance(value, list | tuple | Mapping) for item in items for value in item.values()
+    )
 
 
-def load_inputs(
-    sources: Mapping[str, list[Source]],
+def _are_names(items: list[Any]) -> bool:
+    """Strings are paths if they all look like paths, and names if most do not."""
+    # A column of a data frame has None or NaN where it is empty.
+    texts = [item for item in items if item is not None and not isinstance(item, float)]
+    if not texts or not all(isinstance(text, str) for text in texts):
+        return False
+    others = [text for text in texts if not is_input_file(text)]
+    if others and 2 * len(others) <= len(texts):
+        problem = f"the list holds paths, but also {others[0]!r}, which is no file or folder"
+        raise InputError(problem, 'Correct it, or give names as {"types": [...]}.')
+    return bool(others)
+
+
+def read_inputs(
+    sources: Mapping[str, list[Any]],
     definitions: Definitions | None,
     decisions: Decisions | None,
     settings: Settings,
 ) -> Inputs:
-    """`sources` holds the graphs and paths of each field of `Inputs` that takes graphs."""
-    from ontokit.formats.definitions import definitions_from
+    """`sources` holds what `as_list` made of each argument of `learn` that takes graphs."""
     from ontokit.review import read_decisions
     from ontokit.validation import read_shapes
 
@@ -88,56 +135,62 @@ def load_inputs(
     if len(sources["extend"]) > 1:
         raise InputError("only one ontology can be extended", "Extend one that imports the others.")
     base = checked_base(settings.base_iri) if settings.base_iri else None
-    main_paths = paths_among(sources["main"])
-    inputs = Inputs(
-        main=_graphs(sources["main"], base, as_documents="text" in settings.tasks),
-        train=_graphs(sources["train"], base),
-        extend=_graphs(sources["extend"], base),
-        types=_graphs(sources["types"], base, role="types"),
-        relations=_graphs(sources["relations"], base, role="relations"),
-        shapes=read_shapes(cast(list[Graph | PathLike], sources["shapes"])),
-        borrowed={id(source) for group in sources.values() for source in group},
-        is_single_text=any(map(_is_text_file, main_paths)),
-        name=", ".join(map(str, main_paths)) or None,
+    paths = [source for source in sources["main"] if isinstance(source, str | os.PathLike)]
+    name = ", ".join(map(str, paths)) or None
+    main = read_given(sources["main"], base, as_documents="text" in settings.tasks)
+    if not main.datasets and not any(ontology.graph for ontology in main.ontologies):
+        raise InputError("the input holds nothing", "Give it classes or individuals.", path=name)
+    table = decisions if isinstance(decisions, str | os.PathLike) else None
+    return Inputs(
+        main,
+        train=read_given(sources["train"], base),
+        extend=read_given(sources["extend"], base),
+        types=read_given(sources["types"], base, role="types"),
+        relations=read_given(sources["relations"], base, role="relations"),
+        shapes=read_shapes(sources["shapes"]),
+        definitions=definitions_from(definitions),
+        decisions=read_decisions(table) if table is not None else _checked(decisions),
+        decisions_file=table,
+        is_single_text=any(
+            Path(path).is_file() and Path(path).suffix.lower() in DOCUMENT_EXTENSIONS for path in paths
+        ),
+        name=name,
     )
-    if not any(map(len, inputs.main)):
-        raise InputError("the input holds nothing", "Give it classes or individuals.", path=inputs.name)
-    inputs.definitions = definitions_from(definitions)
-    if isinstance(decisions, str | os.PathLike):
-        inputs.decisions, inputs.decisions_file = read_decisions(decisions), decisions
-    elif decisions is not None:
-        inputs.decisions = list(decisions)
-        if not all(isinstance(decision, Decision) for decision in inputs.decisions):
-            raise InputError("decisions holds something else", "Give each as Decision(suggestion, accepted).")
-    return inputs
 
 
-def _graphs(
-    sources: list[Source], base: str | None, *, role: Role = "input", as_documents: bool = False
-) -> list[Graph]:
-    """A graph for each ontology, and one for all the lists, whose rows may speak of each other's names."""
-    graphs, lists = [], []
+def read_given(
+    sources: list[Any], base: str | None = None, *, role: Role = "input", as_documents: bool = False
+) -> Given:
+    """All list files become one dataset, since their rows may speak of each other's names."""
+    ontologies, datasets, lists = [], [], []
     for source in sources:
-        if isinstance(source, Graph):
-            graphs.append(one_graph(source))
-        elif isinstance(source, Mapping):
-            graphs.append(_graph_of_rows(source, base))
-        elif role != "relations" and not (as_documents and _is_text_file(source)) and sniff(source):
-            graphs.append(read(source))
+        if isinstance(source, Mapping | list):
+            datasets.append(read_dataset([source], base, role=role))
+        elif isinstance(source, Graph) or (role != "relations" and is_ontology(Path(source), as_documents)):
+            is_file = not isinstance(source, Graph)
+            graph = rdf.read_ontology(source) if is_file else rdf.one_graph(source)
+            if not is_made_from_names(graph):
+                ontologies.append(_with_imports(graph, is_file))
+            if (dataset := dataset_in(graph, base or Dataset.base)) is not None:
+                datasets.append(dataset)
         else:
             lists.append(source)
-    return [*graphs, read(*lists, base_iri=base, role=role, as_documents=as_documents)] if lists else graphs
+    if lists:
+        datasets.append(read_dataset(lists, base, role=role, as_documents=as_documents))
+    return Given(ontologies, datasets)
 
 
-def _graph_of_rows(rows: Mapping[str, Any], base: str | None) -> Graph:
-    lists = Lists()
-    if rows.keys() <= set(PARTS):
-        add_object(lists, dict(rows), Place("the dict"))
-    if not lists.size():
-        remedy = f"Give lists of names or rows under the keys {', '.join(PARTS[:5])}, and no other key."
-        raise InputError("the dict does not hold rows", remedy)
-    return graph_of(lists, base or default_base("ontology"))
+def _with_imports(graph: Graph, is_file: bool) -> Ontology:
+    """A caller's graph gets no syntax, as it may no longer be what its file says."""
+    closure, path = rdf.imports_of(graph), next(iter(rdf.files_of(graph)), None)
+    syntax = rdf.sniff(path) if path and is_file else None
+    return Ontology(graph, closure.graph, path, syntax, tuple(closure.files), tuple(closure.unresolved))
 
 
-def _is_text_file(path: PathLike) -> bool:
-    return Path(path).is_file() and Path(path).suffix.lower() in DOCUMENT_EXTENSIONS
+def _checked(decisions: Any) -> list[Decision] | None:
+    if decisions is None:
+        return None
+    found = list(decisions)
+    if not all(isinstance(decision, Decision) for decision in found):
+        raise InputError("decisions holds something else", "Give each as Decision(suggestion, accepted).")
+    return found

@@ -9,28 +9,27 @@ from rdflib import RDF, URIRef
 
 from ontokit.arrays import Pairs, among, unique_pairs
 from ontokit.formats.submission import submission
-from ontokit.learning import Task
+from ontokit.learning import Task, TaxonomyTask, TypingTask
 from ontokit.ontology.exact_text import ExactTexts, RowId
-from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import Status
-from ontokit.pipeline.material import Material
+from ontokit.pipeline.scope import EntityMasks
 from ontokit.pipeline.selection import Answers
 
 
 class Predictions:
-    def __init__(self, material: Material, index: OntologyIndex, answers: Sequence[Answers]) -> None:
-        self._asked, self._index = material.asked, index
-        self._exact = ExactTexts(material.graph)
+    def __init__(self, masks: EntityMasks, answers: Sequence[Answers]) -> None:
+        self._scope, self._index = masks.scope, masks.index
+        self._exact = ExactTexts(masks.ontology.graph)
         self._answers = {found.ranking.task.predicate: found for found in answers}
-        inside = {*self._asked.names, *self._asked.own}
-        self._is_inside = np.array([iri in inside for iri in index.iris], bool)
+        inside = {*self._scope.names, *self._scope.own}
+        self._is_inside = np.array([iri in inside for iri in masks.index.iris], bool)
 
     def of(self, tasks: Sequence[Task], extracted: tuple[list[str], list[str]] | None) -> Any:
         parts: dict[str, Any] = {}
         for task in tasks:
-            if task.kind == "types":
+            if isinstance(task, TypingTask):
                 parts["typings"] = list(self._typings(task))
-            elif task.kind == "taxonomy":
+            elif isinstance(task, TaxonomyTask):
                 parts["taxonomy"] = self._links(task)
             else:
                 parts.setdefault("relations", []).extend((a, task.name, b) for a, b in self._links(task))
@@ -38,7 +37,7 @@ class Predictions:
 
     def _name(self, entity: int) -> str:
         iri = self._index.iris[entity]
-        return self._asked.names.get(iri) or self._exact.of(iri, self._index.names[entity])
+        return self._scope.names.get(iri) or self._exact.of(iri, self._index.names[entity])
 
     def _learned(self, predicate: URIRef) -> Pairs:
         if (found := self._answers.get(predicate)) is None:
@@ -63,7 +62,7 @@ class Predictions:
             _by_subject(index.stated(RDF.type)),
             self._best_types(),
         ]
-        rows = list(self._asked.term_rows)
+        rows = list(self._scope.term_rows)
         named = {iri for _, _, iri in rows}
         unnamed = (entity for entity in task.subjects.tolist() if index.iris[entity] not in named)
         rows += [(None, self._name(entity), index.iris[entity]) for entity in unnamed]

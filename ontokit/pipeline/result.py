@@ -1,96 +1,108 @@
 """What a run returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from rdflib import Graph, URIRef
 
 from ontokit.files import InputFiles, PathLike
-from ontokit.formats.rdf import carry_over, files_of, sniff
-from ontokit.ontology.changes import Change, ChangeSet
+from ontokit.ontology.changes import ChangeSet
+from ontokit.ontology.lookup import Match
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import HeldOut, Suggestion, Validation
-from ontokit.ontology.vocabulary import new_graph
-from ontokit.pipeline.matching import Match
-from ontokit.pipeline.material import Material
-from ontokit.pipeline.module import additions_of
+from ontokit.pipeline.module import module_of, require_separable
 from ontokit.pipeline.outputs import Outputs, write_result
 from ontokit.settings import Settings
 
 
-@dataclass(repr=False, eq=False)
+@dataclass(repr=False, eq=False, kw_only=True)
 class Result:
-    """A learned ontology, and all that is known about it. The costlier parts are made on first use."""
+    """A learned ontology, and all that is known about it. It can be pickled.
 
-    _material: Material
-    _suggest: Callable[[], list[Suggestion]]
-    _predict: Callable[[], Any]
-    settings: Settings
+    Attributes:
+        original: The ontology that grew, as it was given. It is empty if there was none.
+        changes: All that the run adds to it and removes from it, in atomic groups.
+        ontology: The outcome, with its imports.
+        validation: What the reasoner and the shapes say of the outcome.
+        settings: What the run was told.
+        summary: The lines that the command prints.
+        tasks: The tasks that ran.
+        unplaced: The names that got no parent or type.
+        matches: The listed names that the ontology already had.
+        new_entities: The classes and individuals that this run introduced, or else that earlier runs did.
+        minted: All the IRIs that this run introduced, relations among them.
+        held_out: For each task, the confidences of held-out candidates and whether they were right.
+        ranker: The fitted ranker, which `learn` takes back to answer more questions without training.
+        module: The ontology IRI of `additions`, if an ontology grew.
+
+    >>> import ontokit
+    >>> result = ontokit.learn(["bass trombone"], extend="ontologies/instruments.ttl", effort="fast")
+    >>> result.suggestions[0].object_label, len(result.changes.removed)
+    ('trombone', 0)
+    """
+
+    original: Ontology
+    changes: ChangeSet
+    ontology: Ontology
     validation: Validation
-    summary: list[str]
+    settings: Settings
+    summary: list[str] = field(default_factory=list)
     tasks: list[str] = field(default_factory=list)
-    unplaced: list[str] = field(default_factory=list)  # the names that got no parent or type
+    unplaced: list[str] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
+    new_entities: list[URIRef] = field(default_factory=list)
+    minted: list[URIRef] = field(default_factory=list)
     held_out: list[HeldOut] = field(default_factory=list)
+    ranker: Any = None
+    module: URIRef | None = None
+    input_files: InputFiles = field(default_factory=InputFiles)  # which `write` will not overwrite
+    # Wording the evidence takes time, so these two are made on first use.
+    make_suggestions: Callable[[], list[Suggestion]] = list
+    make_predictions: Callable[[], Any] = list
 
     def __repr__(self) -> str:
         return f"<Result of {self.tasks}: {len(self.graph):,} triples, checks {self.validation.verdict}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        made = {"suggestions": self.suggestions, "predictions": self.predictions}
+        return vars(self) | made | {"make_suggestions": list, "make_predictions": list}
+
     @property
     def graph(self) -> Graph:
         """The given axioms and the learned ones."""
-        return self._material.graph
-
-    @cached_property
-    def original(self) -> Ontology:
-        """The ontology that grew, as it was given."""
-        graph, files = new_graph(), files_of(self.graph)
-        if self._material.host is None:
-            return Ontology(imports=self._material.imports)
-        graph += self._material.host._held
-        carry_over(self.graph, graph)
-        path = files[0] if files else None
-        return replace(self.ontology, graph=graph, path=path, syntax=sniff(path) if path else None)
-
-    @property
-    def ontology(self) -> Ontology:
-        material = self._material
-        return Ontology(self.graph, material.imports, import_files=tuple(material.import_files))
-
-    @cached_property
-    def changes(self) -> ChangeSet:
-        before, after = set(self.original.graph), set(self.graph)
-        return ChangeSet.of([Change.of(after - before, before - after)])
-
-    @property
-    def module(self) -> URIRef | None:
-        return None if self._material.host is None else self._material.module
-
-    @property
-    def new_entities(self) -> list[URIRef]:
-        return self._material.new_entities
-
-    @property
-    def matches(self) -> list[Match]:
-        """The listed names that the ontology already had."""
-        return [match for _, match in sorted(self._material.asked.matches.items())]
+        return self.ontology.graph
 
     @cached_property
     def additions(self) -> Graph:
-        """Only what is new, as a module to import."""
-        return additions_of(self._material)
+        """Only what is new, as a module to import.
+
+        Raises:
+            OutputError: If decisions changed axioms of the given ontology, which a module cannot do.
+        """
+        if self.module is None:
+            return self.graph
+        require_separable(self.changes, self.original.graph)
+        return module_of(self.changes, self.module, self.ontology)
 
     @cached_property
     def suggestions(self) -> list[Suggestion]:
         """The best five candidates of each question."""
-        return self._suggest()
+        return self.make_suggestions()
 
     @cached_property
     def predictions(self) -> Any:
         """The answers as a challenge submission, ready for `json.dump`."""
-        return self._predict()
+        return self.make_predictions()
 
     def write(self, outputs: Outputs | PathLike) -> list[str]:
-        """Write each file atomically, and return a line about each. A bare path is the ontology's."""
-        return write_result(self, outputs, InputFiles())
+        """Write all the files or none, and return a line about each.
+
+        Args:
+            outputs: The files to write. A bare path is the ontology's.
+
+        Raises:
+            OutputError: If a file cannot be written, or would replace an input.
+        """
+        return write_result(self, outputs, self.input_files)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 import numpy as np
-from rdflib import OWL
+from rdflib import OWL, Graph
 
 from ontokit.arrays import Flags, Floats, Ids, Pairs, among, as_pairs, ranks_within
 from ontokit.learning import Ranking, Task
 from ontokit.ontology.axioms import Axiom, Link
+from ontokit.ontology.forms import Forms
 from ontokit.ontology.records import Status
-from ontokit.pipeline.material import Material
-from ontokit.pipeline.standing import Standing
+from ontokit.pipeline.scope import EntityMasks
 from ontokit.settings import Settings
 from ontokit.validation import Candidate, Guarded, guard
 
@@ -42,51 +42,47 @@ class Answers:
 
 
 def select(
-    standing: Standing, rankings: Sequence[Ranking], settings: Settings
+    masks: EntityMasks,
+    rankings: Sequence[Ranking],
+    settings: Settings,
+    original: Sequence[Graph] | None = None,
 ) -> tuple[list[Answers], Guarded]:
-    has_axioms = _has_axioms(standing)
-    plans = [_Plan(ranking, standing, has_axioms, settings.min_confidence) for ranking in rankings]
-    questions = [question for plan in plans for question in plan.questions()]
-    others = [axiom for plan in plans for axiom in plan.others()]
-    guarded = guard_growth(standing.material, questions, settings, others)
-    asserted = set(guarded.asserted)
-    return [plan.settled(guarded, asserted) for plan in plans], guarded
-
-
-def guard_growth(
-    material: Material, questions: list[list[Candidate]], settings: Settings, others: Sequence[Axiom] = ()
-) -> Guarded:
-    return guard(
-        material.graphs,
-        questions,
-        others=others,
-        original=material.original,
+    """Only the faults of `original`, or with none of the whole ontology, count as the input's."""
+    has_axioms = _has_axioms(masks)
+    plans = [_Plan(ranking, masks, has_axioms, settings.min_confidence) for ranking in rankings]
+    guarded = guard(
+        masks.ontology.graphs,
+        [question for plan in plans for question in plan.questions()],
+        others=[axiom for plan in plans for axiom in plan.others()],
+        original=original,
         timeout=settings.reasoner_timeout,
         language=settings.language,
     )
+    asserted = set(guarded.asserted)
+    return [plan.settled(guarded, asserted) for plan in plans], guarded
 
 
 class _Plan:
     """Which of a ranking's rows to assert, to fall back on, to propose, and only to show."""
 
-    def __init__(self, ranking: Ranking, standing: Standing, has_axioms: Flags, least: float | None) -> None:
-        material, index = standing.material, standing.index
+    def __init__(self, ranking: Ranking, masks: EntityMasks, has_axioms: Flags, least: float | None) -> None:
+        index, forms = masks.index, Forms(masks.ontology.graphs)
         task, pairs = ranking.task, ranking.shortlist.pairs
         self.subjects = pairs[:, 0]
         confidence = np.round(ranking.shortlist.confidence.astype(float), 3)
         cut = round(float(ranking.threshold), 3) if least is None else least
         places = ranks_within(self.subjects, ranking.shortlist.confidence)
-        is_harmful = standing.is_extended[pairs].all(axis=1) | (task.predicate in _HARMFUL)
+        is_harmful = masks.is_existing[pairs].all(axis=1) | (task.predicate in _HARMFUL)
         needed = np.where(is_harmful & (least is None), max(cut, CAUTIOUS_CUT), cut)
         if least is None:
             needed[among(pairs, _doubted(task))] = np.inf
-        is_open = ~among(pairs, task.rejected) & ((places < SHOWN) | (task.kind == "relations"))
+        is_open = ~among(pairs, task.rejected) & ((places < SHOWN) | (not task.is_placement))
 
         self.is_wanted = is_open & (confidence >= needed)
         self.is_proposal = is_open & (confidence >= cut) & ~self.is_wanted
         self.if_last = _given_the_better_are_wrong(self.subjects, confidence)
         has_wanted = np.isin(self.subjects, self.subjects[self.is_wanted])
-        is_spare = is_open & has_wanted & (confidence < cut) & (task.kind != "relations")
+        is_spare = is_open & has_wanted & (confidence < cut) & task.is_placement
         self.is_fallback = is_spare & (self.if_last >= needed)
         # Nothing is entailed of, or clashes with, a name that stands in no axiom yet.
         self.is_other = (places < SHOWN + _SPARE) & has_axioms[self.subjects]
@@ -96,7 +92,7 @@ class _Plan:
         rows = np.flatnonzero(self.is_wanted | self.is_fallback | self.is_other)
         for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
             link = Link(index.iris[subject], task.predicate, index.iris[target])
-            self.answers.axioms[row] = material.adopter.forms.axiom(link)
+            self.answers.axioms[row] = forms.axiom(link)
 
     def questions(self) -> list[list[Candidate]]:
         confidence = np.where(self.is_fallback, self.if_last, self.answers.confidence)
@@ -152,8 +148,8 @@ def _given_the_better_are_wrong(subjects: Ids, confidence: Floats) -> Floats:
     return np.round(confidence / np.maximum(1 - before, confidence + _NONE_OF_THEM), 3)
 
 
-def _has_axioms(standing: Standing) -> Flags:
-    index, found = standing.index, ~standing.is_new
+def _has_axioms(masks: EntityMasks) -> Flags:
+    index, found = masks.index, ~masks.is_new
     for pairs in (*index.links.values(), *index.unreviewed.values()):
         found[pairs.ravel()] = True
     return found

@@ -27,10 +27,10 @@ def _suggestions(
     is_new = ~among(pairs, task.rejected)
     is_new[list(found.entailed)] = False
     is_shown = ranks_within(pairs[:, 0], np.where(is_new, ranking.shortlist.confidence, -1)) < SHOWN
-    if task.kind == "relations":  # most names stand in no such link, so their best candidates are noise
+    if not task.is_placement:  # most names stand in no such link, so their best candidates are noise
         is_shown &= found.confidence >= min(_FAINTEST_RELATION, found.cut)
     # Whatever was written into the ontology, or stated in a document, is there to be reviewed.
-    is_shown[found.rows(Status.ADDED) + found.rows(Status.PROPOSED)] = True
+    is_shown[found.rows(Status.ADDED) + found.rows(Status.FALLBACK) + found.rows(Status.PROPOSED)] = True
     is_shown |= among(pairs, as_pairs(list(task.stated)))
     rows = np.flatnonzero(is_shown & is_new)
     for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):

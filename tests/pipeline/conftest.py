@@ -55,31 +55,36 @@ def zoo(save):
 
 @pytest.fixture(scope="session")
 def merged():
-    """The material, index and tasks of a run, with nothing learned."""
+    """The merged ontology, the index and the tasks of a run, with nothing learned."""
     from types import SimpleNamespace
 
     from ontokit.ontology.index import index_of
-    from ontokit.pipeline.inputs import as_list, load_inputs
-    from ontokit.pipeline.merging import merge
-    from ontokit.pipeline.questions import Questions
-    from ontokit.pipeline.standing import Standing
+    from ontokit.ontology.labels import Labels
+    from ontokit.pipeline.inputs import as_list, read_inputs
+    from ontokit.pipeline.merge import merge
+    from ontokit.pipeline.scope import EntityMasks
+    from ontokit.pipeline.tasks import build_tasks
     from ontokit.settings import Settings
 
     def prepare(main, train=None, extend=None, types=None, relations=None, **options):
         settings = Settings(**options)
         roles = {"main": main, "train": train, "extend": extend, "types": types, "relations": relations}
         sources = {role: as_list(source) for role, source in (roles | {"shapes": None}).items()}
-        material = merge(load_inputs(sources, None, None, settings), settings)
-        index = index_of(material.graphs, settings.language)
-        standing = Standing(material, index)
-        tasks = {task.name: task for task in Questions(standing, {}).tasks(settings.tasks)}
+        inputs = read_inputs(sources, None, None, settings)
+        merged = merge(inputs, settings)
+        ontology = merged.ontology
+        index, labels = (
+            index_of(ontology.graphs, settings.language),
+            Labels(ontology.graphs, settings.language),
+        )
+        masks = EntityMasks(ontology, merged.scope, index)
         return SimpleNamespace(
-            material=material,
-            graph=material.graph,
+            merged=merged,
+            graph=ontology.graph,
             index=index,
-            standing=standing,
-            tasks=tasks,
-            new={name: iri for (_, name), iri in material.adopter.new.items()},
+            masks=masks,
+            tasks={task.name: task for task in build_tasks(masks, {}, inputs, settings)},
+            new={labels[iri]: iri for iri in merged.scope.new},
             names=lambda ids: {index.names[number] for number in ids},
         )
 

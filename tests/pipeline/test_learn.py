@@ -12,7 +12,8 @@ from rdflib.compare import isomorphic
 
 import ontokit
 from ontokit import OK, Outputs, Status
-from ontokit.ontology.lists import INPUT_MARKS, names_of
+from ontokit.formats.from_graph import GraphRows
+from ontokit.formats.input_marks import INPUT_MARKS
 
 ZOO = Namespace("https://example.org/zoo#")
 
@@ -52,7 +53,7 @@ def test_a_second_process_writes_the_same_bytes(root, save, tmp_path, owlapi_fin
     assert str(tmp_path).encode() not in b"".join(written[0].values())
     assert owlapi_findings(folder / "o.owl") == [[]]
     graph = ontokit.read(folder / "o.owl")
-    assert set(odd) <= set(names_of(graph).values())
+    assert set(odd) <= set(GraphRows(graph).names.values())
     assert not any(term in INPUT_MARKS for triple in graph for term in triple)
     assert set(json.loads(written[0]["p.json"])) == {"terms", "taxonomy", "relations"}
 

@@ -1,14 +1,10 @@
 """New names join an ontology in its own style, and the names that it has are not made twice."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
 import ontokit
-from ontokit.ontology.names import Kind
 from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
-from ontokit.pipeline.habits import minter_for
 
 ZOO = Namespace("https://example.org/zoo#")
 
@@ -23,7 +19,7 @@ obo:BFO_0000001 a owl:Class . obo:BFO_0000002 a owl:Class . obo:BFO_0000900 a ow
 
 def test_labels_and_exact_synonyms_are_reported_not_duplicated(merged, save, zoo):
     run = merged(save("new.txt", "Sea Bird\nseagull\ntiger\nSeevogel\nlion\n"), extend=zoo)
-    found = {name: (match.entity, match.by) for name, match in run.material.asked.matches.items()}
+    found = {match.name: (match.entity, match.by) for match in run.merged.matches}
     assert found == {
         "Sea Bird": (ZOO.SeaBird, "label"),
         "seagull": (ZOO.Gull, "synonym"),
@@ -68,15 +64,6 @@ def test_obo_ids_carry_on_past_every_id_in_use(merged, save, turtle):
 def test_new_iris_are_spelled_like_the_old(had, expected, merged, save, turtle):
     run = merged(save("new.txt", "arctic tern\n"), extend=turtle(f"{had} a owl:Class ."))
     assert run.new["arctic tern"] == ZOO[expected]
-
-
-@given(st.lists(st.text("aA -_é/<1", min_size=1, max_size=4), unique=True, max_size=12), st.booleans())
-def test_no_two_names_share_an_iri(names, is_numbered):
-    had = {ZOO["N998" if is_numbered else "AA"]: Kind.CLASS}
-    mint = minter_for(had, dict.fromkeys(had, "old"), str(ZOO), set(map(str, had)))
-    iris = [*had, *(mint(name, kind) for name in names for kind in Kind)]
-    assert len(set(iris)) == len(iris)
-    assert all(iri.n3() for iri in iris)
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

@@ -47,7 +47,7 @@ def test_a_row_may_choose_its_id_and_be_called_by_it(merged, save, zoo):
     ],
 )
 def test_a_wrong_id_is_refused(merged, save, zoo, table, message):
-    with pytest.raises(ontokit.InputError, match=f"new.csv: {message}"):
+    with pytest.raises(ontokit.InputError, match=rf"new.csv, row \d: {message}"):
         merged(save("new.csv", table), extend=zoo)
 
 

@@ -5,7 +5,6 @@ from rdflib import Dataset, URIRef
 
 import ontokit
 from ontokit import InputError
-from ontokit.pipeline.summary import remarks_on_input
 
 PAIRS = [{"parent": "bird", "child": "gull"}, {"parent": "gull", "child": "little gull"}]
 TYPED = [{"id": "1", "term": "Jonathan", "types": ["gull"]}]
@@ -60,7 +59,7 @@ def test_a_new_branch_is_placed_by_its_top(merged, save, zoo):
     table = save("new.csv", "name,parent\nauk,\nlittle auk,auk\nlion,big catt\nseagull,animal\n")
     run = merged(table, extend=zoo)
     assert run.names(run.tasks["parent"].subjects) == {"auk", "big catt"}
-    assert list(remarks_on_input(run.material, "en")) == [
+    assert run.merged.notes == [
         "Already in the ontology: seagull, the synonym of gull <https://example.org/zoo#Gull>",
         "Named as a parent or a type, but new to the ontology: big catt (did you mean big cat?)",
     ]
@@ -73,15 +72,13 @@ def test_a_new_branch_is_placed_by_its_top(merged, save, zoo):
 def test_a_misspelled_parent_is_shown_with_its_near_match(parent, hint, merged, save, turtle, zoo_text):
     ontology = turtle(zoo_text + ':FruitTopping a owl:Class ; rdfs:label "FruitTopping"@en .')
     run = merged(save("new.csv", f"name,parent\npuffin,\nfig,{parent}\n"), extend=ontology)
-    assert list(remarks_on_input(run.material, "en")) == [
-        f"Named as a parent or a type, but new to the ontology: {parent}{hint}"
-    ]
+    assert run.merged.notes == [f"Named as a parent or a type, but new to the ontology: {parent}{hint}"]
 
 
 def test_an_ontology_and_lists_can_be_one_graph(merged, save, zoo):
     run = merged(ontokit.read(zoo, save("new.json", {"types": ["auk"], "terms": [{"id": 7, "term": "Jon"}]})))
     assert run.names(run.tasks["parent"].subjects) == {"auk"}
-    assert [row[:2] for row in run.material.asked.term_rows] == [(7, "Jon")]
+    assert [row[:2] for row in run.merged.scope.term_rows] == [(7, "Jon")]
     assert not any(ontokit.OK.listed in triple for triple in run.graph)
 
 
@@ -146,7 +143,7 @@ def test_a_task_with_nothing_to_ask_is_an_error(merged, save):
 def test_doubtful_names_are_pointed_out(merged, save, turtle, zoo_text):
     table = save("new.csv", "name,parent\nTiger,\nsnow leopard,\nSnow-Leopard,\nauk,gull\n")
     run = merged(table, extend=turtle(zoo_text + ":Gull owl:deprecated true ."))
-    assert list(remarks_on_input(run.material, "en")) == [
+    assert run.merged.notes == [
         "Already in the ontology: Tiger, as tiger <https://example.org/zoo#Tiger>",
         "Named as a parent or a type, but deprecated: gull",
         "Spelled alike, but kept apart: snow leopard / Snow-Leopard",

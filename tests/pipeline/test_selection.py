@@ -9,8 +9,8 @@ from rdflib import OWL, RDFS, Namespace, URIRef
 from ontokit import OK, Settings
 from ontokit.arrays import as_pairs
 from ontokit.learning import Ranking, Shortlist
-from ontokit.pipeline.asserting import assert_answers
 from ontokit.pipeline.predictions import Predictions
+from ontokit.pipeline.provenance import recorded_answers
 from ontokit.pipeline.selection import select
 from ontokit.pipeline.suggestions import suggestions_of
 
@@ -24,9 +24,9 @@ def settle(run, task, rows, **options):
         as_pairs([(number(a), number(b)) for a, b, _ in rows]), np.array([r[2] for r in rows])
     )
     ranking = Ranking(run.tasks[task], shortlist, 0.4, "ranker", lambda row: "")
-    answers, _ = select(run.standing, [ranking], Settings(**options))
-    run.predictions = Predictions(run.material, run.index, answers).of([run.tasks[task]], None)
-    assert_answers(run.material, answers, URIRef("urn:run"), {})
+    answers, _ = select(run.masks, [ranking], Settings(**options))
+    run.predictions = Predictions(run.masks, answers).of([run.tasks[task]], None)
+    run.graph = run.masks.ontology.apply(recorded_answers(answers, run.masks, URIRef("urn:run"), {})).graph
     run.suggestions = suggestions_of(run.index, answers, {})
     return {(row.subject_label, row.object_label): str(row.status) for row in run.suggestions}
 

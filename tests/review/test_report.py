@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from rdflib import RDFS, SKOS, Graph, Literal
 
-from ontokit.ontology.citations import add_cited
+from ontokit.ontology.citations import cited_triples
 from ontokit.ontology.records import Citation, Finding, HeldOut, Status, Validation
 from ontokit.ontology.vocabulary import OK
 from ontokit.review import apply_decisions, read_decisions, rejected_links, write_report, write_suggestions
@@ -103,7 +103,8 @@ def test_typing_a_search_decides_nothing_and_bulk_accept_keeps_to_the_filter(sho
 
 
 def test_a_suggestion_comes_with_what_is_needed_to_judge_it(run, show):
-    add_cited(run.graph, run.ex.robin, OK.citedSentence, Citation("Diary", "The robin is back."))
+    cited = Citation("Diary", "The robin is back.")
+    run.graph += cited_triples([(run.ex.robin, OK.citedSentence, Literal(cited.sentence))], cited)
     run.graph.add((run.ex.robin, SKOS.definition, Literal("A small songbird.")))
     page = show()
     page.click("#queue .row:has-text('robin')")

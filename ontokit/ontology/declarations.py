@@ -1,14 +1,14 @@
-"""Declare what new triples use, as OWL 2 DL demands, and never as a second kind of property."""
+"""Declare what changes use, as OWL 2 DL demands, and never as a second kind of property."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Triple
-from ontokit.ontology.vocabulary import OBO_IN_OWL, declare_annotation_property, is_reserved
+from ontokit.ontology.changes import ChangeSet
+from ontokit.ontology.vocabulary import OBO_IN_OWL, is_reserved
 
 _TYPE = RDF.type
 _LOGICAL_PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty)
@@ -40,8 +40,8 @@ def may_annotate(graphs: Sequence[Graph], annotation: Node) -> bool:
     )
 
 
-def declare_uses(target: Graph, triples: Iterable[Triple], known: Sequence[Graph]) -> None:
-    """Declare in `target` the entities of `triples`, as the `known` graphs do or else as they are used."""
+def declarations_for(triples: Iterable[Triple], known: Sequence[Graph]) -> list[Triple]:
+    """Declarations of the entities of `triples`, as the `known` graphs have them or else as they are used."""
     used: dict[URIRef | None, set[Node]] = defaultdict(set)
     predicates = set()
     for subject, predicate, value in triples:
@@ -49,36 +49,39 @@ def declare_uses(target: Graph, triples: Iterable[Triple], known: Sequence[Graph
         if kinds := _USES.get(predicate):
             used[kinds[0]].add(subject)
             used[kinds[1]].add(value)
-    used.pop(None, None)
     for predicate in predicates:
         declared = (kind for kind in _PROPERTIES if any((predicate, _TYPE, kind) in graph for graph in known))
-        used[next(declared, OWL.ObjectProperty if predicate in _SKOS_LINKS else OWL.AnnotationProperty)].add(
-            predicate
-        )
-    for kind, nodes in used.items():
-        if rival := _RIVALS.get(kind):
-            nodes.difference_update(node for graph in known for node in graph.subjects(_TYPE, rival))
-        for node in nodes:
-            if isinstance(node, URIRef) and not is_reserved(node) and kind:
-                target.add((node, _TYPE, kind))
+        usual = OWL.ObjectProperty if predicate in _SKOS_LINKS else OWL.AnnotationProperty
+        used[next(declared, usual)].add(predicate)
+    for kind, rival in _RIVALS.items():
+        used[kind].difference_update(node for graph in known for node in graph.subjects(_TYPE, rival))
+    found = (
+        (node, _TYPE, kind)
+        for kind, nodes in used.items()
+        for node in nodes
+        if kind and isinstance(node, URIRef) and not is_reserved(node)
+    )
+    return sorted(found, key=lambda triple: (str(triple[0]), str(triple[2])))
 
 
-def avoid_punning(graph: Graph, given: Sequence[Graph]) -> None:
+def without_punning(changes: ChangeSet, given: Sequence[Graph]) -> ChangeSet:
     """Move new annotations off any property that the `given` ontologies use in their logic."""
 
     def is_new(triple: Triple) -> bool:
-        return not any(triple in source for source in given)
+        return not any(triple in graph for graph in given)
 
-    for annotation in list(graph.subjects(_TYPE, OWL.AnnotationProperty)):
-        declaration = (annotation, _TYPE, OWL.AnnotationProperty)
-        if is_new(declaration) and not may_annotate(given, annotation):
-            graph.remove(declaration)
-            spare = OBO_IN_OWL.hasExactSynonym if annotation == SKOS.altLabel else RDFS.comment
-            declare_annotation_property(graph, spare)
-            uses = chain(
-                graph.triples((None, annotation, None)),
-                graph.triples((None, OWL.annotatedProperty, annotation)),
-            )
-            for subject, predicate, value in list(filter(is_new, uses)):
-                graph.remove((subject, predicate, value))
-                graph.add((subject, spare, value) if predicate == annotation else (subject, predicate, spare))
+    declaration = (_TYPE, OWL.AnnotationProperty)
+    declared = (triple for triple in changes.added if triple[1:] == declaration)
+    spares: dict[Node, URIRef] = {
+        triple[0]: OBO_IN_OWL.hasExactSynonym if triple[0] == SKOS.altLabel else RDFS.comment
+        for triple in declared
+        if is_new(triple) and not may_annotate(given, triple[0])
+    }
+
+    def moved(triple: Triple) -> Triple | None:
+        if spares.keys().isdisjoint(triple) or not is_new(triple):
+            return triple
+        subject, predicate, value = (spares.get(part, part) for part in triple)
+        return None if subject == RDFS.comment else (subject, predicate, value)
+
+    return changes.rewritten(moved) if spares else changes
