@@ -19,7 +19,7 @@ from ontokit.learning.store import ModelStore
 from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.schedule import Schedule
-from ontokit.models.deberta.training import train
+from ontokit.models.deberta.training import fit_head, train
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import HeldOut
 from ontokit.progress import say, track
@@ -41,6 +41,7 @@ class Card:
     max_length: int
     neighbours: int | None  # None: no filter
     types: tuple[str, ...] = ()  # the typing head's outputs
+    mean_pooling: bool = False
     threshold: float = DEFAULT_THRESHOLD
 
 
@@ -132,6 +133,7 @@ class Job(ABC):
             self.settings.model or self.card.checkpoint,
             len(self.card.types) or 2,
             max_length=self.card.max_length,
+            mean_pooling=self.card.mean_pooling,
             seed=self.settings.seed,
         )
 
@@ -148,6 +150,8 @@ class Job(ABC):
         schedule = Schedule(iris.learning_rate, iris.weight_decay, iris.warmup, seed=self.settings.seed)
         links = [links for task in self.tasks for links in (task.known, task.rejected)]
         checkpoint = self._checkpoint(classifier.base, schedule, *links, *tokens)
+        if self.card.mean_pooling:
+            fit_head(classifier, tokens, self.loss)
         train(classifier, tokens, batches, self.loss, schedule, checkpoint)
 
     def _choose_threshold(self, classifier: Classifier) -> HeldOut | None:

@@ -21,7 +21,9 @@ class TypingJob(Job):
 
     def prepare(self) -> None:
         task, names = self.tasks[0], self.index.names
-        self.card = replace(self.card, types=tuple(sorted({names[kind] for kind in task.known[:, 1]})))
+        types = tuple(sorted({names[kind] for kind in task.known[:, 1]}))
+        # The top layers of a checkpoint that was tuned for another job keep little of what a short name says.
+        self.card = replace(self.card, types=types, mean_pooling=True)
         columns = {name: column for column, name in enumerate(self.card.types)}
         types_of = defaultdict(set)
         for term, kind in task.known.tolist():

@@ -62,6 +62,12 @@ def test_every_kind_of_deberta_gives_the_stock_logits(make_checkpoint, changes):
     expected = stock_logits(classifier.network, classifier.tokens(TEXTS)).numpy()
     assert np.ptp(expected[:, 0]) > 0.01
     np.testing.assert_allclose(logits(classifier), expected, atol=1e-5)
+    tokens = classifier.tokens(TEXTS)
+    alone = (
+        classifier.network.deberta(torch.tensor(text)[None], output_hidden_states=True) for text in tokens
+    )
+    means = [torch.cat(output.hidden_states).mean((0, 1)) for output in alone]
+    np.testing.assert_allclose(classifier.mean_encodings(tokens), torch.stack(means), atol=1e-5)
 
 
 def test_the_real_model_gives_the_stock_logits_and_starts_from_its_entailment_head():

@@ -9,6 +9,7 @@ import torch
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import expit
 
 from ontokit.arrays import among, as_pairs, ranks_within
 from ontokit.cli.options import IRIS, take
@@ -18,6 +19,7 @@ from ontokit.iris.job import best_threshold, development_split
 from ontokit.iris.links import LinkJob
 from ontokit.iris.terms import TypingJob
 from ontokit.learning.store import ModelStore
+from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.embedder import Embedder
 from ontokit.progress import showing_progress
 from ontokit.settings import Settings
@@ -157,6 +159,31 @@ def test_it_learns_types_prints_its_cost_first_and_answers_alike_when_saved(natu
     loading = Settings(recipe="iris", load_model=tmp_path)
     loaded = IrisRanker(loading, ModelStore.load(tmp_path)).fit(nature.index, [later])
     assert same(ranking, *loaded.rank(nature.index, [later]))
+
+
+def test_at_the_papers_rate_a_few_steps_tell_the_types_apart(nature, tiny):
+    (ranking,) = rank_like_iris(nature.index, [nature.typing()], settings(tiny, epochs=1))
+    assert best(ranking).tolist() == nature.hidden.tolist()
+
+
+def test_a_typing_model_that_was_saved_without_mean_pooling_still_reads_the_first_token(nature, tiny):
+    store = ModelStore("iris")
+    card = {
+        "checkpoint": tiny,
+        "definitions": False,
+        "max_length": 128,
+        "neighbours": None,
+        "threshold": 1e-9,
+    }
+    kinds = [nature.index.names[kind] for kind in nature.kinds]
+    store.put_json("iris-types", card | {"types": kinds})
+    classifier = Classifier(tiny, len(kinds))
+    store.put_arrays("iris-types-weights", classifier.changes())
+    (ranking,) = IrisRanker(Settings(), store).rank(nature.index, [nature.typing()])
+    logits = classifier.logits(classifier.tokens([nature.index.names[term] for term in nature.hidden[:, 0]]))
+    np.testing.assert_allclose(
+        np.sort(ranking.shortlist.confidence), np.sort(expit(logits).ravel()), atol=1e-5
+    )
 
 
 def test_a_kept_ranker_pickles_and_keeps_the_filter_that_it_was_trained_with(nature, tiny):

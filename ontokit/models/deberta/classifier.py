@@ -1,16 +1,17 @@
 """A DeBERTa checkpoint with a classification head."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ontokit.arrays import Floats, Ids
 from ontokit.errors import ModelError
-from ontokit.models.deberta.forward import logits_of, on_device
+from ontokit.models.deberta.forward import logits_of, mean_encodings, on_device
 from ontokit.models.deberta.loading import load_network, load_tokenizer
 from ontokit.models.deberta.processes import best_device, process_count, process_index, sum_over_processes
 from ontokit.progress import track
@@ -22,12 +23,23 @@ _BATCH_TOKENS = {"cpu": 768, "mps": 4096, "cuda": 16384}
 
 
 class Classifier:
-    """`outputs` logits per text. With `entailment`, its one logit starts as the checkpoint's NLI verdict."""
+    """`outputs` logits per text. With `entailment`, its one logit starts as the checkpoint's NLI verdict.
+
+    The head reads the last layer's first token or, with `mean_pooling`, the mean of all tokens and layers.
+    """
 
     def __init__(
-        self, checkpoint: str, outputs: int, *, max_length: int = 128, entailment: bool = False, seed: int = 0
+        self,
+        checkpoint: str,
+        outputs: int,
+        *,
+        max_length: int = 128,
+        entailment: bool = False,
+        mean_pooling: bool = False,
+        seed: int = 0,
     ) -> None:
         self.checkpoint, self.max_length, self.outputs = checkpoint, max_length, outputs
+        self.mean_pooling = mean_pooling
         self.device = best_device()
         with self.computing(seed):
             self.network = load_network(checkpoint)
@@ -47,17 +59,32 @@ class Classifier:
         encodings = self.tokenizer.encode_batch_fast([_encodable(text) for text in texts])
         return [np.array(encoding.ids, np.int64) for encoding in encodings]
 
+    def forward(self, tokens: Sequence[Ids]) -> Tensor:
+        """The logits of one batch."""
+        if self.mean_pooling:
+            return self.network.classifier(mean_encodings(self.network, tokens))
+        return logits_of(self.network, tokens)
+
     def logits(self, tokens: Sequence[Ids], step: str = "") -> Floats:
         """One row per text. `step` names the progress bar."""
-        batches = list(_by_length(tokens, _BATCH_TOKENS[self.device.type]))[
-            process_index() :: process_count()
-        ]
+        return self._in_batches(self.forward, self.outputs, tokens, step).cpu().numpy()
+
+    def mean_encodings(self, tokens: Sequence[Ids]) -> Tensor:
+        """What the head reads with `mean_pooling`, one row per text."""
+        encode = partial(mean_encodings, self.network)
+        return self._in_batches(encode, self.network.config.hidden_size, tokens, "encoding the examples")
+
+    def _in_batches(
+        self, compute: Callable[[Sequence[Ids]], Tensor], width: int, tokens: Sequence[Ids], step: str
+    ) -> Tensor:
+        batches = list(_by_length(tokens, _BATCH_TOKENS[self.device.type]))
+        own = batches[process_index() :: process_count()]
         with self.computing(), torch.no_grad():
-            logits = torch.zeros(len(tokens), self.outputs, device=self.device)
-            for rows in track(batches, step) if step else batches:
-                logits[on_device(rows, self.device)] = logits_of(self.network, [tokens[row] for row in rows])
-            sum_over_processes(logits)
-        return logits.cpu().numpy()
+            values = torch.zeros(len(tokens), width, device=self.device)
+            for rows in track(own, step) if step else own:
+                values[on_device(rows, self.device)] = compute([tokens[row] for row in rows])
+            sum_over_processes(values)
+        return values
 
     def changes(self) -> dict[str, np.ndarray]:
         """What training changed, and a fingerprint of the checkpoint that it started from."""

@@ -1,10 +1,11 @@
 """DeBERTa's forward pass over the modules of `transformers`, without the work that cannot change the logits.
 
 Only the relative positions that occur are projected, padding skips the dense layers, and the last layer
-computes the first token alone.
+computes the first token alone where the head reads no other.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -19,19 +20,37 @@ def logits_of(model: nn.Module, texts: Sequence[Ids]) -> Tensor:
     batch = _Batch(texts, model.classifier.weight.device)
     if not _has_fast_path(model):
         return model(input_ids=batch.ids, attention_mask=batch.is_token.long()).logits
+    firsts = deque(_hidden_states(model, batch, ends_with_firsts=True), maxlen=1).pop()
+    return model.classifier(model.dropout(model.pooler(firsts[:, None])))
+
+
+def mean_encodings(model: nn.Module, texts: Sequence[Ids]) -> Tensor:
+    """Each text's mean over its tokens and over all layers, the embeddings among them."""
+    batch = _Batch(texts, model.classifier.weight.device)
+    mask = batch.is_token
+    if _has_fast_path(model):
+        total = batch.padded(sum(_hidden_states(model, batch))).view(batch.size, batch.length, -1)
+    else:
+        total = sum(model.deberta(batch.ids, mask.long(), output_hidden_states=True).hidden_states)
+    return (total * mask[..., None]).sum(1) / mask.sum(1, keepdim=True) / (model.config.num_hidden_layers + 1)
+
+
+def _hidden_states(model: nn.Module, batch: "_Batch", *, ends_with_firsts: bool = False) -> Iterator[Tensor]:
+    """The packed embeddings, then each layer's output."""
     encoder = model.deberta.encoder
     hidden = batch.packed(model.deberta.embeddings(input_ids=batch.ids))
+    yield hidden
     rows = _position_rows(
         batch.length, encoder.position_buckets, encoder.max_relative_positions, hidden.device
     )
     positions = nn.functional.embedding(rows, encoder.get_rel_embedding())
     for layer in encoder.layer:
-        is_last = layer is encoder.layer[-1]
+        is_last = ends_with_firsts and layer is encoder.layer[-1]
         asking = hidden.index_select(0, batch.firsts) if is_last else hidden
         context = _attend(layer.attention.self, asking, hidden, positions, batch)
         attended = layer.attention.output(context, asking)
         hidden = layer.output(layer.intermediate(attended), attended)
-    return model.classifier(model.dropout(model.pooler(hidden[:, None])))
+        yield hidden
 
 
 def _has_fast_path(model: nn.Module) -> bool:

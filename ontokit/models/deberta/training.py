@@ -11,7 +11,7 @@ from ontokit.arrays import Ids
 from ontokit.errors import ModelError
 from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
-from ontokit.models.deberta.forward import logits_of, on_device
+from ontokit.models.deberta.forward import on_device
 from ontokit.models.deberta.processes import process_count, process_index, sum_over_processes
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.progress import say, track
@@ -19,6 +19,36 @@ from ontokit.progress import say, track
 Loss = Callable[[Tensor, Ids], Tensor]  # of a batch's logits and its rows
 
 _LARGEST_GRADIENT = 1.0
+_PROBE_PENALTY = 0.03
+_PROBE_STEPS = 200
+
+
+def fit_head(classifier: Classifier, tokens: Sequence[Ids], loss: Loss) -> None:
+    """Fit a mean-pooling head to the frozen encoder's encodings, as a start for `train`.
+
+    A few hundred steps at a fine-tuning rate hardly move a random head, and bend the encoder instead
+    (Kumar et al. 2022, "Fine-Tuning can Distort Pretrained Features and Underperform Out-of-Distribution").
+    """
+    head, encodings = classifier.network.classifier, classifier.mean_encodings(tokens)
+    centre = encodings.mean(0)
+    scale = (encodings - centre).norm(dim=1).mean().clamp(min=1e-3)
+    features, rows = (encodings - centre) / scale, np.arange(len(tokens))
+    weight, bias = (torch.zeros_like(start, requires_grad=True) for start in (head.weight, head.bias))
+    optimiser = torch.optim.LBFGS(
+        [weight, bias], max_iter=_PROBE_STEPS, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def penalised_loss() -> Tensor:
+        optimiser.zero_grad()
+        value = loss(features @ weight.T + bias, rows) + _PROBE_PENALTY * weight.square().sum() / len(rows)
+        value.backward()
+        return value
+
+    with classifier.computing():
+        optimiser.step(penalised_loss)
+    with torch.no_grad():
+        head.weight.copy_(weight / scale)
+        head.bias.copy_(bias - head.weight @ centre)
 
 
 def train(
@@ -55,12 +85,12 @@ def _backpropagate(
     classifier: Classifier, texts: Sequence[Ids], rows: Ids, loss: Loss, weights: list[Tensor]
 ) -> None:
     if process_count() == 1:
-        loss(logits_of(classifier.network, [texts[row] for row in rows]), rows).backward()
+        loss(classifier.forward([texts[row] for row in rows]), rows).backward()
         return
     # Each process reads its share of the batch, but a loss may compare logits across the whole of it.
     share = slice(process_index(), None, process_count())
     logits = torch.zeros(len(rows), classifier.outputs, device=classifier.device)
-    own = logits_of(classifier.network, [texts[row] for row in rows[share]]) if len(rows[share]) else None
+    own = classifier.forward([texts[row] for row in rows[share]]) if len(rows[share]) else None
     if own is not None:
         logits[share] = own.detach()
     sum_over_processes(logits)
