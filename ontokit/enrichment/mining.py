@@ -54,9 +54,6 @@ class Enrichment:
             ],
         )
 
-    def write(self, graph: Graph, skip: Collection[URIRef] = ()) -> None:
-        graph += self.changes(graph, skip).added
-
     def changes(self, graph: Graph, skip: Collection[URIRef] = ()) -> ChangeSet:
         """A change for each new text about an entity that `graph` declares, unless it is among `skip`."""
         changes = []

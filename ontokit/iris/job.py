@@ -16,8 +16,8 @@ from ontokit.files import cache_folder
 from ontokit.learning import Ranking, Shortlist, Task
 from ontokit.learning.shortlist import shortlist_of
 from ontokit.learning.store import ModelStore
-from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
+from ontokit.models.deberta.processes import Checkpoint
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import fit_head, train
 from ontokit.ontology.index import OntologyIndex
@@ -56,7 +56,7 @@ class Job(ABC):
         self.index, self.tasks, self.settings = index, tasks, settings
         self.iris, self.kind = settings.iris, tasks[0].kind
         self.random = np.random.default_rng(settings.seed)
-        self.lessons: list[str] = []
+        self.train_texts: list[str] = []
         self.dev_texts: list[str] = []
         self.part = f"iris-{self.kind}"
         self.checkpoints: list[Checkpoint] = []
@@ -72,7 +72,7 @@ class Job(ABC):
 
     @abstractmethod
     def prepare(self) -> None:
-        """Split the examples into `lessons` and `dev_texts`."""
+        """Split the examples into `train_texts` and `dev_texts`."""
 
     @abstractmethod
     def loss(self, logits: Tensor, rows: Ids) -> Tensor: ...
@@ -97,7 +97,7 @@ class Job(ABC):
         return f"{name} [DEF] {' '.join(words)}" if self.card.definitions and words else name
 
     def expected_cost(self) -> str:
-        steps = self.iris.epochs * math.ceil(len(self.lessons) / self.iris.batch_size)
+        steps = self.iris.epochs * math.ceil(len(self.train_texts) / self.iris.batch_size)
         count, sample = self.texts_to_score()
         classifier = self._classifier()
         tokens = classifier.tokens(sample or ["sample"])
@@ -107,7 +107,7 @@ class Job(ABC):
         seconds_each = (time.perf_counter() - started) / len(tokens)
         # A step passes forward and backward through its batch, then updates every weight.
         seconds = seconds_each * (count + 5 * steps * self.iris.batch_size)
-        training = f"{steps:,} training steps on {len(self.lessons):,} texts, then " if steps else ""
+        training = f"{steps:,} training steps on {len(self.train_texts):,} texts, then " if steps else ""
         return (
             f"IRIS {self.kind}: {training}{count:,} texts to score; "
             f"roughly {_duration(seconds)} on {classifier.device.type}"
@@ -145,7 +145,7 @@ class Job(ABC):
         return checkpoint
 
     def _train(self, classifier: Classifier) -> None:
-        iris, tokens = self.iris, classifier.tokens(self.lessons)
+        iris, tokens = self.iris, classifier.tokens(self.train_texts)
         batches = _shuffled_batches(len(tokens), iris.batch_size, iris.epochs, self.random)
         schedule = Schedule(iris.learning_rate, iris.weight_decay, iris.warmup, seed=self.settings.seed)
         links = [links for task in self.tasks for links in (task.known, task.rejected)]

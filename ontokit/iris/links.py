@@ -42,12 +42,14 @@ class LinkJob(Job):
         self._dev_truth: list[bool] = []
         for positive in positives:
             is_held = self._undirected(positive) in dev
-            texts, truth = (self.dev_texts, self._dev_truth) if is_held else (self.lessons, self._truth)
+            texts, truth = (self.dev_texts, self._dev_truth) if is_held else (self.train_texts, self._truth)
             for triple in [positive, *self._corruptions(positive)]:
                 texts.append(self._text(triple[0], self.tasks[triple[1]], triple[2]))
                 truth.append(triple == positive)
         for task in self.tasks:
-            self.lessons += [self._text(subject, task, target) for subject, target in task.rejected.tolist()]
+            self.train_texts += [
+                self._text(subject, task, target) for subject, target in task.rejected.tolist()
+            ]
             self._truth += [False] * len(task.rejected)
 
     def loss(self, logits: Tensor, rows: Ids) -> Tensor:

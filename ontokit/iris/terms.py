@@ -40,7 +40,7 @@ class TypingJob(Job):
         for term in sorted(types_of.keys() - set(dev)):
             for spelling in self._spellings(term):
                 if spelling == names[term] or spelling not in unseen:
-                    self.lessons.append(self._text(spelling, term))
+                    self.train_texts.append(self._text(spelling, term))
                     self._labels.append(types_of[term])
         occurrences = [column for labels in self._labels for column in labels]
         frequency = np.bincount(occurrences, minlength=len(columns)).clip(1)

@@ -74,7 +74,7 @@ def enrich(
     enriched = new_graph()
     enriched += graph
     carry_over(graph, enriched)
-    found.write(enriched)
+    enriched += found.changes(graph).added
     if not client:
         return Enriched(enriched, found.notes)
     return Enriched(enriched, found.notes + client.summary(), client.usage)

@@ -208,7 +208,7 @@ def test_ads_text_is_learned_from_and_never_written(server, mine):
     found = mine("blazar", "quasar", sources=("ads",))
     assert found.applied_to(view_with("blazar")).definitions == ["A blazar is a galaxy."]
     graph = graph_with("blazar")
-    found.write(graph)
+    graph += found.changes(graph).added
     assert set(graph) == set(graph_with("blazar"))
     assert [request.headers["Authorization"] for request in server.requests] == ["Bearer ads-secret"]
     assert "quota is spent" in found.notes[-1]

@@ -12,8 +12,8 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from ontokit.errors import ModelError
-from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
+from ontokit.models.deberta.processes import Checkpoint
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import train
 from ontokit.settings import SMALL_DEBERTA

@@ -91,13 +91,15 @@ def test_variants_stay_on_their_terms_side_and_share_its_definition(nature):
     nature.index.definitions = [f"Meaning {number}." for number in range(len(names))]
     task = nature.typing(variants={term: (name.upper(), "shared") for term, name in enumerate(names)})
     typing = job(TypingJob, nature, task)
-    meanings = [{text.split("[DEF]")[1] for text in texts} for texts in (typing.lessons, typing.dev_texts)]
+    meanings = [
+        {text.split("[DEF]")[1] for text in texts} for texts in (typing.train_texts, typing.dev_texts)
+    ]
     assert (len(meanings[0]), len(meanings[1]), meanings[0] & meanings[1]) == (36, 4, set())
-    assert len(typing.lessons) == 72 and typing.card.max_length == 512
-    term = names.index(typing.lessons[0].split(" [DEF]")[0].removeprefix("[TERM] "))
-    assert typing.lessons[1] == f"[TERM] {names[term].upper()} [DEF] Meaning {term}."
+    assert len(typing.train_texts) == 72 and typing.card.max_length == 512
+    term = names.index(typing.train_texts[0].split(" [DEF]")[0].removeprefix("[TERM] "))
+    assert typing.train_texts[1] == f"[TERM] {names[term].upper()} [DEF] Meaning {term}."
     plain = job(TypingJob, nature, task, augment=False, definitions=False)
-    assert len(plain.lessons) == 36 and set(plain.lessons) < set(names)
+    assert len(plain.train_texts) == 36 and set(plain.train_texts) < set(names)
 
 
 @pytest.mark.parametrize(("type_weights", "total"), [("both", 4 * 3), ("positives", 3 + 3)])
@@ -110,8 +112,8 @@ def test_a_parent_gets_nine_negatives_that_are_no_ancestors(nature):
     ids = nature.ids
     task = nature.taxonomy(hierarchy=as_pairs([(ids["rock"], ids["tree"])]))
     links = job(LinkJob, nature, task)
-    assert (len(links.lessons), len(links.dev_texts)) == (360, 40)
-    texts = [text for text in links.lessons + links.dev_texts if " rock [PARENT]" in text]
+    assert (len(links.train_texts), len(links.dev_texts)) == (360, 40)
+    texts = [text for text in links.train_texts + links.dev_texts if " rock [PARENT]" in text]
     parents = Counter(text.split("[PARENT] ")[1] for text in texts)
     assert "[CHILD] red rock [PARENT] rock" in texts
     assert (parents["rock"], parents["tree"]) == (10, 0)
@@ -122,7 +124,7 @@ def test_a_parent_gets_nine_negatives_that_are_no_ancestors(nature):
 def test_a_relation_gets_nineteen_negatives_with_one_slot_changed(nature):
     tasks = [nature.relation("part of", nature.known), nature.relation("eats", as_pairs())]
     links = job(LinkJob, nature, *tasks)
-    texts = [text for text in links.lessons + links.dev_texts if text.startswith("[HEAD] red rock ")]
+    texts = [text for text in links.train_texts + links.dev_texts if text.startswith("[HEAD] red rock ")]
     assert len(set(texts)) == 20 and texts[0] == "[HEAD] red rock [RELATION] part of [TAIL] rock"
     assert [text for text in texts if "eats" in text] == ["[HEAD] red rock [RELATION] eats [TAIL] rock"]
 
@@ -136,7 +138,7 @@ def test_the_filter_keeps_negatives_and_candidates_among_neighbours(nature, tiny
         return set(pool[np.argsort(-vectors[pool] @ vectors[entity])[:4]].tolist())
 
     links = job(LinkJob, nature, task, filter=True, neighbours=4)
-    for text in links.lessons:
+    for text in links.train_texts:
         child, parent = (nature.ids[name] for name in text.removeprefix("[CHILD] ").split(" [PARENT] "))
         assert among(as_pairs([child, parent]), task.known) or parent in neighbours(
             child, np.unique(task.known)

@@ -9,10 +9,9 @@ from torch import Tensor, nn
 
 from ontokit.arrays import Ids
 from ontokit.errors import ModelError
-from ontokit.models.deberta.checkpoint import Checkpoint
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device
-from ontokit.models.deberta.processes import process_count, process_index, sum_over_processes
+from ontokit.models.deberta.processes import Checkpoint, process_count, process_index, sum_over_processes
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.progress import say, track
 
