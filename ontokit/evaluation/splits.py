@@ -20,13 +20,13 @@ from ontokit.errors import InputError, OutputError
 from ontokit.evaluation.branches import Edge, growth_key, hide_branches, newest_first
 from ontokit.files import InputFiles, PathLike
 from ontokit.formats import rdf
+from ontokit.formats.input_marks import marks_in
 from ontokit.formats.json_rows import encoded
 from ontokit.formats.plain import as_lines, fits_a_line
 from ontokit.formats.submission import submission
 from ontokit.formats.table_writing import write_table
 from ontokit.formats.writing import require_folder, write_files
 from ontokit.ontology.exact_text import ExactTexts
-from ontokit.ontology.lists import INPUT_MARKS
 from ontokit.ontology.vocabulary import HIERARCHIES, new_graph
 
 if TYPE_CHECKING:
@@ -235,9 +235,7 @@ def _without(graph: Graph, imports: rdf.Imports, classes: Collection[URIRef]) ->
     rdf.carry_over(graph, copy)
     # A module that could be imported again would bring the classes back.
     copy.remove((None, OWL.imports, None))
-    for mark in INPUT_MARKS:
-        copy.remove((None, mark, None))
-        copy.remove((mark, None, None))
+    copy -= marks_in(copy)
     for header in headers:
         _remove(copy, {header, *_blank_parts(copy, copy.objects(header))}, mentions=False)
     _drop_from_disjoint_lists(copy, classes)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.formats.input_marks import InputMarks
@@ -12,17 +12,14 @@ from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, LinkRow, TermRo
 from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of
-from ontokit.ontology.labels import Labels, main_language
+from ontokit.ontology.labels import STAND_INS, Labels, Role, main_language, text_properties
 from ontokit.ontology.modelling import USUAL_NAMES
 from ontokit.ontology.names import Kind, local_name
 from ontokit.ontology.ontology import base_of
 from ontokit.ontology.vocabulary import (
     CLASS_TYPES,
-    DEFINITIONS,
-    EXACT_SYNONYMS,
     HIERARCHIES,
     INDIVIDUAL_TYPES,
-    LABELS,
     OK,
     is_reserved,
 )
@@ -35,7 +32,7 @@ _DECLARATIONS = {
     OWL.AnnotationProperty,
     RDF.Property,
 }
-_TEXTS = {*DEFINITIONS, *EXACT_SYNONYMS}
+_HELD_ROLES = (Role.LABEL, Role.DEFINITION, Role.SYNONYM)
 
 
 class GraphRows:
@@ -46,6 +43,8 @@ class GraphRows:
         self.exact = ExactTexts(graph)
         language = main_language([graph])
         self.labels = Labels([graph], language)
+        self.properties = {role: text_properties([graph], role) for role in _HELD_ROLES}
+        self.properties[Role.DEFINITION] = [*self.properties[Role.DEFINITION], *STAND_INS[Role.DEFINITION]]
         self.index = index_of([graph], language)
         self.names = {iri: self.label(iri) for iri in self.index.iris}
         # A run's provenance declares prov:Activity, which is no class of the user's.
@@ -114,12 +113,20 @@ class GraphRows:
                     found["general class axiom"] += 1
             elif not self._is_held(subject, predicate, target):
                 found[local_name(str(target if predicate == RDF.type else predicate))] += 1
+        for nodes in (self.classes, self.terms):
+            if shared := len(nodes) - len(set(map(self.label, nodes))):
+                found["shared label"] += shared
+        base = base_of(graph) or ""
+        if self.is_from_names and (own := sum(not str.startswith(node, base) for node in self.names)):
+            found["IRI"] = own
         return found
 
     def _is_held(self, subject: URIRef, predicate: Node, target: Node) -> bool:
-        if predicate in LABELS:
+        if predicate in self.properties[Role.LABEL]:
             return str(target) == self.labels[subject]
-        if predicate in _TEXTS or (predicate == RDF.type and target in _DECLARATIONS):
+        if predicate in self.properties[Role.DEFINITION] or predicate in self.properties[Role.SYNONYM]:
+            return isinstance(target, Literal)
+        if predicate == RDF.type and target in _DECLARATIONS:
             return True
         if predicate == RDFS.subClassOf and target == OWL.Thing:
             return True
@@ -217,8 +224,8 @@ class GraphRows:
 
     def _add_texts(self, lists: Dataset) -> None:
         classes = set(self.classes)
-        for texts, annotations in ((lists.definitions, DEFINITIONS), (lists.synonyms, EXACT_SYNONYMS)):
-            for annotation in annotations:
+        for texts, role in ((lists.definitions, Role.DEFINITION), (lists.synonyms, Role.SYNONYM)):
+            for annotation in self.properties[role]:
                 for node in self.names.keys() & set(self.graph.subjects(annotation)):
                     key = Kind.CLASS if node in classes else Kind.INDIVIDUAL, self.names[node]
                     texts[key] = sorted({*texts.get(key, ()), *self.exact.values(node, annotation)})

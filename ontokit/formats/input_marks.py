@@ -37,6 +37,11 @@ def is_made_from_names(graph: Graph) -> bool:
     return (None, OK.madeFromNames, None) in graph
 
 
+def holds_only_documents(graph: Graph) -> bool:
+    has_documents = is_made_from_names(graph) and (None, OK.documentText, None) in graph
+    return has_documents and (None, RDF.type, OWL.Class) not in graph
+
+
 def marks_in(graph: Graph) -> list[Triple]:
     """All its marks, and their declarations."""
     patterns = (each for mark in INPUT_MARKS for each in ((None, mark, None), (mark, RDF.type, None)))

@@ -17,7 +17,7 @@ from ontokit.formats.rows import Dataset, Details, Entity
 from ontokit.ontology.axioms import Triple
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.curies import Curies
-from ontokit.ontology.exact_text import text_triples
+from ontokit.ontology.exact_text import RowId, text_triples
 from ontokit.ontology.forms import Forms
 from ontokit.ontology.labels import Role
 from ontokit.ontology.lookup import EntityLookup, Match
@@ -64,6 +64,9 @@ class NameResolver:
         self._curies = Curies(target.graphs)
         halves = dataset.halves()
         self._places = {name: place for half in halves[::-1] for name, place in half.places.items()}
+        for head, relation, _, _ in (row for half in halves for row in half.links):
+            if relation and head in self._places:
+                self._places.setdefault(relation, self._places[head])
         self._classes, self._terms = dataset.names(Kind.CLASS), dataset.names(Kind.INDIVIDUAL)
         self._subjects, self._parents, self._linked = dataset.subjects(), dataset.parents(), dataset.linked()
         self._details = {
@@ -71,7 +74,8 @@ class NameResolver:
         }
         named = {Kind.CLASS: self._classes, Kind.INDIVIDUAL: self._terms}
         self._labels = Counter((kind, self.label((kind, name))) for kind in named for name in named[kind])
-        self._identified: dict[str, URIRef] = {}  # the names whose rows give an id
+        self._by_row_id = {str(row_id): name for (_, name), row_id in dataset.row_ids()}
+        self._identified: dict[Entity, URIRef] = {}  # those whose rows give an id
         self._reserve_ids(dataset)
 
     def kind_of(self, name: str, usual: Kind = Kind.CLASS) -> Kind:
@@ -85,11 +89,26 @@ class NameResolver:
         kind, name = entity
         return (self.kind_of(name), name) if kind is Kind.CLASS else entity
 
-    def expect_link_to(self, name: str, beside: str) -> None:
-        """Take `name` as the end of a link that stands in the row of `beside`."""
+    def cell(self, text: str, beside: str) -> Entity:
+        """What a cell of a relation's column means, in the row of the name `beside`."""
+        is_named = text in self._classes or text in self._terms
+        name = text if is_named else self._by_row_id.get(text, text)
+        entity = self.kind_of(name), name
         self._linked.update((name, beside))
         if beside in self._places:
             self._places.setdefault(name, self._places[beside])
+        if not is_named and self._labels[entity] > 1:
+            raise self._error(
+                name, f"{name!r} could mean several rows", "Write the id of the one that you mean."
+            )
+        if not is_named and name == text and (_FULL_IRI.fullmatch(text) or _OBO_ID.fullmatch(text)):
+            self._details.setdefault(entity, Details(is_reference=True))
+        return entity
+
+    def is_own_id(self, entity: Entity, row_id: RowId | None) -> bool:
+        """Whether a row's id is the id that its entity has in the ontology, and so needs no record."""
+        iri = self._identified.get(entity) if self._lookup.kinds else None
+        return iri is not None and iri == self._expanded(str(row_id))
 
     def label(self, entity: Entity) -> str:
         return self._details.get(entity, _NO_DETAILS).label or entity[1]
@@ -115,7 +134,7 @@ class NameResolver:
         if modelling in LOGICAL_RELATIONS or is_reserved(iri):
             return Relation(name, iri, modelling)
         match = self._match(*entity)
-        iri = match.entity if match else self._identified.get(name, iri)
+        iri = match.entity if match else self._identified.get(entity, iri)
         if iri in self._lookup.kinds or is_reserved(iri):
             is_plain = Forms(self._target.graphs).is_plain(iri)
             return Relation(name, iri, Modelling.ANNOTATION if is_plain else Modelling.PROPERTY)
@@ -132,14 +151,13 @@ class NameResolver:
         if not lookup.kinds:
             return None
         label, details = self.label(entity), self._details.get(entity, _NO_DETAILS)
-        if name in self._identified:
-            match = lookup.find(self._identified[name], kind)
+        if entity in self._identified:
+            match = lookup.find(self._identified[entity], kind)
             return match and Match(label, match.entity, match.label, "label", match.is_deprecated)
-        if details.is_reference and (match := lookup.find_id(name, kind)):
-            return match
-        if self._labels[kind, label] > 1:  # namesakes, which the ontology's one entity cannot both be
-            return None
-        match = lookup.find(label, kind)
+        match = lookup.find_id(name, kind) if details.is_reference else None
+        if not match and self._labels[kind, label] > 1:
+            return None  # namesakes, which the ontology's one entity cannot both be
+        match = match or lookup.find(label, kind)
         if not match and name in self._linked and entity not in self._subjects:
             match = lookup.find_id(name, kind)
         if not match and kind is Kind.CLASS and name not in self._linked:
@@ -168,16 +186,20 @@ class NameResolver:
         if not is_reference and (name not in self._linked or entity in self._subjects):
             return None
         iri = self._minter.iri_of(name) or (self._expanded(name) if is_reference else None)
-        if iri and (holder := self._minter.holder(iri)) in self._identified and holder != name:
+        if (
+            iri
+            and (holder := self._minter.holder(iri))
+            and holder != name
+            and (kind, holder) in self._identified
+        ):
             return self.entity(kind, holder)
         if (iri or is_reference) and self._lookup.kinds:
             role = " as a parent or a type" if entity in self._parents else ""
             problem = f"names {name}{role}, but no {kind} has that id"
             raise self._error(name, problem, f"Correct it, or write the {kind}'s name.")
-        if is_reference and _FULL_IRI.fullmatch(
-            name
-        ):  # with no ontology to look in, the id is all that is known of it
-            self._identify(name, URIRef(name), name)
+        if is_reference and _FULL_IRI.fullmatch(name):
+            # With no ontology to look in, the IRI is all that is known of it.
+            self._identify(entity, URIRef(name), name)
             self._details[entity] = Details(spaced(local_name(name)))
         elif is_reference:
             say(str(self._error(name, f"no row has the id {name}, so it is read as a name", "")))
@@ -185,8 +207,8 @@ class NameResolver:
 
     def _minted(self, entity: Entity) -> URIRef:
         kind, name = entity
-        if name in self._identified:
-            return self._identified[name]
+        if entity in self._identified:
+            return self._identified[entity]
         # A namesake's name is its label and, in brackets, what tells it apart.
         return self._minter(name if self.label(entity) == name else re.sub(r"[()]", "", name), kind)
 
@@ -200,7 +222,7 @@ class NameResolver:
                 self._claim(entity, iri, details.iri)
         for entity, row_id in dataset.row_ids():
             text = self._minter.iri_of(str(row_id))
-            if text and entity[1] not in self._identified:
+            if text and entity not in self._identified:
                 iri, label = URIRef(text), self.label(entity)
                 is_namesake = self._labels[entity[0], label] > 1
                 if is_namesake or self._is_called(iri, entity) or not self._lookup.has(label):
@@ -209,15 +231,16 @@ class NameResolver:
     def _claim(self, entity: Entity, iri: URIRef, written: str) -> None:
         kind, name = entity
         if self._lookup.kinds.get(iri) is kind and (name == written or self._is_called(iri, entity)):
-            self._identified[name] = iri
+            self._identified[entity] = iri
         else:
-            self._identify(name, iri, written)
+            self._identify(entity, iri, written)
 
-    def _identify(self, name: str, iri: URIRef, written: str) -> None:
+    def _identify(self, entity: Entity, iri: URIRef, written: str) -> None:
+        kind, name = entity
         if not is_reserved(iri) and not self._minter.reserve(name, str(iri)):
             remedy = "Give it a free id, or empty the cell to get the next one."
-            raise self._error(name, f"{name!r} has the id {written}, which is in use", remedy)
-        self._identified[name] = iri
+            raise self._error(name, f"{self.label(entity)!r} has the id {written}, which is in use", remedy)
+        self._identified[entity] = iri if is_reserved(iri) else self._minter(name, kind)
 
     def _is_called(self, iri: URIRef, entity: Entity) -> bool:
         if iri not in self._lookup.kinds:

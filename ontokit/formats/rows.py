@@ -184,6 +184,3 @@ class Dataset:
 
     def _taxonomy(self) -> Iterator[LinkRow]:
         return (row for half in self.halves() for row in half.links if row.relation is None)
-
-
-Lists = Dataset

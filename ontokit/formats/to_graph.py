@@ -104,7 +104,7 @@ class _RowImporter:
         names, is_train = self.names, half is not self.dataset
         class_ids = defaultdict(list)
         for name, row_id in half.classes:
-            class_ids[names.entity(Kind.CLASS, name)].append(row_id)
+            class_ids[names.entity(Kind.CLASS, name)].append(self._id_to_keep(Kind.CLASS, name, row_id))
         for node, ids in () if is_train else class_ids.items():
             self.described[node] += _ids(node, ids)
             if len(ids) > 1:
@@ -114,12 +114,18 @@ class _RowImporter:
             for name in row.types or ():
                 self.link_rows.setdefault(Axiom(Link(term, _TYPE, names.entity(Kind.CLASS, name))), [])
             if row.types or not is_train:
-                self.term_rows[term].append(row)
+                self.term_rows[term].append(
+                    row._replace(id=self._id_to_keep(Kind.INDIVIDUAL, row.term, row.id))
+                )
         for link in half.links:
-            self.link_rows[self._axiom(link)].append(link)
+            row_id = self._id_to_keep(Kind.CLASS, link.head, link.id)
+            self.link_rows[self._axiom(link)].append(link._replace(id=row_id))
         for name in half.relation_names:
             names.relation(name)
         self._add_descriptions(half)
+
+    def _id_to_keep(self, kind: Kind, name: str, row_id: RowId | None) -> RowId | None:
+        return None if self.names.is_own_id((kind, name), row_id) else row_id
 
     def _add_descriptions(self, half: Dataset) -> None:
         headers = dict.fromkeys(header for details in half.details.values() for header in details.columns)
@@ -169,10 +175,9 @@ class _RowImporter:
         graphs, lookup = self.target.graphs, self.target.lookup
         if any((relation, _TYPE, OWL.ObjectProperty) in graph for graph in graphs):
             for cell in cells:
-                kind = self.names.kind_of(cell)
-                self.names.expect_link_to(cell, beside=name)
-                self.link_rows.setdefault(self._axiom(LinkRow(name, str(relation), cell)), [])
-                self.in_columns.add((kind, cell))
+                tail = self.names.cell(cell, beside=name)
+                self.link_rows.setdefault(self._axiom(LinkRow(name, str(relation), tail[1])), [])
+                self.in_columns.add(tail)
             return
         for cell in cells:
             match = lookup.find(cell, Kind.CLASS) or lookup.find(cell, Kind.INDIVIDUAL)

@@ -16,7 +16,7 @@ from ontokit.formats.folders import came_from_folder, folder_files, left_out_of,
 from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.reading import read
-from ontokit.formats.rows import PLAIN_LIST, Lists
+from ontokit.formats.rows import PLAIN_LIST, Dataset
 from ontokit.ontology.vocabulary import OK
 
 if TYPE_CHECKING:
@@ -183,7 +183,7 @@ def _refuse_loss(lost: Counter[str], path: Path) -> None:
         raise OutputError(f"rows cannot hold all of this ontology ({named})", remedy, path=path)
 
 
-def _json(lists: Lists, path: Path) -> bytes:
+def _json(lists: Dataset, path: Path) -> bytes:
     value = as_json(lists)
     if not value:
         raise OutputError("would be empty: the input has no class, term or document", path=path)
@@ -192,7 +192,7 @@ def _json(lists: Lists, path: Path) -> bytes:
     return b"".join(encoded(row, indent=None) for row in (value if isinstance(value, list) else [value]))
 
 
-def _name_list(rows: "GraphRows", lists: Lists, path: Path, in_folder: bool = False) -> bytes:
+def _name_list(rows: "GraphRows", lists: Dataset, path: Path, in_folder: bool = False) -> bytes:
     role = "types" if lists.layout == {PLAIN_LIST} and not rows.terms and not in_folder else list_role(path)
     if role is None:
         role = "types" if rows.classes else "terms" if rows.terms else "relations"
@@ -212,7 +212,7 @@ def _name_list(rows: "GraphRows", lists: Lists, path: Path, in_folder: bool = Fa
     return as_lines(listed or [rows.names[node] for node in rows.classes], path)
 
 
-def _content(kind: str, part: Lists, path: Path) -> bytes:
+def _content(kind: str, part: Dataset, path: Path) -> bytes:
     if kind == "relation_names":
         ways = {name: f"\t{way}" for name, way in part.modelling.items()}
         return as_lines((name + ways.get(name, "") for name in part.relation_names), path)

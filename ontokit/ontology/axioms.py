@@ -102,20 +102,6 @@ def proposal_triples(link: Link, annotations: Annotations, note: URIRef = OK.pro
     return [triple, (note, _TYPE, _ANNOTATION_PROPERTY), *annotated]
 
 
-def annotate(graph: Graph, triple: Triple, annotations: Annotations, *, tag: str = "") -> BNode:
-    """Annotate an asserted triple, declaring the properties used."""
-    graph += annotation_triples(triple, annotations, tag=tag)
-    return annotation_node(triple, tag)
-
-
-def add_axiom(graph: Graph, axiom: Axiom, annotations: Annotations = ()) -> None:
-    graph += axiom_triples(axiom, annotations)
-
-
-def add_proposal(graph: Graph, link: Link, annotations: Annotations) -> None:
-    graph += proposal_triples(link, annotations)
-
-
 def axiom_of(graph: Graph, subject: Node | None, predicate: Node | None, target: Node | None) -> Axiom | None:
     """The link that a triple states, if it states one."""
     if not isinstance(subject, URIRef) or not isinstance(predicate, URIRef):

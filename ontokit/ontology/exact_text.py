@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from rdflib import XSD, Graph, Literal, URIRef
+from rdflib import RDFS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Triple
@@ -63,6 +63,12 @@ class ExactTexts:
             value.value if _is_integer(value) else self.of(node, value)  # type: ignore[attr-defined]
             for value in sorted(self._graph.objects(node, annotation), key=str)
         ]
+
+
+def exact_labels(graph: Graph) -> dict[URIRef, str]:
+    """The name that each labelled entity was given."""
+    exact, labels = ExactTexts(graph), graph.subject_objects(RDFS.label)
+    return {node: exact.of(node, label) for node, label in labels if isinstance(node, URIRef)}
 
 
 def _is_integer(value: Node) -> bool:

@@ -17,8 +17,9 @@ from rdflib.term import Node
 from ontokit.errors import InputError
 from ontokit.formats.rdf import EXTENSIONS, read_ontology
 from ontokit.formats.rdf.syntax import sample
-from ontokit.ontology.lists import base_of, names_of
+from ontokit.ontology.exact_text import exact_labels
 from ontokit.ontology.minting import IdRange, Minter
+from ontokit.ontology.ontology import base_of
 from ontokit.ontology.vocabulary import OBO
 
 _DIGITS, _OWNER, _ID_SPACE, _PREFIX = (OBO[f"IAO_0000{number}"] for number in (596, 597, 598, 599))
@@ -69,7 +70,7 @@ def reserve_for_modules(
         with suppress(InputError):  # a broken file that merely lies nearby is no fault of this run
             module = read_ontology(file)
             if (base_of(module) or "").startswith(stem):
-                names = sorted((str(iri), name) for iri, name in names_of(module).items())
+                names = sorted((str(iri), name) for iri, name in exact_labels(module).items())
                 if sum(minter.reserve(name, iri) for iri, name in names if minter.iri_of(iri)):
                     found.append(file)
     return found

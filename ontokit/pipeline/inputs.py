@@ -23,7 +23,9 @@ from ontokit.formats.rows import Dataset
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import Decision
 from ontokit.ontology.vocabulary import OK
+from ontokit.pipeline.apply import decisions_from
 from ontokit.settings import Settings
+from ontokit.validation import read_shapes
 
 # A graph, a path, a dict as in an input.json, a data frame, a list of names or of rows; or several of those.
 Sources = Graph | PathLike | Mapping[str, Any] | Iterable[Any]
@@ -127,9 +129,6 @@ def read_inputs(
     settings: Settings,
 ) -> Inputs:
     """`sources` holds what `as_list` made of each argument of `learn` that takes graphs."""
-    from ontokit.review import read_decisions
-    from ontokit.validation import read_shapes
-
     if not sources["main"]:
         raise InputError("no input was given", "Name at least one graph, file or folder.")
     if len(sources["extend"]) > 1:
@@ -149,7 +148,7 @@ def read_inputs(
         relations=read_given(sources["relations"], base, role="relations"),
         shapes=read_shapes(sources["shapes"]),
         definitions=definitions_from(definitions),
-        decisions=read_decisions(table) if table is not None else _checked(decisions),
+        decisions=None if decisions is None else decisions_from(decisions),
         decisions_file=table,
         is_single_text=any(
             Path(path).is_file() and Path(path).suffix.lower() in DOCUMENT_EXTENSIONS for path in paths
@@ -185,12 +184,3 @@ def _with_imports(graph: Graph, is_file: bool) -> Ontology:
     closure, path = rdf.imports_of(graph), next(iter(rdf.files_of(graph)), None)
     syntax = rdf.sniff(path) if path and is_file else None
     return Ontology(graph, closure.graph, path, syntax, tuple(closure.files), tuple(closure.unresolved))
-
-
-def _checked(decisions: Any) -> list[Decision] | None:
-    if decisions is None:
-        return None
-    found = list(decisions)
-    if not all(isinstance(decision, Decision) for decision in found):
-        raise InputError("decisions holds something else", "Give each as Decision(suggestion, accepted).")
-    return found

@@ -116,6 +116,7 @@ def learn(
         llm = open_llm(settings.llm)
         check_settings(settings, llm)
         with _MODELS:
+            require_models(settings)
             result = _learn(inputs, settings, outputs, llm, scorers, ranker)
     result.input_files = files
     if is_main_process() and not settings.llm.dry_run:
@@ -135,7 +136,6 @@ def _learn(
     text = documents.read_documents(inputs, settings, llm)
     inputs = replace(inputs, from_text=documents.rows_of(text, inputs)) if text else inputs
     merged = merge(inputs, settings, outputs)
-    require_models(settings)
     ontology, decided, review_notes, _ = _decided(merged, inputs, settings, outputs)
 
     # What is still open becomes tasks.

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ontokit.models.llm import LlmClient
-from ontokit.ontology.lists import Document
 from ontokit.ontology.names import Kind
-from ontokit.ontology.records import Citation
+from ontokit.ontology.records import Citation, Document
 from ontokit.settings import Settings
 from ontokit.text.acronyms import Acronym, acronyms_of
 from ontokit.text.claims import Claim, Mention, Parsed, parse

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from ontokit.ontology.lists import Document
-from ontokit.ontology.records import Citation
+from ontokit.ontology.records import Citation, Document
 from ontokit.text.lexicon import is_common, usual_tags
 
 if TYPE_CHECKING:

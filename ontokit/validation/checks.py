@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 
-from rdflib import OWL, RDF, Graph
+from rdflib import Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.ontology.lists import documents, is_made_from_names
+from ontokit.formats.input_marks import holds_only_documents
 from ontokit.ontology.records import Validation
 from ontokit.progress import say
 from ontokit.validation.guarding import Guarded
@@ -28,7 +28,7 @@ def check(
     from ontokit.formats.rdf import imports_of, one_graph
 
     graph = read(graph) if isinstance(graph, str | os.PathLike) else one_graph(graph)
-    if is_made_from_names(graph) and documents(graph) and (None, RDF.type, OWL.Class) not in graph:
+    if holds_only_documents(graph):
         raise InputError("the input holds documents, not an ontology", "Give an RDF, OWL or OBO file.")
     own_shapes = read_shapes(shapes)
     imports = imports_of(graph)

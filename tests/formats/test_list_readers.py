@@ -18,7 +18,8 @@ from ontokit.formats.json_rows import as_json
 from ontokit.formats.option_files import read_definitions
 from ontokit.formats.table_records import read_records
 from ontokit.formats.tables import write_table
-from ontokit.ontology import lists
+from ontokit.ontology.exact_text import exact_labels
+from ontokit.ontology.modelling import relation_named
 from ontokit.progress import showing_progress
 
 
@@ -132,7 +133,7 @@ def test_a_table_reads_alike_however_it_was_saved(saved, name, content):
     ],
 )
 def test_names_read_alike(saved, name, content):
-    assert [*lists.names_of(ontokit.read(saved(name, content))).values()] == ["a, b", "ice"]
+    assert [*exact_labels(ontokit.read(saved(name, content))).values()] == ["a, b", "ice"]
 
 
 @pytest.mark.parametrize(
@@ -254,19 +255,25 @@ def test_documents_come_from_lines_folders_and_single_files(saved, tmp_path):
     two_on_a_line = saved(
         "a.jsonl", '{"id": "1", "text": "A\u2028a"}{"id": "2", "text": "B"}\n\n{"id": "3", "text": "C"}'
     )
-    assert [doc.text for doc in lists.documents(ontokit.read(two_on_a_line))] == ["A\u2028a", "B", "C"]
+    assert [doc.text for doc in GraphRows(ontokit.read(two_on_a_line)).lists().documents] == [
+        "A\u2028a",
+        "B",
+        "C",
+    ]
     saved("docs/ice.md", "# Sea ice\r\n\r\nIt floats.\r\n")
     saved("docs/more/prototypes.txt", "Firn is snow.")
     saved("docs/rime.md", "---\ntitle: 'Rime'\n---\nIt is frost.")
     for ignored in ("docs/.hidden/a.txt", "docs/picture.png"):
         saved(ignored, "no")
-    assert [doc[:3] for doc in lists.documents(ontokit.read(tmp_path / "docs"))] == [
+    assert [
+        (doc.id, doc.title, doc.text) for doc in GraphRows(ontokit.read(tmp_path / "docs")).lists().documents
+    ] == [
         ("ice.md", "Sea ice", "# Sea ice\n\nIt floats."),
         ("more/prototypes.txt", "prototypes", "Firn is snow."),
         ("rime.md", "Rime", "It is frost."),
     ]
     single = ontokit.read(tmp_path / "docs/more/prototypes.txt", as_documents=True)
-    assert [doc.text for doc in lists.documents(single)] == ["Firn is snow."]
+    assert [doc.text for doc in GraphRows(single).lists().documents] == ["Firn is snow."]
 
 
 @pytest.mark.parametrize(
@@ -286,7 +293,10 @@ def test_documents_come_from_lines_folders_and_single_files(saved, tmp_path):
 )
 def test_a_relations_file_says_how_each_is_modelled(saved, name, content):
     graph = ontokit.read(saved(name, content), role="relations")
-    assert [(relation.name, relation.modelling) for relation in lists.listed_relations(graph)] == [
+    dataset = GraphRows(graph).lists()
+    assert [
+        relation_named(name, "", dataset.modelling.get(name))[::2] for name in dataset.relation_names
+    ] == [
         ("cites", "annotation"),
         ("part of", "object property"),
         ("seeAlso", "object property"),

@@ -11,8 +11,9 @@ from rdflib import OWL, RDF, RDFS, Literal, Namespace
 
 import ontokit
 from ontokit.errors import OutputError
-from ontokit.ontology import lists
-from ontokit.ontology.exact_text import ExactTexts
+from ontokit.formats.input_marks import is_made_from_names
+from ontokit.formats.list_graph import dataset_in
+from ontokit.ontology.names import Kind
 from ontokit.ontology.vocabulary import OK
 
 SYNTAXES = [".owl", ".ttl", ".nt", ".jsonld"]
@@ -176,15 +177,11 @@ def test_a_challenge_folder_comes_back(tmp_path):
         (tmp_path / "set" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "set" / name).write_text(text)
     graph = ontokit.read(tmp_path / "set")
-    named = lists.names_of(graph)
-    assert [named[node] for node in lists.listed_classes(graph)] == ["ice", "rime"]
-    assert {named[node] for node in lists.example_only(graph) if node in named} == {"firn", "slush", "shelf"}
-    assert [ExactTexts(graph).ids(term) for term in lists.listed_terms(graph)] == [["7"]]
-    assert [(doc.title, doc.is_example) for doc in lists.documents(graph)] == [
-        ("Firn", True),
-        ("Rime", False),
-    ]
-    assert lists.listed_relations(graph) == []
+    dataset = dataset_in(graph, BASE)
+    assert [row.name for row in dataset.classes] == ["ice", "rime"]
+    assert dataset.train.names(Kind.CLASS) == {"ice", "firn", "slush", "shelf"}
+    assert (dataset.terms, dataset.links, dataset.relation_names) == ([("Ross", None, "7")], [], [])
+    assert [[doc.title for doc in half.documents] for half in dataset.halves()] == [["Rime"], ["Firn"]]
     ontokit.write(graph, tmp_path / "graph.owl")
     ontokit.convert(tmp_path / "graph.owl", tmp_path / "back")
     assert files_in(tmp_path / "back") == files_in(tmp_path / "set")
@@ -297,7 +294,7 @@ def test_rows_join_an_ontology_by_label(tmp_path):
     (tmp_path / "new.csv").write_text("name,parent\nold firn,firn\n")
     graph, own = ontokit.read(tmp_path / "o.ttl", tmp_path / "new.csv"), Namespace("http://x.org/o#")
     assert (own.old_firn, RDFS.subClassOf, own.C7) in graph
-    assert not lists.is_made_from_names(graph)
+    assert not is_made_from_names(graph)
 
 
 def test_a_list_that_loops_states_no_link(tmp_path):

@@ -13,7 +13,7 @@ from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.collection import Collection
 
 from ontokit.formats.rdf import carry_over, convert_ontology, read_ontology, sniff, write_ontology
-from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom
+from ontokit.ontology.axioms import Axiom, Form, Link, axiom_triples
 from tests.rdf.witness import SAMPLES, WRITTEN, canonical, parsed_by_rdflib
 
 EX = Namespace("https://example.org/bakery#")
@@ -117,7 +117,7 @@ def test_adding_a_class_to_a_written_file_only_adds_a_few_lines(tmp_path, extens
     assert written(graph, path) == before
 
     graph.add((EX.Bun, RDF.type, OWL.Class))
-    add_axiom(graph, Axiom(Link(EX.Bun, EX.has, EX.Flour), Form.SOME), [(EX.note, Literal("new"))])
+    graph += axiom_triples(Axiom(Link(EX.Bun, EX.has, EX.Flour), Form.SOME), [(EX.note, Literal("new"))])
     lines = (text.decode().splitlines() for text in (before, written(graph, path)))
     changes = [line for line in difflib.unified_diff(*lines, n=0) if line[0] in "+-"][2:]
     assert 10 <= len(changes) <= 25
@@ -164,7 +164,7 @@ def test_a_users_own_graph_is_laid_out_as_protege_would(tmp_path):
     graph.bind("", EX)
     graph += [(EX.Bun, RDF.type, OWL.Class), (EX.Bun, RDFS.label, Literal("bun", lang="en"))]
     graph += [(EX.has, RDF.type, OWL.ObjectProperty), (URIRef("urn:o"), RDF.type, OWL.Ontology)]
-    add_axiom(graph, Axiom(Link(EX.Bun, EX.has, EX.Flour), Form.SOME))
+    graph += axiom_triples(Axiom(Link(EX.Bun, EX.has, EX.Flour), Form.SOME))
     text = written(graph, tmp_path / "out.ttl").decode()
     assert text.index("owl:Ontology") < text.index("Object properties") < text.index("Classes")
     assert "brick" not in text

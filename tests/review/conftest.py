@@ -3,7 +3,7 @@
 import pytest
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
-from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom, add_proposal, confidence_literal
+from ontokit.ontology.axioms import Axiom, Form, Link, axiom_triples, confidence_literal, proposal_triples
 from ontokit.ontology.citations import cite
 from ontokit.ontology.records import Citation, Status, Suggestion
 from ontokit.ontology.vocabulary import OK, new_graph
@@ -56,9 +56,9 @@ class Run:
         if s.status is Status.FALLBACK:
             notes.append((OK.fallback, Literal(True)))
         if s.status in (Status.ADDED, Status.FALLBACK):
-            add_axiom(self.graph, Axiom(s.link, Form.SOME if s.predicate in EX else Form.PLAIN), notes)
+            self.graph += axiom_triples(Axiom(s.link, Form.SOME if s.predicate in EX else Form.PLAIN), notes)
         elif s.status is Status.PROPOSED:
-            add_proposal(self.graph, s.link, notes)
+            self.graph += proposal_triples(s.link, notes)
 
     @staticmethod
     def link(subject, predicate, target):

@@ -8,7 +8,7 @@ from rdflib.compare import isomorphic
 
 import ontokit
 from ontokit.errors import InputError
-from ontokit.ontology.axioms import Axiom, Form, add_axiom, annotated_axioms, unreviewed_links
+from ontokit.ontology.axioms import Axiom, Form, annotated_axioms, axiom_triples, unreviewed_links
 from ontokit.ontology.citations import citations_of
 from ontokit.ontology.index import index_of
 from ontokit.ontology.ontology import Ontology
@@ -354,7 +354,7 @@ def test_a_fallback_stays_if_the_parent_is_withheld_or_loses_its_own(run):
 
 def test_an_accepted_removal_takes_a_given_axiom_and_its_annotations(run):
     part = Axiom(run.link("fish", run.ex.has_part, "wing"), Form.SOME)
-    add_axiom(run.graph, part, [(RDFS.comment, Literal("Flying fish."))])
+    run.graph += axiom_triples(part, [(RDFS.comment, Literal("Flying fish."))])
     rows = [("fish", run.ex.has_part, "wing"), ("mammal", OWL.disjointWith, "fish"), ("fish", SUB, "animal")]
     decisions = [accept(run, *row, action=Action.REMOVE) for row in rows]
     decisions.append(reject(run, "bird", SUB, "animal", action=Action.REMOVE))

@@ -1,6 +1,6 @@
 import pytest
 
-from ontokit.ontology.lists import Document
+from ontokit.ontology.records import Document
 from ontokit.text import extract
 
 

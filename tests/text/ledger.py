@@ -2,7 +2,7 @@
 
 import random
 
-from ontokit.ontology.lists import Document
+from ontokit.ontology.records import Document
 from ontokit.text import Known
 
 HEADS = ["valve", "pump", "filter", "gauge", "bracket", "nozzle"]

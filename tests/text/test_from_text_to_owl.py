@@ -88,9 +88,11 @@ def test_protege_reads_it_as_owl_2_dl(prose, owlapi_findings):
 
 def test_extraction_does_not_depend_on_the_hash_seed(root):
     script = (
-        "from tests.text.ledger import ledger; from ontokit import read; from ontokit.text import extract;"
-        "from ontokit.ontology.lists import documents;"
-        "print(ascii([extract(documents(read('examples/prose'))), extract(*ledger()[:2])]))"
+        "from tests.text.ledger import ledger; from ontokit.text import extract;"
+        "from pathlib import Path; from ontokit.ontology.records import Document;"
+        "files = sorted(Path('examples/prose').iterdir());"
+        "prose = [Document(file.name, '', file.read_text('utf-8')) for file in files];"
+        "print(ascii([extract(prose), extract(*ledger()[:2])]))"
     )
     outputs = {
         subprocess.check_output(

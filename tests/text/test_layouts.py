@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontokit.ontology.lists import Document
+from ontokit.ontology.records import Document
 from ontokit.text import extract
 
 SAWS = {"hacksaw < saw", "coping saw < saw"}

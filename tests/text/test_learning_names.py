@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ontokit.ontology.lists import Document
 from ontokit.ontology.names import Kind
+from ontokit.ontology.records import Document
 from ontokit.text import Known, extract
 from tests.text.ledger import ledger
 

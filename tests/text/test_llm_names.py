@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ontokit.models.llm import open_llm
-from ontokit.ontology.lists import Document
+from ontokit.ontology.records import Document
 from ontokit.settings import LlmSettings
 from ontokit.text import Known, extract
 from tests.llm.local_server import Reply, completion, local_server

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 
-from ontokit.ontology.axioms import Axiom, Form, Link, add_axiom
+from ontokit.ontology.axioms import Axiom, Form, Link, axiom_triples
 from ontokit.validation import Candidate, check, guard
 from ontokit.validation import told as told_module
 from ontokit.validation.facts import Fact
@@ -215,7 +215,7 @@ _BACKGROUND = st.lists(
 def ontology(turtle, background, axioms):
     graph = turtle(":r a owl:ObjectProperty . :s a owl:ObjectProperty . " + " ".join(background))
     for stated in axioms:
-        add_axiom(graph, stated)
+        graph += axiom_triples(stated)
     return graph
 
 

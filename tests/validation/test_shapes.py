@@ -3,7 +3,7 @@ from rdflib import OWL, PROV, RDF, RDFS, SH, Graph, Namespace
 
 from ontokit.errors import InputError
 from ontokit.files import shipped
-from ontokit.ontology.axioms import Axiom, Link, add_axiom
+from ontokit.ontology.axioms import Axiom, Link, axiom_triples
 from ontokit.ontology.names import local_name
 from ontokit.validation import check, check_learned, guard, read_shapes
 
@@ -147,8 +147,8 @@ def test_faults_of_the_input_are_told_from_new_ones(turtle):
     arguments = {"given": [given], "shapes": [turtle(NEEDS_COMMENT)]}
     assert check_learned(output, guard([given], []), **arguments).verdict == "passed"
 
-    add_axiom(output, Axiom(Link(ZOO.Cow, RDFS.subClassOf, ZOO.Ruminant)))
-    add_axiom(output, Axiom(Link(ZOO.bella, RDF.type, ZOO.Cow)))
+    output += axiom_triples(Axiom(Link(ZOO.Cow, RDFS.subClassOf, ZOO.Ruminant)))
+    output += axiom_triples(Axiom(Link(ZOO.bella, RDF.type, ZOO.Cow)))
     validation = check_learned(output, guard([given], []), **arguments)
     assert validation.verdict == "failed"
     assert {finding.subject: finding.in_input for finding in validation.findings} == {
