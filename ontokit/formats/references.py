@@ -22,6 +22,7 @@ from ontokit.progress import say
 Found = dict[str, Place]  # classes, each with its first row
 
 _OBO = "http://purl.obolibrary.org/obo/"
+_OBO_ID = re.compile(r"[A-Za-z]\w*:\d{5,}")
 _NO_PARENT = ("0", "-1")  # as databases mark a root
 
 
@@ -48,6 +49,7 @@ def dataset_of(entries: Sequence[Entry]) -> Dataset:
             add_row(dataset, link | {"tail": classes.meant(tail, place)}, place)
             if CURIE.fullmatch(relation) or IRI.fullmatch(relation):
                 dataset.describe(Kind.RELATION, relation).is_reference = True
+                dataset.places.setdefault(relation, place)
     for details in dataset.details.values():
         for cells in details.columns.values():  # any of them may turn out to be a relation
             cells[:] = map(classes.name_with_id, cells)
@@ -179,7 +181,7 @@ class _Classes:
         if found:
             return next(iter(found))
         alike = self.by_lower_case.get(text.lower(), [])
-        if must_be_id or (is_id and _shape(text) in self.id_shapes):
+        if must_be_id or _OBO_ID.fullmatch(text) or (is_id and _shape(text) in self.id_shapes):
             if re.fullmatch(r"[\d.]+", text):  # any other may be the ontology's
                 problem = f"has the parent id {text}, which no row has"
                 raise place.error(problem, "Correct it, or leave it empty.")
@@ -227,11 +229,11 @@ def _given_id(entry: Entry) -> str | None:
 
 def _keep_iris(dataset: Dataset) -> None:
     """A name that is an IRI stays that IRI, and is labelled after its last part."""
-    if not any(map(IRI.fullmatch, dataset.places)):
-        return
     terms = {row.term for row in dataset.terms}
     described = {*terms, *(row.name for row in dataset.classes), *(row.head for row in dataset.links)}
     for name in filter(IRI.fullmatch, dataset.places):
+        if (Kind.RELATION, name) in dataset.details:
+            continue
         details = dataset.describe(Kind.INDIVIDUAL if name in terms else Kind.CLASS, name)
         details.iri = details.iri or name
         if name in described and not details.is_reference:

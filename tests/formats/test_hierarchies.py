@@ -6,7 +6,9 @@ import json
 import openpyxl
 import pytest
 from openpyxl.styles import Alignment
+from rdflib import OWL, RDFS, Literal, Namespace
 
+import ontokit
 from ontokit.errors import InputError
 from ontokit.formats.reading import read_lists
 from ontokit.formats.rows import Dataset
@@ -263,3 +265,63 @@ def test_row_dicts_are_read_like_a_table():
         read_row_dicts([{"name": "a"}, {"name": nan, "parent": "a"}], "the rows")
     with pytest.raises(InputError, match="no column of names among 'colour'"):
         read_row_dicts([{"colour": "red"}], "the rows")
+
+
+OBO = Namespace("http://purl.obolibrary.org/obo/")
+ONTOLOGY = """format-version: 1.2
+ontology: tl
+
+[Term]
+id: TL:0000001
+name: tool
+
+[Term]
+id: TL:0000002
+name: saw
+is_a: TL:0000001
+
+[Typedef]
+id: TL:0000050
+name: part of
+"""
+
+
+@pytest.fixture
+def grown(tmp_path):
+    def learn(table):
+        (tmp_path / "tl.obo").write_text(ONTOLOGY)
+        (tmp_path / "new.csv").write_text(table)
+        return ontokit.learn(tmp_path / "new.csv", extend=tmp_path / "tl.obo", effort="fast").graph
+
+    return learn
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,label,parent,part of\nTL:0000100,blade,tool,saw",
+        "id,Level 1,Level 2,Part of\nTL:0000100,tool,blade,TL:0000002",
+        "Ontology ID,Name,Under\nID,LABEL,SC %\nTL:0000100,blade,'tool' and (TL:0000050 some TL:0000002)",
+        "term,iri,label,parent id,part_of\nBlade,TL:0000100,blade,TL_0000001,saw",
+    ],
+)
+def test_a_row_grows_an_ontology_alike_in_each_layout(grown, table):
+    graph = grown(table)
+    assert str(graph.value(OBO.TL_0000100, RDFS.label)) == "blade"
+    [restriction] = set(graph.objects(OBO.TL_0000100, RDFS.subClassOf)) - {OBO.TL_0000001}
+    assert (OBO.TL_0000100, RDFS.subClassOf, OBO.TL_0000001) in graph
+    assert graph.value(restriction, OWL.onProperty) == OBO.TL_0000050
+    assert graph.value(restriction, OWL.someValuesFrom) == OBO.TL_0000002
+
+
+@pytest.mark.parametrize("parent", ["TL:0000009", "XY:0000009", "TL:0000059 some saw"])
+def test_an_id_that_the_ontology_lacks_stops_the_run_at_its_row(grown, parent):
+    with pytest.raises(InputError, match=r"new.csv, row 2: .*has that id"):
+        grown(f"name,parent\nblade,{parent}")
+
+
+def test_a_name_that_is_an_iri_stays_that_iri(tmp_path):
+    (tmp_path / "a.csv").write_text(f"Term,Parent\n{OBO.Hand_Saw},{OBO.Saw}")
+    graph = ontokit.read(tmp_path / "a.csv")
+    assert (OBO.Hand_Saw, RDFS.subClassOf, OBO.Saw) in graph
+    assert (OBO.Hand_Saw, RDFS.label, Literal("Hand Saw")) in graph
