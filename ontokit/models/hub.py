@@ -39,6 +39,9 @@ def loading(model: str) -> Iterator[None]:
             yield
     except OntokitError:
         raise
+    except ModuleNotFoundError as error:
+        problem = f"the model {model} needs the package {error.name}, which is not installed"
+        raise ModelError(problem, "Install it; `make install` does so in a clone.") from error
     except Exception as error:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ModelError(
