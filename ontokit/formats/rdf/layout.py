@@ -79,6 +79,10 @@ class Layout:
             members.append(member)
         return members
 
+    def stands_apart(self, node: Term) -> bool:
+        """Whether it is a blank node that is not written within another's description."""
+        return node[0] == "_" and (node in self.labels or node not in self._mentions)
+
     def sections(self, render: Callable[[Term], str]) -> Iterator[tuple[str, Iterator[str]]]:
         """Each section's title and blocks. Blank nodes are ordered by their text, having no name."""
         entities: dict[str, list[Term]] = defaultdict(list)
@@ -88,7 +92,7 @@ class Layout:
             if subject[0] == "<":
                 kinds = [value for predicate, value in pairs if predicate == TYPE and value in KINDS]
                 entities[KINDS[min(kinds, key=_PRECEDENCE.__getitem__)] if kinds else _OTHERS].append(subject)
-            elif subject in self.labels or subject not in self._mentions:
+            elif self.stands_apart(subject):
                 attached[owners.get(subject, _GENERAL)].append(subject)
 
         for names in entities.values():

@@ -35,17 +35,20 @@ def iris_in(document: Document) -> set[Term]:
 
 def choose_prefixes(given: dict[str, str], iris: Iterable[Term]) -> dict[str, str]:
     """The graph's own prefixes, used or not, and the customary ones that it lacks."""
-    used = {namespace_of(iri[1:]) for iri in iris}
     prefixes = {
         prefix: iri
         for prefix, iri in given.items()
         if _PREFIX.fullmatch(prefix) and USABLE_IRI.fullmatch(iri) and not NOT_IN_IRI.search(iri)
     }
     prefixes = {prefix: iri for prefix, iri in prefixes.items() if (prefix, iri) != ("xml", _XML)}
-    for prefix, iri in _CUSTOMARY.items():
-        if iri in used and iri not in prefixes.values():
-            prefixes.setdefault(prefix, iri)
-    return dict(sorted((CORE_PREFIXES | prefixes).items()))
+    return dict(sorted((CORE_PREFIXES | prefixes | lacking_prefixes(prefixes, iris)).items()))
+
+
+def lacking_prefixes(given: dict[str, str], iris: Iterable[Term]) -> dict[str, str]:
+    """The customary prefixes of `iris` whose names are free, for namespaces that have none."""
+    bare = {namespace_of(iri[1:]) for iri in iris}.difference(given.values())
+    customary = _CUSTOMARY | CORE_PREFIXES
+    return {prefix: iri for prefix, iri in sorted(customary.items()) if iri in bare and prefix not in given}
 
 
 def by_namespace(prefixes: dict[str, str]) -> dict[str, str]:

@@ -41,35 +41,49 @@ def n_triples(document: Document) -> Iterator[str]:
 
 
 def turtle(document: Document) -> Iterator[str]:
-    layout = Layout(document)
-    abbreviate = abbreviator(document.prefixes)
-    names = Memo[Term, str](lambda iri: abbreviate(iri[1:]) or iri + ">")
-
-    def spell(term: Term, indent: str) -> str:
-        if term[0] == "<":
-            return names[term]
-        if term[0] == '"':
-            return _literal(term, names.__getitem__)
-        if term in layout.labels:
-            return "_:" + layout.labels[term]
-        inner = indent + _INDENT
-        if members := layout.members(term):
-            return "(\n" + "".join([f"{inner}{spell(member, inner)}\n" for member in members]) + indent + ")"
-        return f"[\n{describe(term, inner)}\n{indent}]" if term in layout.statements else "[]"
-
-    def describe(subject: Term, indent: str) -> str:
-        lines = [
-            (layout.order[link], f"{indent}{'a' if link == TYPE else names[link]} {spell(value, indent)}")
-            for link, value in layout.statements[subject]
-        ]
-        return " ;\n".join([line for _, line in sorted(lines)])
+    speller = TurtleSpeller(document)
 
     def block(subject: Term) -> str:
-        name = spell(subject, "") if subject[0] == "<" or subject in layout.labels else "[]"
-        return f"\n{name}\n{describe(subject, _INDENT)} .\n"
+        description = " ;\n".join(speller.describe(subject, _INDENT))
+        return f"\n{speller.subject(subject)}\n{description} .\n"
 
     yield from (f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in document.prefixes.items())
-    for title, blocks in layout.sections(block):
+    for title, blocks in speller.layout.sections(block):
         if title:
             yield f"\n{'#' * 65}\n#    {title}\n{'#' * 65}\n"
         yield from blocks
+
+
+class TurtleSpeller:
+    """The parts of a document in Turtle. `step` indents what is nested, and `a` spells `rdf:type`."""
+
+    def __init__(self, document: Document, step: str = _INDENT, a: str = "a") -> None:
+        self.layout, self.step, self.a = Layout(document), step, a
+        abbreviate = abbreviator(document.prefixes)
+        self.names = Memo[Term, str](lambda iri: abbreviate(iri[1:]) or iri + ">")
+
+    def subject(self, term: Term) -> str:
+        return self.spell(term, "") if term[0] == "<" or term in self.layout.labels else "[]"
+
+    def describe(self, subject: Term, indent: str) -> list[str]:
+        """Each predicate with its object, in order."""
+        order, names = self.layout.order, self.names
+        lines = [
+            (order[link], f"{indent}{self.a if link == TYPE else names[link]} {self.spell(value, indent)}")
+            for link, value in self.layout.statements[subject]
+        ]
+        return [line for _, line in sorted(lines)]
+
+    def spell(self, term: Term, indent: str) -> str:
+        if term[0] == "<":
+            return self.names[term]
+        if term[0] == '"':
+            return _literal(term, self.names.__getitem__)
+        if term in self.layout.labels:
+            return "_:" + self.layout.labels[term]
+        inner = indent + self.step
+        if members := self.layout.members(term):
+            return "(\n" + "".join([f"{inner}{self.spell(each, inner)}\n" for each in members]) + indent + ")"
+        if term not in self.layout.statements:
+            return "[]"
+        return "[\n" + " ;\n".join(self.describe(term, inner)) + f"\n{indent}]"

@@ -81,55 +81,67 @@ def _declare_names(document: Document) -> tuple[dict[str, str], dict[Term, str]]
 
 
 def rdf_xml(document: Document) -> Iterator[str]:
-    layout = Layout(document, literals_in_lists=False)
-    prefixes, names = _declare_names(document)
-    escaped = Memo[Term, str](lambda iri: escape_attribute(iri[1:]))
-
-    def identity(term: Term, attribute: str) -> str:
-        if term[0] == "<":
-            return f' rdf:{attribute}="{escaped[term]}"'
-        return f' rdf:nodeID="{layout.labels[term]}"' if term in layout.labels else ""
-
-    def statement(name: str, value: Term, indent: str) -> str:
-        if value[0] == '"':
-            text, suffix = literal_parts(value)
-            if suffix:
-                suffix = f' xml:lang="{suffix[1:]}"' if suffix[0] == "@" else identity(suffix, "datatype")
-            return f"{indent}<{name}{suffix}>{escape_text(text)}</{name}>\n"
-        if reference := identity(value, "resource"):
-            return f"{indent}<{name}{reference}/>\n"
-        inner = indent + _INDENT
-        if members := layout.members(value):
-            items = "".join([list_member(member, inner) for member in members])
-            return f'{indent}<{name} rdf:parseType="Collection">\n{items}{indent}</{name}>\n'
-        return f"{indent}<{name}>\n{element(value, inner)}{indent}</{name}>\n"
-
-    def list_member(member: Term, indent: str) -> str:
-        reference = identity(member, "about")
-        return f"{indent}<rdf:Description{reference}/>\n" if reference else element(member, indent)
-
-    def element(subject: Term, indent: str) -> str:
-        pairs = layout.statements.get(subject, ())
-        kinds = [value for link, value in pairs if link == TYPE and value in _ELEMENT_TYPES]
-        kind = min(kinds, key=_ELEMENT_TYPES.__getitem__) if kinds else None
-        name = names[kind] if kind else "rdf:Description"
-        inner = indent + _INDENT
-        lines = [
-            (layout.order[link], statement(names[link], value, inner))
-            for link, value in pairs
-            if value != kind or link != TYPE
-        ]
-        opening = f"{indent}<{name}{identity(subject, 'about')}"
-        if not lines:
-            return opening + "/>\n"
-        return f"{opening}>\n{''.join([line for _, line in sorted(lines)])}{indent}</{name}>\n"
-
+    speller = XmlSpeller(document)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF'
-    for prefix, iri in prefixes.items():
-        yield f'\n{_INDENT}xmlns{":" if prefix else ""}{prefix}="{escape_attribute(iri)}"'
+    for prefix, iri in speller.prefixes.items():
+        yield f"\n{_INDENT}{namespace_declaration(prefix, iri)}"
     yield ">\n"
-    for title, blocks in layout.sections(lambda subject: "\n" + element(subject, _INDENT)):
+    for title, blocks in speller.layout.sections(lambda subject: "\n" + speller.element(subject, _INDENT)):
         if title:
             yield f"\n{_INDENT}<!-- {'/' * 20} {title} {'/' * 20} -->\n"
         yield from blocks
     yield "</rdf:RDF>\n"
+
+
+def namespace_declaration(prefix: str, iri: str) -> str:
+    return f'xmlns{":" if prefix else ""}{prefix}="{escape_attribute(iri)}"'
+
+
+class XmlSpeller:
+    """The parts of a document in RDF/XML, under its `prefixes`. `step` indents what is nested."""
+
+    def __init__(self, document: Document, step: str = _INDENT) -> None:
+        self.layout, self.step = Layout(document, literals_in_lists=False), step
+        self.prefixes, self.names = _declare_names(document)
+        self._escaped = Memo[Term, str](lambda iri: escape_attribute(iri[1:]))
+
+    def element(self, subject: Term, indent: str) -> str:
+        pairs = self.layout.statements.get(subject, ())
+        kinds = [value for link, value in pairs if link == TYPE and value in _ELEMENT_TYPES]
+        kind = min(kinds, key=_ELEMENT_TYPES.__getitem__) if kinds else None
+        name = self.names[kind] if kind else "rdf:Description"
+        inner = indent + self.step
+        lines = [
+            (self.layout.order[link], self.statement(link, value, inner))
+            for link, value in pairs
+            if value != kind or link != TYPE
+        ]
+        opening = f"{indent}<{name}{self._identity(subject, 'about')}"
+        if not lines:
+            return opening + "/>\n"
+        return f"{opening}>\n{''.join([line for _, line in sorted(lines)])}{indent}</{name}>\n"
+
+    def statement(self, link: Term, value: Term, indent: str) -> str:
+        name = self.names[link]
+        if value[0] == '"':
+            text, suffix = literal_parts(value)
+            if suffix:
+                is_tag = suffix[0] == "@"
+                suffix = f' xml:lang="{suffix[1:]}"' if is_tag else self._identity(suffix, "datatype")
+            return f"{indent}<{name}{suffix}>{escape_text(text)}</{name}>\n"
+        if reference := self._identity(value, "resource"):
+            return f"{indent}<{name}{reference}/>\n"
+        inner = indent + self.step
+        if members := self.layout.members(value):
+            items = "".join([self._list_member(member, inner) for member in members])
+            return f'{indent}<{name} rdf:parseType="Collection">\n{items}{indent}</{name}>\n'
+        return f"{indent}<{name}>\n{self.element(value, inner)}{indent}</{name}>\n"
+
+    def _list_member(self, member: Term, indent: str) -> str:
+        reference = self._identity(member, "about")
+        return f"{indent}<rdf:Description{reference}/>\n" if reference else self.element(member, indent)
+
+    def _identity(self, term: Term, attribute: str) -> str:
+        if term[0] == "<":
+            return f' rdf:{attribute}="{self._escaped[term]}"'
+        return f' rdf:nodeID="{self.layout.labels[term]}"' if term in self.layout.labels else ""
