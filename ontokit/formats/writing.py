@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rdflib import Graph
 
 from ontokit.errors import OutputError
-from ontokit.files import InputFiles, PathLike, atomic, require_writable
+from ontokit.files import InputFiles, PathLike, atomic, is_same_file, require_writable
 from ontokit.formats import rdf
 from ontokit.formats.folders import came_from_folder, folder_files, left_out_of, list_role
 from ontokit.formats.json_rows import as_json, encoded, json_parts
@@ -25,14 +25,20 @@ if TYPE_CHECKING:
 LIST_EXTENSIONS = (".json", ".jsonl", ".txt")
 
 
-def check_output(path: PathLike) -> None:
+def check_output(path: PathLike, source: Path | None = None) -> None:
     """Fail now, not after the work, if `write` could not write `path`."""
+    suffix = Path(path).suffix.lower()
     if _is_folder(path):
         require_folder(path)
-    elif Path(path).suffix.lower() in (*rdf.EXTENSIONS, *LIST_EXTENSIONS):
+    elif suffix in LIST_EXTENSIONS:
+        if syntax := rdf.sniff(path):
+            remedy = "Choose another name, or remove the file first."
+            raise OutputError(f"holds {syntax}, and would become a list", remedy, path=path)
+        require_writable(path)
+    elif suffix in rdf.READ_EXTENSIONS:
+        rdf.syntax_for(path, source)
         require_writable(path)
     else:
-        suffix = Path(path).suffix
         raise OutputError(
             f"ontokit does not write {suffix} files" if suffix else "has no extension to tell its format",
             f"Use one of {', '.join([*rdf.EXTENSIONS, *LIST_EXTENSIONS])}, or end a folder's name with /.",
@@ -45,7 +51,8 @@ def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
 
     Args:
         graph: What to write.
-        path: Its extension chooses the format, and a closing "/" makes it a folder.
+        path: Its extension chooses the format, and a closing "/" makes it a folder. The file that
+            `graph` was read from is patched, so that only the lines that must change do.
         lossy: Write JSON or a folder even if the ontology says more than rows can.
 
     Raises:
@@ -61,8 +68,11 @@ def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
     """
     graph = rdf.one_graph(graph)
     inputs = InputFiles(imports=rdf.imports_of(graph).files if rdf.sniff(path) else [])
+    # The graph's own file is patched, and is the only way to a syntax such as OBO.
+    sources = [file for file in rdf.files_of(graph) if is_same_file(file, path)]
+    sources += rdf.files_of(graph) if Path(path).suffix.lower() not in rdf.EXTENSIONS else ()
     with inputs.writing(path):
-        _write(graph, path, lossy)
+        _write(graph, path, lossy, next(iter(sources), None))
 
 
 def convert(
@@ -113,10 +123,10 @@ def imported_files(paths: Iterable[PathLike]) -> list[Path]:
     return [file for path in paths if rdf.sniff(path) for file in rdf.imports_of(read(path)).files]
 
 
-def _write(graph: Graph, path: PathLike, lossy: bool) -> None:
-    check_output(path)
+def _write(graph: Graph, path: PathLike, lossy: bool, source: Path | None = None) -> None:
+    check_output(path, source)
     if _is_ontology(path):
-        rdf.write_ontology(graph, path)
+        rdf.write_ontology(graph, path, source)
     else:
         _write_rows(graph, Path(path), _is_folder(path), lossy)
 
@@ -133,8 +143,8 @@ def require_folder(folder: PathLike) -> None:
     require_writable(next(parent for parent in (path, *path.parents) if parent.exists()) / ".ontokit")
 
 
-def write_files(files: Mapping[Path, bytes], then: Callable[[], None] = lambda: None) -> None:
-    """Write every file in full, and run `then`, before any of them replaces an older one."""
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write every file in full before any of them replaces an older one."""
     with ExitStack() as stack:
         for path, data in files.items():
             try:
@@ -143,7 +153,6 @@ def write_files(files: Mapping[Path, bytes], then: Callable[[], None] = lambda: 
                 problem = f"cannot be made: {error.strerror}"
                 raise OutputError(problem, "Choose another folder.", path=path.parent) from error
             stack.enter_context(atomic(path)).write_bytes(data)
-        then()
 
 
 def _is_folder(path: PathLike) -> bool:

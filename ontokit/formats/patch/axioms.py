@@ -1,7 +1,5 @@
 """Triples back to OWL axioms: the W3C's "OWL 2 Mapping to RDF Graphs" in reverse, for what a run can add."""
 
-from typing import NamedTuple, Union
-
 from ontokit.formats.patch.statements import (
     BUILT_IN,
     ENTITY_KINDS,
@@ -10,13 +8,11 @@ from ontokit.formats.patch.statements import (
     Statements,
     UnpatchableError,
 )
+from ontokit.formats.rdf.owl.structure import ENTITIES, TRAITS, Construct, Part, construct
 from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDFS, REST, TYPE, XSD, Term
 
-Part = Union[Term, "Construct"]
-
 _O, _R = f"<{OWL}", f"<{RDFS}"
-_TRAITS = ("Functional", "InverseFunctional", "Symmetric", "Asymmetric", "Transitive", "Reflexive", "Irreflexive")
-_CHARACTERISTICS = {f"{_O}{trait}Property": trait for trait in _TRAITS}
+_CHARACTERISTICS = {f"{_O}{trait}Property": trait for trait in TRAITS}
 _BETWEEN_CLASSES = {
     _R + "subClassOf": "SubClassOf",
     _O + "equivalentClass": "EquivalentClasses",
@@ -37,26 +33,30 @@ _ANNOTATIONS = {
 AXIOM_ORDER = [
     *("Import", "Annotation", "Declaration", "EquivalentClasses", "SubClassOf", "DisjointClasses"),
     *("DisjointUnion", "ClassAssertion", *_BETWEEN_INDIVIDUALS.values(), "ObjectPropertyAssertion"),
-    *("DataPropertyAssertion", "EquivalentObjectProperties", "SubObjectPropertyOf", "InverseObjectProperties"),
-    *(f"{trait}ObjectProperty" for trait in _TRAITS),
+    *(
+        "DataPropertyAssertion",
+        "EquivalentObjectProperties",
+        "SubObjectPropertyOf",
+        "InverseObjectProperties",
+    ),
+    *(f"{trait}ObjectProperty" for trait in TRAITS),
     *("ObjectPropertyDomain", "ObjectPropertyRange", "DisjointObjectProperties", "EquivalentDataProperties"),
     *("SubDataPropertyOf", "FunctionalDataProperty", "DataPropertyDomain", "DataPropertyRange"),
     *("DisjointDataProperties", "AnnotationAssertion", "SubAnnotationPropertyOf", "AnnotationPropertyRange"),
     "AnnotationPropertyDomain",
 ]
-DECLARATION_ORDER = ["Class", "ObjectProperty", "DataProperty", "NamedIndividual", "AnnotationProperty", "Datatype"]
+DECLARATION_ORDER = [
+    "Class",
+    "ObjectProperty",
+    "DataProperty",
+    "NamedIndividual",
+    "AnnotationProperty",
+    "Datatype",
+]
 
 
-class Construct(NamedTuple):
-    """An axiom, expression, entity or annotation, under its name in OWL/XML."""
-
-    name: str
-    parts: tuple[Part, ...]
-    annotations: tuple["Construct", ...] = ()
-
-    @property
-    def is_entity(self) -> bool:
-        return self.name in DECLARATION_ORDER
+def is_entity(part: Part) -> bool:
+    return isinstance(part, Construct) and part.name in ENTITIES
 
 
 def subject_position(name: str) -> int:
@@ -69,10 +69,6 @@ def axiom_of(statement: Statement, statements: Statements) -> Construct:
     if not statement.subject or statement.bare not in statements.nodes:
         raise UnpatchableError(f"ontokit cannot write {statement} in this syntax")
     return _Mapper(statement, statements).axiom()
-
-
-def _construct(name: str, *parts: Part) -> Construct:
-    return Construct(name, parts)
 
 
 class _Mapper:
@@ -92,7 +88,7 @@ class _Mapper:
         return axiom._replace(annotations=tuple(notes))
 
     def annotation(self, link: Term, value: Term) -> Construct:
-        return _construct("Annotation", self.entity("AnnotationProperty", link), self.named(value))
+        return construct("Annotation", self.entity("AnnotationProperty", link), self.named(value))
 
     def named(self, term: Term) -> Term:
         if term[0] == "_":
@@ -102,7 +98,7 @@ class _Mapper:
     def entity(self, kind: str, term: Term) -> Construct:
         if term[0] != "<":
             raise self.unknown()
-        return _construct(kind, term)
+        return construct(kind, term)
 
     def property_kind(self, link: Term, default: str | None = None) -> str:
         """ "Object", "Data" or "Annotation"."""
@@ -114,25 +110,25 @@ class _Mapper:
 
     def bare(self, subject: Term, link: Term, value: Term) -> Construct:
         if link == TYPE and value in ENTITY_KINDS:
-            return _construct("Declaration", _construct(ENTITY_KINDS[value], subject))
+            return construct("Declaration", construct(ENTITY_KINDS[value], subject))
         if link == TYPE and value in _CHARACTERISTICS:
             kind = self.property_kind(subject, "Object") + "Property"
-            return _construct(_CHARACTERISTICS[value] + kind, _construct(kind, subject))
+            return construct(_CHARACTERISTICS[value] + kind, construct(kind, subject))
         if link == TYPE and (value == _O + "Thing" or not value.startswith(BUILT_IN)):
-            return _construct("ClassAssertion", self.expression(value), _construct("NamedIndividual", subject))
+            return construct("ClassAssertion", self.expression(value), construct("NamedIndividual", subject))
         if link in _BETWEEN_CLASSES:
-            return _construct(_BETWEEN_CLASSES[link], self.expression(subject), self.expression(value))
+            return construct(_BETWEEN_CLASSES[link], self.expression(subject), self.expression(value))
         if link in _BETWEEN_INDIVIDUALS:
             ends = (self.entity("NamedIndividual", end) for end in (subject, value))
-            return _construct(_BETWEEN_INDIVIDUALS[link], *ends)
+            return construct(_BETWEEN_INDIVIDUALS[link], *ends)
         if link in _BETWEEN_PROPERTIES:
             kind = self.property_kind(subject)
             ends = (self.entity(f"{kind}Property", end) for end in (subject, value))
-            return _construct(_BETWEEN_PROPERTIES[link].format(kind), *ends)
+            return construct(_BETWEEN_PROPERTIES[link].format(kind), *ends)
         if link in (_R + "domain", _R + "range"):
             return self.domain_or_range(subject, link.removeprefix(_R).title(), value)
         if link == _O + "imports":
-            return _construct("Import", self.named(value))
+            return construct("Import", self.named(value))
         if link.startswith(BUILT_IN) and link not in _ANNOTATIONS:
             raise self.unknown()
         return self.assertion(subject, link, value)
@@ -140,19 +136,23 @@ class _Mapper:
     def domain_or_range(self, subject: Term, end: str, value: Term) -> Construct:
         kind = self.property_kind(subject) + "Property"
         if kind == "AnnotationProperty":
-            return _construct(kind + end, _construct(kind, subject), self.named(value))
-        filler = self.entity("Datatype", value) if kind + end == "DataPropertyRange" else self.expression(value)
-        return _construct(kind + end, _construct(kind, subject), filler)
+            return construct(kind + end, construct(kind, subject), self.named(value))
+        filler = (
+            self.entity("Datatype", value) if kind + end == "DataPropertyRange" else self.expression(value)
+        )
+        return construct(kind + end, construct(kind, subject), filler)
 
     def assertion(self, subject: Term, link: Term, value: Term) -> Construct:
         if self.statements.kind(subject) == "Ontology":
             return self.annotation(link, value)
         kind = self.property_kind(link, "Annotation" if value[0] == '"' or link in _ANNOTATIONS else None)
         if kind == "Annotation":
-            return _construct("AnnotationAssertion", _construct("AnnotationProperty", link), subject, self.named(value))
+            return construct(
+                "AnnotationAssertion", construct("AnnotationProperty", link), subject, self.named(value)
+            )
         target = self.entity("NamedIndividual", value) if kind == "Object" else self.named(value)
-        ends = (_construct(f"{kind}Property", link), _construct("NamedIndividual", subject), target)
-        return _construct(f"{kind}PropertyAssertion", *ends)
+        ends = (construct(f"{kind}Property", link), construct("NamedIndividual", subject), target)
+        return construct(f"{kind}PropertyAssertion", *ends)
 
     def expression(self, node: Term) -> Construct:
         if node[0] != "_":
@@ -160,11 +160,11 @@ class _Mapper:
         said = {link.removeprefix(_O): value for link, value in self.statements.pairs.get(node, ())}
         match said:
             case {"intersectionOf": members}:
-                return _construct("ObjectIntersectionOf", *map(self.expression, self.members(members)))
+                return construct("ObjectIntersectionOf", *map(self.expression, self.members(members)))
             case {"unionOf": members}:
-                return _construct("ObjectUnionOf", *map(self.expression, self.members(members)))
+                return construct("ObjectUnionOf", *map(self.expression, self.members(members)))
             case {"complementOf": other}:
-                return _construct("ObjectComplementOf", self.expression(other))
+                return construct("ObjectComplementOf", self.expression(other))
             case {"onProperty": link, "someValuesFrom": filler}:
                 return self.restriction("SomeValuesFrom", link, filler)
             case {"onProperty": link, "allValuesFrom": filler}:
@@ -177,9 +177,9 @@ class _Mapper:
         kind = self.property_kind(link, "Data" if filler.startswith(('"', f"<{XSD}")) else "Object")
         if kind == "Data":
             target = self.named(filler) if name == "HasValue" else self.entity("Datatype", filler)
-            return _construct(kind + name, self.entity("DataProperty", link), target)
+            return construct(kind + name, self.entity("DataProperty", link), target)
         target = self.entity("NamedIndividual", filler) if name == "HasValue" else self.expression(filler)
-        return _construct("Object" + name, self.entity("ObjectProperty", link), target)
+        return construct("Object" + name, self.entity("ObjectProperty", link), target)
 
     def members(self, node: Term) -> list[Term]:
         cells: dict[Term, Term] = {}

@@ -8,19 +8,20 @@ from typing import NamedTuple
 from ontokit.formats.patch.axioms import (
     AXIOM_ORDER,
     DECLARATION_ORDER,
-    Construct,
-    Part,
     axiom_of,
+    is_entity,
     subject_position,
 )
 from ontokit.formats.patch.statements import ENTITY_KINDS, Statement
 from ontokit.formats.patch.text import Key, OntologyText, Order, Span, iri_order
+from ontokit.formats.rdf.owl.structure import Construct, Part
 from ontokit.formats.rdf.prefixes import abbreviator
+from ontokit.formats.rdf.syntax import STRING
 from ontokit.formats.rdf.terms import CORE_PREFIXES, Term, literal_parts
 
 _TOKEN = re.compile(
-    r"""\#[^\r\n]* | (?P<open>\w+)\s*\( | (?P<bracket>\() | (?P<close>\))
-        | (?P<word>"(?:[^"\\]++|\\.)*+" | <[^<>]*+> | [^\s()<"=\ufeff]++)""",
+    rf"""\#[^\r\n]* | (?P<open>\w+)\s*\( | (?P<bracket>\() | (?P<close>\))
+        | (?P<word>{STRING} | <[^<>]*+> | [^\s()<"=\ufeff]++)""",
     re.VERBOSE | re.DOTALL,
 )
 _TITLES = {
@@ -41,7 +42,7 @@ def functional(part: Part, name: Callable[[Term], str]) -> str:
     """An axiom or a part of one. `name` spells an IRI."""
     if isinstance(part, str):
         return name(part) if part[0] == "<" else quoted(part, name)
-    if part.is_entity:
+    if is_entity(part):
         return name(str(part.parts[0]))
     inner = [functional(each, name) for each in (*part.annotations, *part.parts)]
     if isinstance(entity := part.parts[0], Construct) and part.name == "Declaration":
@@ -188,7 +189,7 @@ class FunctionalText(OntologyText):
             max((axiom.span for axiom in preamble), default=self.opening),
             ((self.key(subject), span) for subject, span in spans.items()),
         )
-        self.gap = self.blank_lines_before(max(spans.values()).start)[:1] if spans else [""]
+        self.gap = self.usual_gap(spans.values())
         for subject, keyed in lines.items():
             self.insert_entity(entities, subject, [*self._heading(subject), *(line for _, line in keyed)])
 

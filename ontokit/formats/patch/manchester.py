@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ontokit.formats.patch.axioms import Construct, Part, axiom_of, subject_position
+from ontokit.formats.patch.axioms import axiom_of, is_entity, subject_position
 from ontokit.formats.patch.functional import expanded, namer, quoted
 from ontokit.formats.patch.statements import ENTITY_KINDS, KIND_ORDER, Statement, UnpatchableError
 from ontokit.formats.patch.text import Item, OntologyText, Order, Section, Span, iri_order
+from ontokit.formats.rdf.owl.structure import Construct, Part
+from ontokit.formats.rdf.syntax import STRING
 from ontokit.formats.rdf.terms import XSD, Term
 
 _FRAMES = {f"{kind.removeprefix('Named')}:": kind for kind in ("Ontology", *ENTITY_KINDS.values())}
@@ -35,7 +37,7 @@ _SECTIONS = {
 _TOKEN = re.compile(
     rf"""\#[^\r\n]* | (?P<frame>{"|".join([*_FRAMES, *(f"{word}:" for word in _GENERAL.split())])})(?!\w)
         | (?P<section>{"|".join(_SECTIONS)})(?!\w) | (?P<comma>,) | (?P<open>[(\[{{]) | (?P<close>[)\]}}])
-        | (?P<word>"(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^(?:<[^<>]*>|[\w:.-]+))?
+        | (?P<word>{STRING}(?:@[\w-]+|\^\^(?:<[^<>]*>|[\w:.-]+))?
             | <[^<>\s]*+> | [^\s",()\[\]{{}}\ufeff][^\s",()\[\]{{}}<]*+)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -72,7 +74,7 @@ class ManchesterText(OntologyText):
             if keyword in ("Prefix:", "Ontology:"):
                 self.preamble += self.slice(head) + "\n"
             if keyword == "Prefix:":
-                self.prefixes[words[0].removesuffix(":")], self.opening = words[1][1:-1], head
+                self.prefixes["".join(words[:-1]).rstrip(":=")], self.opening = words[-1][1:-1], head
                 continue
             kind = _FRAMES.get(keyword, "")
             frame = _Frame(kind, expanded(words[0], self.prefixes) if kind and words else "", head, head.end)
@@ -108,9 +110,13 @@ class ManchesterText(OntologyText):
     def _section(self, at: int, frame: _Frame) -> int:
         section = Section(self._span(at, at + 1), [])
         has_more, at = True, at + 1
-        while has_more and (end := self._skip(self._skip_annotations(at), ("frame", "section", "comma"))) > at:
+        while (
+            has_more and (end := self._skip(self._skip_annotations(at), ("frame", "section", "comma"))) > at
+        ):
             span, has_more = self._span(at, end), self._kind(end) == "comma"
-            section.items.append(Item(span, self._span(end, end + 1) if has_more else Span(span.end, span.end)))
+            section.items.append(
+                Item(span, self._span(end, end + 1) if has_more else Span(span.end, span.end))
+            )
             at = end + has_more
         frame.sections.append(section)
         return at
@@ -128,37 +134,47 @@ class ManchesterText(OntologyText):
     def erase(self, statements: set[Statement]) -> None:
         undeclared = {(each.subject, ENTITY_KINDS[each.value]) for each in statements if each.is_declaration}
         for frame in (frame for frames in self.frames.values() for frame in frames):
-            kept = [item for _, items in frame.sections for item in items if item.span not in self.doomed]
-            if frame.span in self.doomed or ((frame.subject, frame.kind) in undeclared and not kept):
+            is_emptied = not any(map(self._kept, frame.sections))
+            if frame.span in self.doomed or ((frame.subject, frame.kind) in undeclared and is_emptied):
                 self.delete_block(frame.span)
                 continue
             self.delete_items(frame.sections)
-            for keyword, items in frame.sections:
-                if items and all(item.span in self.doomed for item in items):
-                    self.delete_block(keyword)
+            for section in frame.sections:
+                spans = [item.span for item in section.items if item.span in self.doomed]
+                for span in [*spans, *[section.keyword] * bool(spans and not self._kept(section))]:
+                    self.delete_block(span)
+
+    def _kept(self, section: Section) -> bool:
+        return any(item.span not in self.doomed for item in section.items)
 
     def add(self, subjects: dict[Term, list[Statement]]) -> None:
         frames = sorted((frame for each in self.frames.values() for frame in each), key=lambda f: f.head)
         known = {(frame.kind, frame.subject): frame for frame in reversed(frames)}
         entries = (((KIND_ORDER.index(f.kind), iri_order(f.subject)), f.span) for f in frames)
         order = Order(self.opening, entries)
-        self.gap = self.blank_lines_before(frames[-1].head.start) if frames else [""]
+        self.gap = self.usual_gap(frame.span for frame in frames)
         wanted: dict[tuple[str, Term], dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
         for subject, statements in subjects.items():
             for statement in statements:
                 axiom = axiom_of(statement, self.wanted)
                 about = axiom.parts[subject_position(axiom.name)]
-                is_entity = isinstance(about, Construct) and axiom.name != "Annotation"
-                kind = about.name if isinstance(about, Construct) and is_entity else self.wanted.kind(subject)
+                is_subject = isinstance(about, Construct) and about.parts == (subject,)
+                kind = (
+                    about.name if isinstance(about, Construct) and is_subject else self.wanted.kind(subject)
+                )
                 is_framed = (kind, subject) in known or kind in ENTITY_KINDS.values()
                 if not is_framed or (axiom.name == "Declaration" and axiom.annotations):
                     raise UnpatchableError(f"Manchester syntax has no frame for {statement}")
                 sections = wanted[kind, subject]
                 if axiom.name != "Declaration":
-                    keyword = next(word for word, names in _SECTIONS.items() if re.fullmatch(names, axiom.name))
+                    keyword = next(
+                        word for word, names in _SECTIONS.items() if re.fullmatch(names, axiom.name)
+                    )
                     sections[keyword].append(self._item(axiom))
         for entity in sorted(wanted, key=lambda entity: entity not in known):
-            sections = {keyword: wanted[entity][keyword] for keyword in _SECTIONS if keyword in wanted[entity]}
+            sections = {
+                keyword: wanted[entity][keyword] for keyword in _SECTIONS if keyword in wanted[entity]
+            }
             if entity in known:
                 self._add_to(known[entity], sections)
                 continue
@@ -172,11 +188,11 @@ class ManchesterText(OntologyText):
         """An item goes first in its list, where it needs no comma on another's line."""
         ranks = list(_SECTIONS)
         for keyword, items in sections.items():
-            own = [each for each in frame.sections if self.slice(each.keyword) == keyword != "Import:"]
-            kept = [item.span for section in own for item in section.items if item.span not in self.doomed]
-            if kept and self.line_start(kept[0].start) is not None:
-                lines = _item_lines(items, self.indent_of(kept[0].start))
-                self.insert_before(kept[0], [*lines[:-1], lines[-1] + ","])
+            own = (each for each in frame.sections if self.slice(each.keyword) == keyword != "Import:")
+            section = next((each for each in own if self._kept(each) and self.ends_line(each.keyword.end)), None)
+            if section:
+                lines = _item_lines(items, 2 * self.indent_of(section.keyword.start) or _INDENT)
+                self.insert_after(section.keyword, [*lines[:-1], lines[-1] + ","])
                 continue
             earlier = [
                 each.items[-1].span
@@ -212,7 +228,7 @@ class ManchesterText(OntologyText):
             name = self.name(part)
             # A plain word could be a keyword.
             return name if self.is_colon_kept or name[1:].isalpha() else name.removeprefix(":")
-        if part.is_entity:
+        if is_entity(part):
             return self._spell(part.parts[0])
         operands = [self._spell(each, is_nested=True) for each in part.parts]
         operator = _OPERATORS.get(part.name.removeprefix("Object").removeprefix("Data"))

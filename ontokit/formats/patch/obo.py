@@ -4,20 +4,26 @@ What OBO has no tag for goes where Protégé puts it: into the header's `owl-axi
 """
 
 import re
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
-from ontokit.formats.patch.axioms import Construct, Part, axiom_of
+from ontokit.formats.patch.axioms import axiom_of, is_entity
 from ontokit.formats.patch.functional import FunctionalText, functional, namer
 from ontokit.formats.patch.statements import Statement, Statements, text_of
 from ontokit.formats.patch.text import Key, OntologyText, Order, Span
+from ontokit.formats.rdf.owl.obo_names import LABELS, OBO, OBO_IN_OWL, Names, tag_property
+from ontokit.formats.rdf.owl.obo_syntax import SCOPES, Clause, read_stanzas
+from ontokit.formats.rdf.owl.structure import Construct, Part
 from ontokit.formats.rdf.prefixes import iris_in, lacking_prefixes
-from ontokit.formats.rdf.terms import CORE_PREFIXES, OWL, RDFS, XSD, Term, literal_parts
-from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL
+from ontokit.formats.rdf.reading import parse_document
+from ontokit.formats.rdf.syntax import Syntax
+from ontokit.formats.rdf.terms import XSD, Term, literal_parts
 
-_LINE = re.compile(r"(?:\[(?P<stanza>\w+)\]|(?P<tag>[\w.-]+):[ \t]*(?P<value>[^\r\n]*)|\S)[^\r\n]*")
 _STANZAS = {"Class": "Term", "ObjectProperty": "Typedef", "NamedIndividual": "Instance"}
 _TAG_ORDER = """format-version data-version date saved-by auto-generated-by subsetdef synonymtypedef
     default-namespace namespace-id-rule idspace remark import ontology
@@ -26,13 +32,16 @@ _TAG_ORDER = """format-version data-version date saved-by auto-generated-by subs
     instance_of is_a intersection_of union_of equivalent_to disjoint_from inverse_of relationship
     property_value is_obsolete replaced_by consider created_by creation_date owl-axioms""".split()  # noqa: SIM905
 _IN_OWL = f"<{OBO_IN_OWL}"
-_ID, _SHORTHAND, _NAMESPACE, _XREF = (_IN_OWL + n for n in ("id", "shorthand", "hasOBONamespace", "hasDbXref"))
-_LABEL, _COMMENT, _DEFINITION = f"<{RDFS}label", f"<{RDFS}comment", f"<{OBO}IAO_0000115"
-_TEXT_TAGS = {_LABEL: "name", _COMMENT: "comment", _NAMESPACE: "namespace", f"<{OWL}deprecated": "is_obsolete"}
-_TEXT_TAGS |= {_IN_OWL + tag: tag for tag in ("created_by", "creation_date")}
-_ID_TAGS = {_IN_OWL + "inSubset": "subset", _IN_OWL + "consider": "consider", f"<{OBO}IAO_0100001": "replaced_by"}
-_SCOPES = {f"{_IN_OWL}has{scope}Synonym": scope.upper() for scope in ("Exact", "Broad", "Narrow", "Related")}
-_AT_MOST_ONCE = {"def", *_TEXT_TAGS.values()}
+_ID, _SHORTHAND, _NAMESPACE, _XREF = map(tag_property, ("id", "shorthand", "namespace", "xref"))
+_COMMENT, _DEFINITION, _SYNONYM_TYPE = map(tag_property, ("comment", "def", "has_synonym_type"))
+_AT_MOST_ONCE = ("def", "name", "comment", "namespace", "is_obsolete", "created_by", "creation_date")
+_TEXT_TAGS = {tag_property(tag): tag for tag in _AT_MOST_ONCE[1:]}
+_ID_TAGS = {tag_property(tag): tag for tag in ("subset", "consider", "replaced_by")}
+_SCOPES = {tag_property(scope): scope for scope in SCOPES}
+_TAG_LABELS = {
+    Statement(tag_property(tag), tag_property("name"), f'"{text}"') for tag, text in LABELS.items()
+}
+_SHAPING_TAGS = ("xref", "is_metadata_tag", "is_class_level")
 _LINKS = {
     "SubClassOf": "is_a",
     "SubObjectPropertyOf": "is_a",
@@ -47,15 +56,15 @@ _LINKS = {
 class _Line(NamedTuple):
     span: Span
     tag: str
-    value: str
+    values: Sequence[str]
 
 
 @dataclass
 class _Stanza:
     kind: str  # empty for the header
+    id: str
     span: Span
-    id: str = ""
-    lines: list[_Line] = field(default_factory=list)
+    lines: list[_Line]
 
 
 class _Clause(NamedTuple):
@@ -69,65 +78,70 @@ class OboText(OntologyText):
     comment = r"![^\r\n]*"
 
     def scan(self) -> None:
-        self.header = stanza = _Stanza("", Span(0, 0))
-        self.stanzas: dict[str, list[_Stanza]] = defaultdict(list)
-        for found in _LINE.finditer(self.text, self.text.startswith("\ufeff")):
-            if found["stanza"]:
-                stanza = _Stanza(found["stanza"], Span(*found.span()))
-            elif found["tag"]:
-                stanza.lines.append(_Line(Span(*found.span()), found["tag"], found["value"].strip()))
-                stanza.span = Span(stanza.span.start, found.end())
-                if found["tag"] == "id" and found["value"].strip():
-                    stanza.id = re.sub(r"\\(.)", r"\1", found["value"].split()[0])
-                    self.stanzas[stanza.id].append(stanza)
-        said = {line.tag: line.value for line in self.header.lines}
-        self.own_namespace = f"<{OBO}{said.get('ontology')}#"
-        self.default_namespace = said.get("default-namespace", "").partition(" ")[0]
-        spaces = (line.value.split() for line in self.header.lines if line.tag == "idspace")
-        self.idspaces = CORE_PREFIXES | {words[0]: words[1] for words in spaces if len(words) > 1}
-        # What the meaning of a line depends on.
-        meaning = (line for line in self.header.lines if line.tag in ("ontology", "idspace", "synonymtypedef"))
-        self.context = "format-version: 1.2\n" + "".join(self.slice(line.span) + "\n" for line in meaning)
+        header, stanzas = read_stanzas(self.text.removeprefix("\ufeff"))
+        self.names = Names(header, stanzas, self.base)
+        spans = [Span(*line.span(1)) for line in re.finditer(r"\ufeff?([^\r\n]*)(?:\r\n|\n|\r|$)", self.text)]
+        openings = [number for number, span in enumerate(spans, 1) if self.slice(span).lstrip()[:1] == "["]
+
+        def located(kind: str, name: str, opening: int, clauses: Iterable[Clause]) -> _Stanza:
+            lines = [_Line(spans[clause.line - 1], clause.tag, clause.values) for clause in clauses]
+            return _Stanza(
+                kind, name, Span(spans[opening - 1].start, lines[-1].span.end if lines else 0), lines
+            )
+
+        self.header = located("", "", 1, header)
+        self.stanzas: dict[Term, list[_Stanza]] = defaultdict(list)
+        for kind, name, clauses in stanzas:
+            for count, part in groupby(clauses, lambda clause: bisect(openings, clause.line)):
+                self.stanzas[self.names.iris[name]].append(located(kind, name, openings[count - 1], part))
+        self.default_namespace = next((c.values[0] for c in header if c.tag == "default-namespace"), None)
+        meaning = (
+            line for line in self.header.lines if line.tag in ("ontology", "idspace", "synonymtypedef")
+        )
+        self.context = "".join(self.slice(line.span) + "\n" for line in meaning)
 
     def id_of(self, iri: Term) -> str:
-        own = (text_of(value) for link, value in self.wanted.pairs.get(iri, ()) if link in (_ID, _SHORTHAND))
-        if known := [name for name in own if name in self.stanzas]:
-            return min(known)
-        if fitting := [(len(space), prefix) for prefix, space in self.idspaces.items() if iri.startswith(space, 1)]:
-            length, prefix = max(fitting)
-            return f"{prefix}:{iri[1 + length :]}"
-        if iri.startswith(self.own_namespace):
-            return iri.removeprefix(self.own_namespace)
-        parts = re.fullmatch(rf"<{re.escape(str(OBO))}([A-Za-z]\w*)_([^_/#:]+|#\w*_\w*)", iri)
-        return f"{parts[1]}:{parts[2].removeprefix('#')}" if parts else iri[1:]
+        """The first spelling that the reader takes for this IRI."""
+        if stanzas := self.stanzas.get(iri):
+            return stanzas[0].id
+        names = [re.sub(rf"^<{re.escape(OBO)}([A-Za-z]\w*?)(?:#_|_(?=[^_]+$))([^/#]+)$", r"\1:\2", iri)]
+        names += [
+            f"{prefix}:{iri[1 + len(space) :]}"
+            for prefix, space in sorted(self.names.prefixes.items(), key=lambda pair: -len(pair[1]))
+            if iri.startswith(space, 1) and space not in (OBO, OBO_IN_OWL)
+        ]
+        names += [iri.rpartition("#")[2]]
+        return next((name for name in names if name[:1] not in "<" and self.names.iris[name] == iri), iri[1:])
 
     def is_implied(self, statement: Statement) -> bool:
         """A stanza gives its id and the default namespace, and Protégé labels the properties of tags."""
         subject, link, value, _ = statement
-        return (
-            statement.is_declaration
-            or link in (_ID, _SHORTHAND)
-            or (link, value) == (_NAMESPACE, f'"{self.default_namespace}"')
-            or link == _IN_OWL + "hasOBOFormatVersion"
-            or subject.startswith(_IN_OWL)
-            or (link == _LABEL and subject.startswith(f"<{OBO}IAO_") and self.id_of(subject) not in self.stanzas)
-        )
+        if link in (_ID, _SHORTHAND):
+            return text_of(value) in (self.id_of(subject), self.names.shorthands.get(self.id_of(subject)))
+        is_default = link == _NAMESPACE and text_of(value) == self.default_namespace
+        return statement.is_declaration or is_default or statement in _TAG_LABELS
 
     def pieces(self, subject: Term) -> Iterator[tuple[Span, str]]:
-        is_header = self.wanted.kind(subject) == "Ontology"
-        for stanza in [self.header] if is_header else self.stanzas.get(self.id_of(subject), ()) if subject else ():
+        for stanza in (
+            [self.header] if self.wanted.kind(subject) == "Ontology" else self.stanzas.get(subject, ())
+        ):
             for line in stanza.lines:
                 if line.tag not in ("id", "owl-axioms"):
-                    words = [stanza.id, *line.value.split()[:1]]
-                    yield line.span, f"{self.context}{self._stub(stanza, line)}" + "".join(
-                        self._stub(other, *(each for each in other.lines if each.tag in ("xref", "is_metadata_tag")))
-                        for word in words
-                        for other in self.stanzas.get(word, ())
-                        if other.kind == "Typedef" and other is not stanza
-                    )
+                    yield line.span, self.context + self._text(stanza, [line]) + self._typedefs(stanza, line)
 
-    def _stub(self, stanza: _Stanza, *lines: _Line) -> str:
-        opening = f"\n[{stanza.kind}]\nid: {_escaped(stanza.id, ' ')}\n" if stanza.kind else ""
+    def _typedefs(self, stanza: _Stanza, line: _Line) -> str:
+        """What the meaning of the relations in a line depends on."""
+        is_linking = line.tag in ("relationship", "property_value") or line.tag in _LINKS.values()
+        iris = [self.names.iris[word] for word in line.values[:1] if is_linking]
+        return "".join(
+            self._text(other, [each for each in other.lines if each.tag in _SHAPING_TAGS])
+            for iri in iris
+            for other in self.stanzas.get(iri, ())
+            if other.kind == "Typedef" and other is not stanza
+        )
+
+    def _text(self, stanza: _Stanza, lines: list[_Line]) -> str:
+        opening = f"[{stanza.kind}]\nid: {_escaped(stanza.id, ' ')}\n" if stanza.kind else ""
         return opening + "".join(self.slice(line.span) + "\n" for line in lines)
 
     def stated_by(self, alone: str, subject: Term) -> set[Statement]:
@@ -135,38 +149,32 @@ class OboText(OntologyText):
 
     def erase(self, statements: set[Statement]) -> None:
         super().erase(statements)
-        for subject in {statement.subject for statement in statements if statement.subject}:
-            for stanza in self.stanzas.get(self.id_of(subject), ()):
-                is_emptied = all(line.span in self.doomed or line.tag == "id" for line in stanza.lines)
-                if is_emptied and (subject not in self.wanted.pairs):
-                    self.delete_block(stanza.span)
+        for subject in {statement.subject for statement in statements}.difference(self.wanted.pairs):
+            for stanza in self.stanzas.get(subject, ()):
+                self.delete_block(stanza.span)
         for line in self.header.lines:
             if line.tag == "owl-axioms":
-                self._erase_in_owl_axioms(line, statements)
-
-    def _erase_in_owl_axioms(self, line: _Line, statements: set[Statement]) -> None:
-        def parse(text: str) -> Statements:
-            return self.parse(f"{self.context}owl-axioms: {_escaped(text)}\n")
-
-        text = re.sub(r"\\(.)", lambda c: {"n": "\n", "t": "\t", "W": " "}.get(c[1], c[1]), line.value)
-        axioms = FunctionalText(text, parse, self.wanted, self.base)
-        axioms.is_implied = self.is_implied  # type: ignore[method-assign]
-        axioms.remove(statements)
-        if len(axioms.doomed) == len(axioms.axioms):
-            self.delete(line.span)
-        elif axioms.doomed:
-            self.replace(line.span, f"owl-axioms: {_escaped(axioms.result())}")
+                axioms = FunctionalText(line.values[0], _parse_owl_axioms, self.wanted, self.base)
+                axioms.remove(statements)
+                if axioms.doomed and len(axioms.doomed) == len(axioms.axioms):
+                    self.delete(line.span)
+                elif axioms.doomed:
+                    self.replace(line.span, f"owl-axioms: {_escaped(axioms.result())}")
 
     def add(self, subjects: dict[Term, list[Statement]]) -> None:
-        stanzas = sorted((each for same in self.stanzas.values() for each in same), key=lambda each: each.span)
+        stanzas = sorted(
+            (each for same in self.stanzas.values() for each in same), key=lambda each: each.span
+        )
         kinds = list(_STANZAS.values())
-        order = Order(self.header.span, (((kinds.index(s.kind), (s.id,)), s.span) for s in stanzas if s.kind in kinds))
+        order = Order(
+            self.header.span, (((kinds.index(s.kind), (s.id,)), s.span) for s in stanzas if s.kind in kinds)
+        )
         # Protégé stops reading at an [Instance].
         usable = {"Term", "Typedef", *(stanza.kind for stanza in stanzas)}
         new, untranslatable = [], []
         for subject, statements in subjects.items():
             name, kind = self.id_of(subject), self.wanted.kind(subject)
-            stanza = self.header if kind == "Ontology" else next(iter(self.stanzas.get(name, ())), None)
+            stanza = self.header if kind == "Ontology" else next(iter(self.stanzas.get(subject, ())), None)
             taken = {line.tag for line in stanza.lines if line.span not in self.doomed} if stanza else set()
             lines = []
             for statement in statements:
@@ -174,7 +182,7 @@ class OboText(OntologyText):
                     continue
                 axiom = axiom_of(statement, self.wanted)
                 clause = self._clause(axiom) if stanza or _STANZAS.get(kind) in usable else None
-                if clause is None or clause.tag in taken & _AT_MOST_ONCE:
+                if clause is None or (clause.tag in taken and clause.tag in _AT_MOST_ONCE):
                     untranslatable.append(statement)
                 else:
                     taken.add(clause.tag)
@@ -183,13 +191,19 @@ class OboText(OntologyText):
                 self._insert_lines(stanza, lines)
             elif lines:
                 opening = [f"[{_STANZAS[kind]}]", f"id: {_escaped(name, ' ')}"]
-                new.append(((kinds.index(_STANZAS[kind]), (name,)), [*opening, *(t for _, t in sorted(lines))]))
+                new.append(
+                    ((kinds.index(_STANZAS[kind]), (name,)), [*opening, *(t for _, t in sorted(lines))])
+                )
         self._add_owl_axioms(untranslatable)
         for key, lines_of_stanza in sorted(new):
             self.insert_sorted(order, key, lines_of_stanza, self.gap)
 
     def _insert_lines(self, stanza: _Stanza, lines: list[tuple[Key, str]]) -> None:
-        known = ((_key(line.tag, line.value), line.span) for line in stanza.lines if line.tag in _TAG_ORDER)
+        known = (
+            (_key(line.tag, " ".join(line.values)), line.span)
+            for line in stanza.lines
+            if line.tag in _TAG_ORDER
+        )
         order = Order(stanza.span, known)
         for key, line in sorted(lines):
             self.insert_sorted(order, key, [line])
@@ -205,12 +219,15 @@ class OboText(OntologyText):
             prefixes = lacking_prefixes({}, iris_in(self.wanted.part(statements)))
             name = namer(prefixes)
             axioms = [functional(axiom_of(statement, self.wanted), name) for statement in statements]
-            lines = [*(f"Prefix({prefix}:=<{iri}>)" for prefix, iri in prefixes.items()), "Ontology(", *axioms, ")"]
+            used = [pair for pair in prefixes.items() if any(f"{pair[0]}:" in axiom for axiom in axioms)]
+            lines = [*(f"Prefix({prefix}:=<{iri}>)" for prefix, iri in used), "Ontology(", *axioms, ")"]
             line = "owl-axioms: " + _escaped("\n".join(lines))
             if self.header.lines:
                 self.insert_after(self.header.span, [line])
             else:
-                self.insert_before(min(each.span for same in self.stanzas.values() for each in same), [line, ""])
+                self.insert_before(
+                    min(each.span for same in self.stanzas.values() for each in same), [line, ""]
+                )
 
     def _clause(self, axiom: Construct) -> _Clause | None:
         notes = axiom.annotations
@@ -229,13 +246,16 @@ class OboText(OntologyText):
                 return self._link("instance_of", notes, expression)
             case name, [_, target] if name in _LINKS:
                 return self._link(_LINKS[name], notes, target)
-            case name, [Construct("ObjectProperty")] if name not in ("Declaration", "IrreflexiveObjectProperty"):
+            case name, [Construct("ObjectProperty")] if name not in (
+                "Declaration",
+                "IrreflexiveObjectProperty",
+            ):
                 trait = name.removesuffix("ObjectProperty").replace("Inverse", "Inverse_")
                 return _Clause(f"is_{trait.lower()}", "true", notes)
         return None
 
     def _link(self, tag: str, notes: tuple[Construct, ...], *entities: Part) -> _Clause | None:
-        iris = [str(each.parts[0]) for each in entities if isinstance(each, Construct) and each.is_entity]
+        iris = [str(each.parts[0]) for each in entities if isinstance(each, Construct) and is_entity(each)]
         if len(iris) < len(entities):
             return None
         names = [self.id_of(iri) for iri in iris]
@@ -254,7 +274,7 @@ class OboText(OntologyText):
         if not is_text or (link != _DEFINITION and link not in _SCOPES):
             return self._property_value(link, value, notes)
         xrefs = sorted((text_of(str(n.parts[1])) for n in notes if _property(n) == _XREF), key=str.lower)
-        types = [n for n in notes if link in _SCOPES and _property(n) == _IN_OWL + "hasSynonymType"][:1]
+        types = [n for n in notes if link in _SCOPES and _property(n) == _SYNONYM_TYPE][:1]
         words = [_quoted(text), *([_SCOPES[link]] if link in _SCOPES else [])]
         words += [self.id_of(str(each.parts[1])) for each in types]
         words.append("[" + ", ".join(_escaped(xref, '", ]{}!') for xref in xrefs) + "]")
@@ -276,12 +296,18 @@ class OboText(OntologyText):
             + _quoted(text_of(str(note.parts[1])))
             for note in clause.qualifiers
         )
-        ending = [f"{{{', '.join(qualifiers)}}}"] * bool(qualifiers) + [f"! {clause.comment}"] * bool(clause.comment)
+        ending = [f"{{{', '.join(qualifiers)}}}"] * bool(qualifiers) + [f"! {clause.comment}"] * bool(
+            clause.comment
+        )
         return " ".join([f"{clause.tag}: {clause.value}", *ending])
 
 
+def _parse_owl_axioms(text: str) -> Statements:
+    return Statements(parse_document(text.encode(), Syntax.FUNCTIONAL, Path("owl-axioms")), as_text=True)
+
+
 def _key(tag: str, value: str) -> Key:
-    return _TAG_ORDER.index(tag), (value.lower(),)
+    return _TAG_ORDER.index(tag), (value.lstrip('"').lower(),)
 
 
 def _property(annotation: Construct) -> Term:

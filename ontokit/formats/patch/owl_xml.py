@@ -7,15 +7,15 @@ from xml.etree import ElementTree
 from ontokit.formats.patch.axioms import (
     AXIOM_ORDER,
     DECLARATION_ORDER,
-    Construct,
-    Part,
     axiom_of,
+    is_entity,
     subject_position,
 )
 from ontokit.formats.patch.functional import expanded, namer
 from ontokit.formats.patch.statements import ENTITY_KINDS, Statement
 from ontokit.formats.patch.text import Key, Order, Span, iri_order
 from ontokit.formats.patch.xml_text import XML, XmlText
+from ontokit.formats.rdf.owl.structure import Part
 from ontokit.formats.rdf.terms import USABLE_IRI, Term, literal_parts
 from ontokit.formats.rdf.xml_writer import escape_attribute, escape_text
 
@@ -65,19 +65,23 @@ class OwlXmlText(XmlText):
     def _lines(self, part: Part, indent: str) -> list[str]:
         if isinstance(part, str) and part[0] == '"':
             text, suffix = literal_parts(part)
-            detail = f' {"xml:lang" if suffix[0] == "@" else "datatypeIRI"}="{escape_attribute(suffix[1:])}"' if suffix else ""
+            detail = (
+                f' {"xml:lang" if suffix[0] == "@" else "datatypeIRI"}="{escape_attribute(suffix[1:])}"'
+                if suffix
+                else ""
+            )
             return [f"{indent}<{self.tag}Literal{detail}>{escape_text(text)}</{self.tag}Literal>"]
         if isinstance(part, str):
             name, iri = self._spell(part)
             name = self.tag + name[0].upper() + name[1:]
             return [f"{indent}<{name}>{escape_text(iri)}</{name}>"]
         name = self.tag + part.name
-        if part.is_entity:
+        if is_entity(part):
             attribute, iri = self._spell(str(part.parts[0]))
             return [f'{indent}<{name} {attribute}="{escape_attribute(iri)}"/>']
         if part.name == "Import":
             return [f"{indent}<{name}>{escape_text(str(part.parts[0])[1:])}</{name}>"]
-        inner: tuple[Part | Construct, ...] = (*part.annotations, *part.parts)
+        inner = (*part.annotations, *part.parts)
         lines = [line for each in inner for line in self._lines(each, indent + self.indent)]
         return [f"{indent}<{name}>", *lines, f"{indent}</{name}>"]
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ontokit.formats.patch.statements import Statement, UnpatchableError
-from ontokit.formats.patch.text import Order, Span, reachable, resolved
+from ontokit.formats.patch.text import Order, Span, reachable
 from ontokit.formats.patch.xml_text import XML, Element, XmlText, tree_of
 from ontokit.formats.rdf.prefixes import lacking_prefixes
-from ontokit.formats.rdf.terms import OWL, RDF, Document, Term
+from ontokit.formats.rdf.terms import OWL, RDF, Document, Term, resolved
 from ontokit.formats.rdf.xml_writer import XmlSpeller, escape_attribute, namespace_declaration, split_name
 
 _ABOUT, _ID, _RESOURCE, _NODE = (f"{{{RDF}}}{name}" for name in ("about", "ID", "resource", "nodeID"))
@@ -59,7 +59,9 @@ class RdfXmlText(XmlText):
         def labels(each: Element) -> Iterator[str]:
             return (node.attrib[_NODE] for node in each.node.iter() if _NODE in node.attrib)
 
-        found = reachable(labels(element), lambda x: (y for e in self.described.get(x, ()) for y in labels(e)))
+        found = reachable(
+            labels(element), lambda x: (y for e in self.described.get(x, ()) for y in labels(e))
+        )
         others = (each for label in found for each in self.described.get(label, ()))
         return [each for each in others if not element.span.start <= each.span.start < element.span.end]
 
@@ -75,7 +77,10 @@ class RdfXmlText(XmlText):
 
     def pieces(self, subject: Term) -> Iterator[tuple[Span, str]]:
         for element, text in self._pieces(subject):
-            yield element.span, self.document(text + "".join(self.slice(e.span) for e in self._descriptions(element)))
+            yield (
+                element.span,
+                self.document(text + "".join(self.slice(e.span) for e in self._descriptions(element))),
+            )
 
     def erase(self, statements: set[Statement]) -> None:
         for subject in {statement.subject for statement in statements} | {""}:
@@ -91,7 +96,9 @@ class RdfXmlText(XmlText):
             if name and name not in runs:
                 current = name
                 runs[name] = self._span(element)
-            elif current and (current in (name, self._source(element)) or element.node.get(_NODE) in self.mentioned):
+            elif current and (
+                current in (name, self._source(element)) or element.node.get(_NODE) in self.mentioned
+            ):
                 runs[current] = Span(runs[current].start, element.span.end)
             else:
                 current = ""
@@ -102,16 +109,20 @@ class RdfXmlText(XmlText):
         for link in {link for part in parts.values() for _, link, _ in part.triples()}:
             if not split_name(link[1:]):
                 raise UnpatchableError(f"the property {link}> does not end in an XML name")
-        self._declare_namespaces(Document({s: pairs for p in parts.values() for s, pairs in p.statements.items()}))
+        self._declare_namespaces(
+            Document({s: pairs for p in parts.values() for s, pairs in p.statements.items()})
+        )
         runs = self._runs()
         order = Order(self.root.opening, ((self.key(subject), span) for subject, span in runs.items()))
         model = self.named[max(runs, key=runs.__getitem__)][0] if runs else self.root
-        self.gap = self.blank_lines_before(self._span(model).start)
+        self.gap = self.usual_gap(runs.values())
         is_headed = self._span(model) != model.span
         for subject in sorted(parts, key=lambda subject: subject not in runs):
             part = Document(parts[subject].statements, self.prefixes)
             speller = XmlSpeller(part, self.indent)
-            tops = sorted(speller.element(n, self.indent) for n in part.statements if speller.layout.stands_apart(n))
+            tops = sorted(
+                speller.element(n, self.indent) for n in part.statements if speller.layout.stands_apart(n)
+            )
             if subject in part.statements and not self._add_within(subject, speller):
                 tops.insert(0, speller.element(subject, self.indent))
             lines = [line for top in tops for line in self._lines(top)]
@@ -136,7 +147,9 @@ class RdfXmlText(XmlText):
         additions.prefixes = own | lacking_prefixes(own, links)
         self.prefixes = XmlSpeller(additions).prefixes
         self.undeclared = {name: iri for name, iri in self.prefixes.items() if own.get(name) != iri}
-        starts = (each.start(1) for each in reversed(attributes) if self.line_start(each.start(1)) is not None)
+        starts = (
+            each.start(1) for each in reversed(attributes) if self.line_start(each.start(1)) is not None
+        )
         if (start := next(starts, None)) is not None:
             lines = [self.indent_of(start) + namespace_declaration(*pair) for pair in self.undeclared.items()]
             self.insert_before(Span(start, start), lines)
@@ -152,9 +165,13 @@ class RdfXmlText(XmlText):
 
     def _add_within(self, subject: Term, speller: XmlSpeller) -> bool:
         for element in self.named.get(subject, ()):
-            is_plain = not re.search(r"\sxml", self.slice(element.opening)) and element.span not in self.doomed
+            is_plain = (
+                not re.search(r"\sxml", self.slice(element.opening)) and element.span not in self.doomed
+            )
             if is_plain and element.children and self.line_start(element.closing.start) is not None:
-                last = {child.node.tag.replace("{", "<").replace("}", ""): child for child in element.children}
+                last = {
+                    child.node.tag.replace("{", "<").replace("}", ""): child for child in element.children
+                }
                 indent = self.indent_of(element.children[-1].span.start) or 2 * self.indent
                 for link, value in sorted(speller.layout.statements[subject]):
                     anchor = last.get(link, element.children[-1])

@@ -9,19 +9,23 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
+from ontokit.formats.rdf.owl.structure import ENTITIES
 from ontokit.formats.rdf.terms import OWL, RDF, RDFS, TYPE, XSD, Document, Term, literal_parts
 
-ROLES = SOURCE, PROPERTY, TARGET = tuple(f"<{OWL}annotated{role}" for role in ("Source", "Property", "Target"))
+ROLES = SOURCE, PROPERTY, TARGET = tuple(
+    f"<{OWL}annotated{role}" for role in ("Source", "Property", "Target")
+)
 BUILT_IN = (f"<{OWL}", f"<{RDFS}", f"<{RDF}", f"<{XSD}")
 # OWL's kinds of entity by the type that declares each, in the order in which Protégé writes them.
-ENTITY_KINDS = {
-    f"<{OWL}AnnotationProperty": "AnnotationProperty",
-    f"<{RDFS}Datatype": "Datatype",
-    f"<{OWL}ObjectProperty": "ObjectProperty",
-    f"<{OWL}DatatypeProperty": "DataProperty",
-    f"<{OWL}Class": "Class",
-    f"<{OWL}NamedIndividual": "NamedIndividual",
-}
+_ENTITY_ORDER = (
+    "AnnotationProperty",
+    "Datatype",
+    "ObjectProperty",
+    "DataProperty",
+    "Class",
+    "NamedIndividual",
+)
+ENTITY_KINDS = {ENTITIES[kind]: kind for kind in _ENTITY_ORDER}
 _KINDS = {f"<{OWL}Ontology": "Ontology", **ENTITY_KINDS, f"<{RDFS}Class": "Class"}
 KIND_ORDER = ["Ontology", *ENTITY_KINDS.values(), ""]
 
@@ -78,7 +82,9 @@ class Statements:
         self.nodes: dict[Statement, Term] = {}
         for subject, pairs in self.pairs.items():
             if subject[0] != "_":
-                self.nodes.update({Statement(subject, link, self._name(value)): value for link, value in pairs})
+                self.nodes.update(
+                    {Statement(subject, link, self._name(value)): value for link, value in pairs}
+                )
             elif subject not in mentioned or subject in cyclic:
                 self.nodes[self._free_standing(subject)] = subject
 
@@ -157,8 +163,12 @@ class Statements:
 
     def _digest(self, node: Term) -> Term:
         pairs = self.pairs[node]
-        lines = {f"{link} {self._name(end) if end[0] == '_' else self._spell(link, end)}" for link, end in pairs}
-        return "_" + blake2b("\0".join(sorted(lines)).encode(), digest_size=12).hexdigest()
+        lines = {
+            f"{link} {self._name(end) if end[0] == '_' else self._spell(link, end)}" for link, end in pairs
+        }
+        return (
+            "_" + blake2b("\0".join(sorted(lines)).encode(errors="surrogatepass"), digest_size=12).hexdigest()
+        )
 
 
 def text_of(value: Term) -> str:

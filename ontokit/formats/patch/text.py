@@ -3,15 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from ontokit.errors import InputError
 from ontokit.formats.patch.statements import KIND_ORDER, Statement, Statements
-from ontokit.formats.rdf.terms import USABLE_IRI, Term
+from ontokit.formats.rdf.terms import Term
 
 NEWLINE = re.compile(r"\r\n|\n|\r")
 _BLANK_REST = re.compile(r"[ \t]*(?:\r\n|\n|\r|\Z)")
@@ -47,14 +46,6 @@ def iri_order(iri: Term) -> tuple[str, str]:
     """Protégé sorts by namespace, then by name."""
     at = max(iri.rfind("/"), iri.rfind("#")) + 1
     return iri[:at], iri[at:]
-
-
-def resolved(iri: str, base: str) -> str:
-    if USABLE_IRI.match(iri):
-        return iri
-    # `urljoin` drops an empty fragment, and knows only some schemes.
-    path, mark, fragment = iri.partition("#")
-    return (urljoin(base, path) if path else base.partition("#")[0]) + mark + fragment
 
 
 def reachable(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
@@ -187,6 +178,10 @@ class OntologyText(ABC):
 
     def blank_lines_before(self, position: int) -> list[str]:
         return NEWLINE.split(self.text[self.blank_before(position) : position])[1:-1]
+
+    def usual_gap(self, entities: Iterable[Span]) -> list[str]:
+        gaps = Counter(tuple(self.blank_lines_before(span.start)) for span in sorted(entities)[1:])
+        return list(gaps.most_common(1)[0][0]) if gaps else [""]
 
     def insert_after(self, span: Span, lines: Sequence[str]) -> None:
         rest = self._rest_of_line.match(self.text, span.end)

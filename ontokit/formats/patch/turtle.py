@@ -4,18 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ontokit.formats.patch.statements import SOURCE, Statement
-from ontokit.formats.patch.text import Item, OntologyText, Order, Section, Span, reachable, resolved
+from ontokit.formats.patch.text import Item, OntologyText, Order, Section, Span, reachable
 from ontokit.formats.rdf.prefixes import iris_in, lacking_prefixes
-from ontokit.formats.rdf.terms import TYPE, Document, Term
+from ontokit.formats.rdf.syntax import TURTLE_STRING
+from ontokit.formats.rdf.terms import TYPE, Document, Term, resolved
 from ontokit.formats.rdf.turtle_writer import TurtleSpeller, n_triples
 
 _IN_WORD = r"""[^\s<"'\[\](),;\#.\\\ufeff]|\\."""
 _TOKEN = re.compile(
     rf"""(?P<comment>\#[^\r\n]*) | (?P<open>[(\[]) | (?P<close>[)\]])
-        | (?P<word> <[^<>]*+> | (?P<long>"{{3}}|'{{3}})(?:[^"'\\]++|\\.|(?!(?P=long))["'])*+(?P=long)
-            | "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' | @[\w-]++
+        | (?P<word> <[^<>]*+> | {TURTLE_STRING} | @[\w-]++
             | (?:{_IN_WORD}|\.(?=\d))(?:{_IN_WORD}|\.++(?=[\w:%\\-]))*+ )
         | (?P<mark>[,;.])""",
     re.VERBOSE | re.DOTALL,
@@ -106,14 +107,16 @@ class TurtleText(OntologyText):
         is_headed = comment is not None and name[:1] == "<" and comment[0].split()[-1] == name[1:]
         start = comment.start() if comment and is_headed else tokens[0].start()
         words = [token[0] for token in tokens[1:]]
-        sources = (b for a, b in zip(words, words[1:], strict=False) if "Source" in a and self._iri(a) == SOURCE)
+        sources = (b for a, b in pairwise(words) if "Source" in a and self._iri(a) == SOURCE)
         source = next((iri for iri in map(self._iri, sources) if iri[:1] == "<"), "")
         labels = {word for word in words if word.startswith("_:")}
-        block = _Block(Span(start, tokens[-1].end()), Span(*tokens[0].span()), name, source, labels, self.directives)
+        block = _Block(
+            Span(start, tokens[-1].end()), Span(*tokens[0].span()), name, source, labels, self.directives
+        )
         if name[:1] != "<":
             return block
         first, depth, opens_section = None, 0, True
-        for before, token in zip(tokens, tokens[1:], strict=False):
+        for before, token in pairwise(tokens):
             if token["mark"] and not depth:
                 if first is not None:
                     block.sections[-1].items.append(Item(Span(first, before.end()), Span(*token.span())))
@@ -128,7 +131,9 @@ class TurtleText(OntologyText):
 
     def _described(self, labels: set[str]) -> list[_Block]:
         """The blocks that describe these blank nodes, and those that they lead to."""
-        found = reachable(labels, lambda label: (other for b in self.named.get(label, ()) for other in b.labels))
+        found = reachable(
+            labels, lambda label: (other for b in self.named.get(label, ()) for other in b.labels)
+        )
         return [block for label in found for block in self.named.get(label, ())]
 
     def _pieces(self, subject: Term) -> Iterator[tuple[Span, str, list[_Block]]]:
@@ -141,7 +146,11 @@ class TurtleText(OntologyText):
                     own = f"{block.directives}{self.slice(block.head)} {self.slice(keyword)} {text} ."
                     yield item.span, own, self._described(labels)
         for root in self.roots.get(subject, ()):
-            yield root[0].span, root[0].directives, root + self._described({x for b in root for x in b.labels})
+            yield (
+                root[0].span,
+                root[0].directives,
+                root + self._described({x for b in root for x in b.labels}),
+            )
 
     def pieces(self, subject: Term) -> Iterator[tuple[Span, str]]:
         for span, text, blocks in self._pieces(subject):
@@ -176,9 +185,11 @@ class TurtleText(OntologyText):
 
     def add(self, subjects: dict[Term, list[Statement]]) -> None:
         parts = {subject: self.wanted.part(statements) for subject, statements in subjects.items()}
-        prefixes = self.usable | self._declare_prefixes({iri for part in parts.values() for iri in iris_in(part)})
+        prefixes = self.usable | self._declare_prefixes(
+            {iri for part in parts.values() for iri in iris_in(part)}
+        )
         runs, style = self.runs(), _Style(self)
-        self.gap = style.gap
+        self.gap = self.usual_gap(runs.values())
         order = Order(self.opening, ((self.key(subject), span) for subject, span in runs.items()))
         for subject in sorted(parts, key=lambda subject: subject not in runs):
             part = Document(parts[subject].statements, prefixes)
@@ -198,7 +209,9 @@ class TurtleText(OntologyText):
     def _declare_prefixes(self, iris: set[Term]) -> dict[str, str]:
         if not self.opening.end:
             return {}
+        # A namespace that the file spells out stays so.
         lacking = lacking_prefixes(self.prefixes, iris)
+        lacking = {prefix: iri for prefix, iri in lacking.items() if f"<{iri}" not in self.text}
         form = "@prefix {}: <{}> ." if self.text[self.opening.start] == "@" else "PREFIX {}: <{}>"
         self.insert_after(self.opening, [form.format(*pair) for pair in lacking.items()])
         return lacking
@@ -207,12 +220,14 @@ class TurtleText(OntologyText):
         """Lines fit into a description after one that ends in a semicolon."""
         for block in self.named.get(subject, ()):
             kept = self._kept(block)
-            for item, following in zip(kept, kept[1:], strict=False):
+            for item, following in pairwise(kept):
                 if self.slice(item.separator) == ";" and self.ends_line(item.separator.end):
-                    starts = (each.keyword.start for each in block.sections if each.keyword.start > item.span.end)
+                    starts = (
+                        each.keyword.start for each in block.sections if each.keyword.start > item.span.end
+                    )
                     indent = self.indent_of(next(starts, following.span.start))
                     text = "".join(line + " ;\n" for line in speller.describe(subject, indent))
-                    self.insert_after(item.separator, text.splitlines())
+                    self.insert_after(item.separator, text.split("\n")[:-1])
                     return True
         return False
 
@@ -225,18 +240,24 @@ class _Style:
     """How the file lays out an entity."""
 
     def __init__(self, file: TurtleText) -> None:
-        self.gap, self.indent, self.step, self.a, self.ending = [""], "    ", "    ", "a", " ."
+        self.indent, self.step, self.a, self.ending = "    ", "    ", "a", " ."
         self.is_subject_alone = self.is_aligned = self.is_headed = False
         blocks = [block for block in file.blocks if block.sections]
         if not blocks:
             return
         model = max(blocks, key=lambda b: (file.wanted.kind(b.name) == "Class", len(b.sections) > 1, b.span))
-        self.gap, self.is_headed = file.blank_lines_before(model.span.start)[:2], model.span.start < model.head.start
+        self.is_headed = model.span.start < model.head.start
         first, *others = (section.keyword for section in model.sections)
         self.is_subject_alone = file.line_start(first.start) is not None
-        self.a = "rdf:type" if file.slice(first) == "rdf:type" and file.usable.get("rdf") == TYPE[1:-4] else "a"
-        self.indent = next(filter(None, (file.indent_of(each.start) for each in (first, *others))), self.indent)
-        self.is_aligned = not self.is_subject_alone and len(self.indent) >= max(len(file.slice(model.head)), 5)
+        self.a = (
+            "rdf:type" if file.slice(first) == "rdf:type" and file.usable.get("rdf") == TYPE[1:-4] else "a"
+        )
+        self.indent = next(
+            filter(None, (file.indent_of(each.start) for each in (first, *others))), self.indent
+        )
+        self.is_aligned = not self.is_subject_alone and len(self.indent) >= max(
+            len(file.slice(model.head)), 5
+        )
         self.step = "  " if self.is_aligned else self.indent
         if file.line_start(model.span.end - 1) is not None:
             self.ending = f" ;\n{file.indent_of(model.span.end - 1)}."
@@ -246,7 +267,9 @@ class _Style:
 
     def block(self, speller: TurtleSpeller, subject: Term) -> list[str]:
         name = speller.subject(subject)
-        text = " ;\n".join(speller.describe(subject, " " * (len(name) + 1) if self.is_aligned else self.indent))
+        text = " ;\n".join(
+            speller.describe(subject, " " * (len(name) + 1) if self.is_aligned else self.indent)
+        )
         opening = f"{name}\n{text}" if self.is_subject_alone else f"{name} {text.lstrip()}"
         return (opening + self.ending).split("\n")
 
@@ -256,5 +279,7 @@ class NTriplesText(TurtleText):
         """After the last line about the subject, or else at the end."""
         end = self.blocks[-1].span
         for subject, statements in subjects.items():
-            lines = "".join(n_triples(self.wanted.part(statements))).splitlines()
-            self.insert_after(self.named[subject][-1].span if subject and self.named.get(subject) else end, lines)
+            lines = "".join(n_triples(self.wanted.part(statements))).split("\n")[:-1]
+            self.insert_after(
+                self.named[subject][-1].span if subject and self.named.get(subject) else end, lines
+            )
