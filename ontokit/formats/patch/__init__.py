@@ -22,9 +22,9 @@ from ontokit.formats.rdf.reading import parse_document
 from ontokit.formats.rdf.syntax import Syntax
 from ontokit.formats.rdf.terms import Document, Term, base_for
 
-__all__ = ["PATCHERS", "UnpatchableError", "patched"]
+__all__ = ["UnpatchableError", "patched"]
 
-PATCHERS: dict[Syntax, type[OntologyText]] = {
+_PATCHERS: dict[Syntax, type[OntologyText]] = {
     Syntax.OBO: OboText,
     Syntax.FUNCTIONAL: FunctionalText,
     Syntax.MANCHESTER: ManchesterText,
@@ -37,7 +37,7 @@ PATCHERS: dict[Syntax, type[OntologyText]] = {
 
 def patched(data: bytes, syntax: Syntax, path: Path, document: Document) -> bytes:
     """`data`, the content of the file at `path`, edited to state `document`."""
-    encoding, patcher = _encoding(data), PATCHERS[syntax]
+    encoding, patcher = _encoding(data), _PATCHERS[syntax]
 
     def parse(text: str) -> Statements:
         return statements_of(parse_document(text.encode(encoding, "xmlcharrefreplace"), syntax, path))

@@ -126,6 +126,12 @@ class FunctionalText(OntologyText):
         is_declared_first = self.heading or 2 * names[:count].count("Declaration") >= count
         self.preamble = (*_HEADER, "Declaration") if is_declared_first else _HEADER
         self.blocks = self._blocks()
+        self.spans = {
+            subject: Span((block[0].heading or block[0].span).start, block[-1].span.end)
+            for subject, block in self.blocks.items()
+        }
+        self.gap = self.usual_gap(self.spans.values())
+        self.top_level = {axiom.span.start: axiom.span for axiom in self.axioms}
 
     def _axiom(self, span: Span, name: str, words: list[str], heading: Span | None) -> _Axiom:
         if name == "Declaration":
@@ -144,7 +150,7 @@ class FunctionalText(OntologyText):
         described = {statement.subject for statement in self.wanted.nodes if not statement.is_declaration}
         for subject, block in self.blocks.items():
             if block[0].heading and subject not in described and all(a.span in self.doomed for a in block):
-                self.delete_block(Span(block[0].heading.start, block[-1].span.end))
+                self.delete_block(self.spans[subject])
 
     def _blocks(self) -> dict[Term, list[_Axiom]]:
         """The axioms that stand together under each entity."""
@@ -181,15 +187,10 @@ class FunctionalText(OntologyText):
         self._insert_among(self.opening, preamble, lines.pop("", []))
         for subject in lines.keys() & self.blocks.keys():
             self._insert_among(None, self.blocks[subject], lines.pop(subject))
-        spans = {
-            subject: Span((block[0].heading or block[0].span).start, block[-1].span.end)
-            for subject, block in self.blocks.items()
-        }
         entities = Order(
             max((axiom.span for axiom in preamble), default=self.opening),
-            ((self.key(subject), span) for subject, span in spans.items()),
+            ((self.key(subject), span) for subject, span in self.spans.items()),
         )
-        self.gap = self.usual_gap(spans.values())
         for subject, keyed in lines.items():
             self.insert_entity(entities, subject, [*self._heading(subject), *(line for _, line in keyed)])
 

@@ -82,6 +82,7 @@ class ManchesterText(OntologyText):
                 at = self._section(at, frame)
             frame.end = self.tokens[at - 1].end()
             self.frames[frame.subject].append(frame)
+        self.gap = self.usual_gap(frame.span for frames in self.frames.values() for frame in frames)
         self.name = namer(self.prefixes)
         # Protégé leaves out the colon of the empty prefix.
         self.is_colon_kept = bool(re.search(r"(?:Class|Individual):\s+:", self.text))
@@ -152,7 +153,6 @@ class ManchesterText(OntologyText):
         known = {(frame.kind, frame.subject): frame for frame in reversed(frames)}
         entries = (((KIND_ORDER.index(f.kind), iri_order(f.subject)), f.span) for f in frames)
         order = Order(self.opening, entries)
-        self.gap = self.usual_gap(frame.span for frame in frames)
         wanted: dict[tuple[str, Term], dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
         for subject, statements in subjects.items():
             for statement in statements:
@@ -189,7 +189,9 @@ class ManchesterText(OntologyText):
         ranks = list(_SECTIONS)
         for keyword, items in sections.items():
             own = (each for each in frame.sections if self.slice(each.keyword) == keyword != "Import:")
-            section = next((each for each in own if self._kept(each) and self.ends_line(each.keyword.end)), None)
+            section = next(
+                (each for each in own if self._kept(each) and self.ends_line(each.keyword.end)), None
+            )
             if section:
                 lines = _item_lines(items, 2 * self.indent_of(section.keyword.start) or _INDENT)
                 self.insert_after(section.keyword, [*lines[:-1], lines[-1] + ","])

@@ -37,6 +37,8 @@ class RdfXmlText(XmlText):
                 self.named[name].append(element)
             elif element.node.get(_NODE) not in self.mentioned:
                 self.roots[self._source(element)].append(element)
+        self.runs = self._runs()
+        self.gap = self.usual_gap(self.runs.values())
 
     def _name(self, element: Element, attribute: str = _ABOUT) -> Term:
         node = element.node
@@ -112,10 +114,9 @@ class RdfXmlText(XmlText):
         self._declare_namespaces(
             Document({s: pairs for p in parts.values() for s, pairs in p.statements.items()})
         )
-        runs = self._runs()
+        runs = self.runs
         order = Order(self.root.opening, ((self.key(subject), span) for subject, span in runs.items()))
         model = self.named[max(runs, key=runs.__getitem__)][0] if runs else self.root
-        self.gap = self.usual_gap(runs.values())
         is_headed = self._span(model) != model.span
         for subject in sorted(parts, key=lambda subject: subject not in runs):
             part = Document(parts[subject].statements, self.prefixes)

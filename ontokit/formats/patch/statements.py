@@ -107,9 +107,9 @@ class Statements:
         return " ".join(text_of(min(labels)).split()) if labels else ""
 
     def is_header(self, statement: Statement) -> bool:
-        """Whether it says that there is an ontology, with or without a name."""
+        """Whether it says that there is an ontology, or which version of it."""
         types = [statement.value] if statement.subject else self.types(self.nodes[statement])
-        return f"<{OWL}Ontology" in types
+        return f"<{OWL}Ontology" in types or statement.predicate == f"<{OWL}versionIRI"
 
     def part(self, statements: Iterable[Statement]) -> Document:
         """The triples behind some of the statements."""

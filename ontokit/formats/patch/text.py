@@ -98,6 +98,7 @@ class OntologyText(ABC):
     def __init__(self, text: str, parse: Callable[[str], Statements], wanted: Statements, base: str) -> None:
         self.text, self.parse, self.wanted, self.base = text, parse, wanted, base
         self.gap = [""]  # the blank lines between entities
+        self.top_level: dict[int, Span] = {}  # by their start, the pieces that may share a line
         self.doomed: set[Span] = set()  # the pieces that are to go
         self.newline = found[0] if (found := NEWLINE.search(text)) else "\n"
         self._rest_of_line = re.compile(rf"[ \t]*(?:{self.comment})?[ \t]*(\r\n|\n|\r|\Z)")
@@ -176,6 +177,12 @@ class OntologyText(ABC):
             position -= 1
         return position
 
+    def blank_after(self, position: int) -> int:
+        """The end of the white space after `position`."""
+        while self.text[position : position + 1].isspace():
+            position += 1
+        return position
+
     def blank_lines_before(self, position: int) -> list[str]:
         return NEWLINE.split(self.text[self.blank_before(position) : position])[1:-1]
 
@@ -184,6 +191,8 @@ class OntologyText(ABC):
         return list(gaps.most_common(1)[0][0]) if gaps else [""]
 
     def insert_after(self, span: Span, lines: Sequence[str]) -> None:
+        while not self.ends_line(span.end) and (next_one := self.top_level.get(self.blank_after(span.end))):
+            span = next_one
         rest = self._rest_of_line.match(self.text, span.end)
         if rest and rest[1]:
             self.replace(Span(rest.end(), rest.end()), "".join(line + self.newline for line in lines))
@@ -230,9 +239,9 @@ class OntologyText(ABC):
             self._deletions.append(span)
 
     def delete_block(self, span: Span) -> None:
-        """Also the blank lines before it."""
-        above = NEWLINE.search(self.text, self.blank_before(span.start), span.start)
-        self.delete(Span(above.end() if above else span.start, span.end))
+        """Also the blank lines that set it off."""
+        breaks = list(NEWLINE.finditer(self.text, self.blank_before(span.start), span.start))
+        self.delete(Span(breaks[-len(self.gap) - 1 :][0].end() if breaks else span.start, span.end))
 
     def delete_items(self, sections: Iterable[Section]) -> None:
         """Take items out of their lists, and leave the others properly separated."""

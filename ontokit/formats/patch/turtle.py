@@ -77,6 +77,9 @@ class TurtleText(OntologyText):
             if name[:1] != "<" and name not in self.mentioned:
                 for root in [blocks] if name else [[block] for block in blocks]:
                     self.roots[max(block.source for block in root)].append(root)
+        self.runs = self._runs()
+        self.gap = self.usual_gap(self.runs.values())
+        self.top_level = {block.span.start: block.span for block in self.blocks}
 
     def _directive(self, tokens: list[re.Match[str]]) -> None:
         span = Span(tokens[0].start(), tokens[-1].end())
@@ -170,7 +173,7 @@ class TurtleText(OntologyText):
     def _kept(self, block: _Block) -> list[Item]:
         return [item for _, items in block.sections for item in items if item.span not in self.doomed]
 
-    def runs(self) -> dict[Term, Span]:
+    def _runs(self) -> dict[Term, Span]:
         """Where each entity is first described, with the blank nodes that follow it and belong to it."""
         runs, current = {}, ""
         for block in self.blocks:
@@ -188,8 +191,7 @@ class TurtleText(OntologyText):
         prefixes = self.usable | self._declare_prefixes(
             {iri for part in parts.values() for iri in iris_in(part)}
         )
-        runs, style = self.runs(), _Style(self)
-        self.gap = self.usual_gap(runs.values())
+        runs, style = self.runs, _Style(self)
         order = Order(self.opening, ((self.key(subject), span) for subject, span in runs.items()))
         for subject in sorted(parts, key=lambda subject: subject not in runs):
             part = Document(parts[subject].statements, prefixes)
@@ -210,7 +212,7 @@ class TurtleText(OntologyText):
         if not self.opening.end:
             return {}
         # A namespace that the file spells out stays so.
-        lacking = lacking_prefixes(self.prefixes, iris)
+        lacking = lacking_prefixes(self.prefixes, iris - {TYPE})
         lacking = {prefix: iri for prefix, iri in lacking.items() if f"<{iri}" not in self.text}
         form = "@prefix {}: <{}> ." if self.text[self.opening.start] == "@" else "PREFIX {}: <{}>"
         self.insert_after(self.opening, [form.format(*pair) for pair in lacking.items()])
