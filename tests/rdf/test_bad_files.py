@@ -231,6 +231,6 @@ def test_what_a_syntax_cannot_hold_is_refused_and_the_old_file_stays(tmp_path, t
     assert len(list(tmp_path.iterdir())) == len(WRITTEN)
 
 
-def test_a_syntax_that_is_only_read_points_to_only_new(tmp_path):
-    with pytest.raises(OutputError, match="--only-new"):
+def test_a_syntax_that_is_only_patched_is_no_target_of_a_conversion(tmp_path):
+    with pytest.raises(OutputError, match="OBO only by patching"):
         convert_ontology(SAMPLES / "bakery.obo", tmp_path / "out.obo")

@@ -35,8 +35,8 @@ _PATCHERS: dict[Syntax, type[OntologyText]] = {
 }
 
 
-def patched(data: bytes, syntax: Syntax, path: Path, document: Document) -> bytes:
-    """`data`, the content of the file at `path`, edited to state `document`."""
+def patched(data: bytes, syntax: Syntax, path: Path, document: Document, output: Path) -> bytes:
+    """`data`, the content of the file at `path`, edited to state `document` when it lies at `output`."""
     encoding, patcher = _encoding(data), _PATCHERS[syntax]
 
     def parse(text: str) -> Statements:
@@ -49,6 +49,9 @@ def patched(data: bytes, syntax: Syntax, path: Path, document: Document) -> byte
         return statements.axioms() if patcher.holds_axioms else set(statements.nodes)
 
     text, wanted = data.decode(encoding), statements_of(document)
+    base = base_for(path)
+    if base_for(output) != base and base not in text and any(s.startswith(base, 1) for s in wanted.pairs):
+        raise UnpatchableError("its IRIs are relative to its name")
     before, after = counted(parse(text)), counted(wanted)
     if before == after:
         return data
@@ -57,7 +60,7 @@ def patched(data: bytes, syntax: Syntax, path: Path, document: Document) -> byte
     removed = {each for each in before if each not in after or each.bare in linked}
     added = {each for each in after if each not in before or each.bare in linked}
 
-    file = patcher(text, parse, wanted, base_for(path))
+    file = patcher(text, parse, wanted, base)
     if removed:
         file.remove(removed)
     if added:

@@ -11,7 +11,7 @@ from ontokit.formats.patch.statements import ENTITY_KINDS, KIND_ORDER, Statement
 from ontokit.formats.patch.text import Item, OntologyText, Order, Section, Span, iri_order
 from ontokit.formats.rdf.owl.structure import Construct, Part
 from ontokit.formats.rdf.syntax import STRING
-from ontokit.formats.rdf.terms import XSD, Term
+from ontokit.formats.rdf.terms import CORE_PREFIXES, XSD, Term
 
 _FRAMES = {f"{kind.removeprefix('Named')}:": kind for kind in ("Ontology", *ENTITY_KINDS.values())}
 _GENERAL = """Prefix EquivalentClasses DisjointClasses EquivalentProperties DisjointProperties SameIndividual
@@ -83,7 +83,7 @@ class ManchesterText(OntologyText):
             frame.end = self.tokens[at - 1].end()
             self.frames[frame.subject].append(frame)
         self.gap = self.usual_gap(frame.span for frames in self.frames.values() for frame in frames)
-        self.name = namer(self.prefixes)
+        self.name = namer(CORE_PREFIXES | self.prefixes)
         # Protégé leaves out the colon of the empty prefix.
         self.is_colon_kept = bool(re.search(r"(?:Class|Individual):\s+:", self.text))
 
@@ -179,7 +179,7 @@ class ManchesterText(OntologyText):
                 self._add_to(known[entity], sections)
                 continue
             kind, subject = entity
-            lines = [f"{kind.removeprefix('Named')}: {self._spell(subject)}"]
+            lines = [f"{kind.removeprefix('Named')}: {self._spell(Construct(kind, (subject,)))}"]
             for number, section in enumerate(sections.items()):
                 lines += [_INDENT if number else "", *_section_lines(*section)]
             self.insert_sorted(order, (KIND_ORDER.index(kind), iri_order(subject)), lines, self.gap)
@@ -227,11 +227,14 @@ class ManchesterText(OntologyText):
             bare = _BARE_LITERAL.fullmatch(part)
             return bare[bare.lastindex or 0] if bare else quoted(part, self.name)
         if isinstance(part, str):
-            name = self.name(part)
+            return part + ">"  # Protégé takes a short name only for a declared entity
+        if is_entity(part):
+            # Protégé knows an entity only as its frame spells it.
+            if frames := self.frames.get(str(part.parts[0])):
+                return self.slice(frames[0].head).partition(":")[2].strip()
+            name = self.name(str(part.parts[0]))
             # A plain word could be a keyword.
             return name if self.is_colon_kept or name[1:].isalpha() else name.removeprefix(":")
-        if is_entity(part):
-            return self._spell(part.parts[0])
         operands = [self._spell(each, is_nested=True) for each in part.parts]
         operator = _OPERATORS.get(part.name.removeprefix("Object").removeprefix("Data"))
         text = f" {operator} ".join(operands) if operator else f"not {operands[0]}"

@@ -8,7 +8,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,72 +162,69 @@ class OboText(OntologyText):
                     self.replace(line.span, f"owl-axioms: {_escaped(axioms.result())}")
 
     def add(self, subjects: dict[Term, list[Statement]]) -> None:
-        stanzas = sorted(
-            (each for same in self.stanzas.values() for each in same), key=lambda each: each.span
-        )
-        kinds = list(_STANZAS.values())
-        order = Order(
-            self.header.span, (((kinds.index(s.kind), (s.id,)), s.span) for s in stanzas if s.kind in kinds)
-        )
-        # Protégé stops reading at an [Instance].
+        stanzas = sorted(chain.from_iterable(self.stanzas.values()), key=lambda each: each.span)
+        order = Order(self.header.span, ((_stanza_key(each.kind, each.id), each.span) for each in stanzas))
+        # Protégé stops reading at an [Instance], so only a file that has them gets more.
         usable = {"Term", "Typedef", *(stanza.kind for stanza in stanzas)}
-        new, untranslatable = [], []
+        new, written = [], set()
         for subject, statements in subjects.items():
-            name, kind = self.id_of(subject), self.wanted.kind(subject)
+            kind = self.wanted.kind(subject)
             stanza = self.header if kind == "Ontology" else next(iter(self.stanzas.get(subject, ())), None)
-            taken = {line.tag for line in stanza.lines if line.span not in self.doomed} if stanza else set()
-            lines = []
-            for statement in statements:
-                if self.is_implied(statement) and not statement.is_declaration:
-                    continue
-                axiom = axiom_of(statement, self.wanted)
-                clause = self._clause(axiom) if stanza or _STANZAS.get(kind) in usable else None
-                if clause is None or (clause.tag in taken and clause.tag in _AT_MOST_ONCE):
-                    untranslatable.append(statement)
-                else:
-                    taken.add(clause.tag)
-                    lines.append((_key(clause.tag, clause.value), self._line(clause)))
+            if stanza is None and _STANZAS.get(kind) not in usable:
+                continue
+            lines = [line for line in stanza.lines if line.span not in self.doomed] if stanza else []
+            clauses = self._clauses(statements, {line.tag for line in lines})
+            written.update(clauses)
+            keyed = sorted((_key(each.tag, each.value), self._line(each)) for each in clauses.values())
             if stanza:
-                self._insert_lines(stanza, lines)
-            elif lines:
-                opening = [f"[{_STANZAS[kind]}]", f"id: {_escaped(name, ' ')}"]
-                new.append(
-                    ((kinds.index(_STANZAS[kind]), (name,)), [*opening, *(t for _, t in sorted(lines))])
+                known = (line for line in stanza.lines if line.tag in _TAG_ORDER)
+                within = Order(
+                    stanza.span, ((_key(each.tag, " ".join(each.values)), each.span) for each in known)
                 )
-        self._add_owl_axioms(untranslatable)
-        for key, lines_of_stanza in sorted(new):
-            self.insert_sorted(order, key, lines_of_stanza, self.gap)
+                for key, line in keyed:
+                    self.insert_sorted(within, key, [line])
+            # Protégé takes a class's use for its declaration, but not a relation's.
+            elif keyed or kind == "ObjectProperty":
+                written.update(each for each in statements if each.is_declaration)
+                opening = [f"[{_STANZAS[kind]}]", f"id: {_escaped(self.id_of(subject), ' ')}"]
+                new.append(
+                    (_stanza_key(_STANZAS[kind], self.id_of(subject)), opening + [t for _, t in keyed])
+                )
+        if owl_axioms := self._owl_axioms(list(chain.from_iterable(subjects.values())), written):
+            if self.header.lines:
+                self.insert_after(self.header.span, [owl_axioms])
+            else:
+                self.insert_before(stanzas[0].span, [owl_axioms, ""])
+        for key, text in sorted(new):
+            self.insert_sorted(order, key, text, self.gap)
 
-    def _insert_lines(self, stanza: _Stanza, lines: list[tuple[Key, str]]) -> None:
-        known = (
-            (_key(line.tag, " ".join(line.values)), line.span)
-            for line in stanza.lines
-            if line.tag in _TAG_ORDER
-        )
-        order = Order(stanza.span, known)
-        for key, line in sorted(lines):
-            self.insert_sorted(order, key, [line])
+    def _clauses(self, statements: list[Statement], tags: set[str]) -> dict[Statement, _Clause]:
+        """For those that fit into a stanza that has `tags` already."""
+        clauses = {}
+        for statement in statements:
+            clause = None if self.is_implied(statement) else self._clause(axiom_of(statement, self.wanted))
+            if clause and not (clause.tag in tags and clause.tag in _AT_MOST_ONCE):
+                clauses[statement] = clause
+                tags.add(clause.tag)
+        return clauses
 
-    def _add_owl_axioms(self, statements: list[Statement]) -> None:
-        """An entity that has a stanza or stands in a clause is declared by that."""
-        statements = [
+    def _owl_axioms(self, statements: list[Statement], written: set[Statement]) -> str:
+        """The header line for those that no clause states. A clause declares what it mentions."""
+        declared = {
+            iri for iri in iris_in(self.wanted.part(written)) if self.wanted.kind(iri) != "NamedIndividual"
+        }
+        declared |= {statement.subject for statement in written}
+        left = [
             each
             for each in statements
-            if not each.is_declaration or self.wanted.kind(each.subject) not in ("Class", "ObjectProperty")
+            if each not in written
+            and not (each.subject in declared if each.is_declaration else self.is_implied(each))
         ]
-        if statements:
-            prefixes = lacking_prefixes({}, iris_in(self.wanted.part(statements)))
-            name = namer(prefixes)
-            axioms = [functional(axiom_of(statement, self.wanted), name) for statement in statements]
-            used = [pair for pair in prefixes.items() if any(f"{pair[0]}:" in axiom for axiom in axioms)]
-            lines = [*(f"Prefix({prefix}:=<{iri}>)" for prefix, iri in used), "Ontology(", *axioms, ")"]
-            line = "owl-axioms: " + _escaped("\n".join(lines))
-            if self.header.lines:
-                self.insert_after(self.header.span, [line])
-            else:
-                self.insert_before(
-                    min(each.span for same in self.stanzas.values() for each in same), [line, ""]
-                )
+        prefixes = lacking_prefixes({}, iris_in(self.wanted.part(left)))
+        name = namer(prefixes)
+        axioms = "".join(functional(axiom_of(statement, self.wanted), name) + "\n" for statement in left)
+        opening = "".join(f"Prefix({key}:=<{iri}>)\n" for key, iri in prefixes.items() if f"{key}:" in axioms)
+        return "owl-axioms: " + _escaped(f"{opening}Ontology(\n{axioms})") if left else ""
 
     def _clause(self, axiom: Construct) -> _Clause | None:
         notes = axiom.annotations
@@ -304,6 +301,10 @@ class OboText(OntologyText):
 
 def _parse_owl_axioms(text: str) -> Statements:
     return Statements(parse_document(text.encode(), Syntax.FUNCTIONAL, Path("owl-axioms")), as_text=True)
+
+
+def _stanza_key(kind: str, name: str) -> Key:
+    return list(_STANZAS.values()).index(kind), (name,)
 
 
 def _key(tag: str, value: str) -> Key:

@@ -37,6 +37,7 @@ class RdfXmlText(XmlText):
                 self.named[name].append(element)
             elif element.node.get(_NODE) not in self.mentioned:
                 self.roots[self._source(element)].append(element)
+        self.is_relative = bool(re.search(r""":(?:about|resource)=["']#|:ID=""", self.text))
         self.runs = self._runs()
         self.gap = self.usual_gap(self.runs.values())
 
@@ -158,6 +159,8 @@ class RdfXmlText(XmlText):
 
     def _lines(self, text: str) -> list[str]:
         """A new element, which gets no language from those around it."""
+        if self.is_relative:
+            text = text.replace(f'="{escape_attribute(self.base)}#', '="#')
         used = [pair for pair in self.undeclared.items() if re.search(rf"[< ]{re.escape(pair[0])}:", text)]
         extra = "".join(" " + namespace_declaration(*pair) for pair in used)
         if self.root.node.get(XML + "lang") and "xml:lang=" not in text.partition(">")[0]:

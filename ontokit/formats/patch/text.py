@@ -260,7 +260,8 @@ class OntologyText(ABC):
                 self.delete(item.separator)
                 # The end of a list or a statement moves up to the last item that is left.
                 if kept and _MARKS.index(own) > _MARKS.index(mark):
-                    marks[kept] = mark = own
+                    is_spaced = self.text[item.separator.start - 1] == " " != self.text[kept.start - 1]
+                    marks[kept], mark = " " * bool(own and is_spaced) + own, own
         for span, text in marks.items():
             self.replace(span, text)
 
@@ -275,7 +276,7 @@ class OntologyText(ABC):
     def _widened(self) -> Iterator[Span]:
         merged: list[Span] = []
         for span in sorted(self._deletions):
-            if merged and not self.text[merged[-1].end : span.start].strip():
+            if merged and not self.text[merged[-1].end : span.start].strip(" \t"):
                 merged[-1] = Span(merged[-1].start, max(span.end, merged[-1].end))
             else:
                 merged.append(span)

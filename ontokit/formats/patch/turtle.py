@@ -191,11 +191,14 @@ class TurtleText(OntologyText):
         prefixes = self.usable | self._declare_prefixes(
             {iri for part in parts.values() for iri in iris_in(part)}
         )
-        runs, style = self.runs, _Style(self)
+        runs, style, is_relative = self.runs, _Style(self), "<#" in self.text
         order = Order(self.opening, ((self.key(subject), span) for subject, span in runs.items()))
         for subject in sorted(parts, key=lambda subject: subject not in runs):
             part = Document(parts[subject].statements, prefixes)
             speller = TurtleSpeller(part, style.step, style.a if "rdf" in prefixes else "a")
+            for iri in iris_in(part) if is_relative else ():
+                if iri.startswith(f"<{self.base}#") and speller.names[iri][0] == "<":
+                    speller.names[iri] = f"<{iri[1 + len(self.base) :]}>"
             tops = sorted(style.block(speller, n) for n in part.statements if speller.layout.stands_apart(n))
             if subject in part.statements and not self._add_within(subject, speller):
                 is_new = subject not in runs

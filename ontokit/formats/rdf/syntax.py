@@ -32,7 +32,6 @@ EXTENSIONS = {
     ".nt": Syntax.N_TRIPLES,
     ".jsonld": Syntax.JSON_LD,
 }
-UNWRITTEN_EXTENSIONS = (".obo", ".ofn", ".omn", ".owx")
 # These name one syntax. They count only where the content leaves it open.
 _NAMED_BY_EXTENSION = {
     ".ttl": Syntax.TURTLE,

@@ -54,7 +54,7 @@ def write_ontology(graph: Graph, path: PathLike, source: Path | None = None) -> 
         _write(document, syntax, path)
         return [f"{path} is laid out anew, as ontokit cannot patch {syntax}"] * is_in_place
     try:
-        _save([patched(file_bytes(source), syntax, source, document)], path)
+        _save([patched(file_bytes(source), syntax, source, document, Path(path))], path)
     except UnpatchableError as error:
         if is_in_place or syntax not in _WRITERS:
             remedy = (
