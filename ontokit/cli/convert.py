@@ -3,6 +3,7 @@
 import click
 
 import ontokit
+from ontokit.cli import echo
 
 
 @click.command("convert", short_help="Convert between lists, challenge JSON and RDF; nothing is learned.")
@@ -12,7 +13,7 @@ import ontokit
     "--output",
     required=True,
     metavar="OUT",
-    help="A .owl, .rdf, .ttl, .nt, .jsonld, .json, .jsonl or .txt file, or a folder.",
+    help="A .owl, .rdf, .ttl, .nt, .jsonld, .json, .jsonl or .txt file, or a folder. Add .gz to pack an ontology.",
 )
 @click.option("--base-iri", metavar="IRI", help="What new IRIs start with.")
 @click.option("--relations", metavar="FILE", help="How the relations in the rows are modelled.")
@@ -35,4 +36,4 @@ def command(
     ontokit.convert(
         inputs, output, base_iri=base_iri, as_documents=as_documents, relations=relations, lossy=lossy
     )
-    click.echo(f"Wrote {output}")
+    echo(f"Wrote {output}")

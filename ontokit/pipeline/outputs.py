@@ -75,9 +75,6 @@ class Outputs:
         if self.ontology is not None and not self.only_new:
             require_writable_as(graph, self.ontology, self._source(inputs))
 
-    def require_apart(self, inputs: Mapping[str, list[Path]]) -> None:
-        self.check(InputFiles(**inputs))
-
     def _held(self, inputs: InputFiles) -> list[Path]:
         """The given ontology files of which the output holds everything."""
         from ontokit.formats.rdf import sniff
@@ -145,8 +142,7 @@ def write_result(result: "Result", outputs: Outputs | PathLike, inputs: InputFil
         if outputs.predictions is not None:
             write_json(result.predictions, outputs.predictions)
         if outputs.suggestions is not None:
-            minted = [iri for iri in result.new_entities if (iri, None, None) not in result.original.graph]
-            own: dict[str, Any] = context | {"new_entities": minted}
+            own: dict[str, Any] = context | {"new_entities": result.minted}
             if kept := write_suggestions(result.suggestions, outputs.suggestions, result.graph, **own):
                 lines.append(f"Kept the {kept:,} decisions that {outputs.suggestions} held")
         if outputs.robot_template is not None:

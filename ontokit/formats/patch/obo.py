@@ -166,7 +166,8 @@ class OboText(OntologyText):
         order = Order(self.header.span, ((_stanza_key(each.kind, each.id), each.span) for each in stanzas))
         # Protégé stops reading at an [Instance], so only a file that has them gets more.
         usable = {"Term", "Typedef", *(stanza.kind for stanza in stanzas)}
-        new, written = [], set()
+        new = []
+        written: dict[Statement, str] = {}  # each with its tag
         for subject, statements in subjects.items():
             kind = self.wanted.kind(subject)
             stanza = self.header if kind == "Ontology" else next(iter(self.stanzas.get(subject, ())), None)
@@ -174,7 +175,7 @@ class OboText(OntologyText):
                 continue
             lines = [line for line in stanza.lines if line.span not in self.doomed] if stanza else []
             clauses = self._clauses(statements, {line.tag for line in lines})
-            written.update(clauses)
+            written |= {statement: clause.tag for statement, clause in clauses.items()}
             keyed = sorted((_key(each.tag, each.value), self._line(each)) for each in clauses.values())
             if stanza:
                 known = (line for line in stanza.lines if line.tag in _TAG_ORDER)
@@ -185,7 +186,7 @@ class OboText(OntologyText):
                     self.insert_sorted(within, key, [line])
             # Protégé takes a class's use for its declaration, but not a relation's.
             elif keyed or kind == "ObjectProperty":
-                written.update(each for each in statements if each.is_declaration)
+                written |= {each: "id" for each in statements if each.is_declaration}
                 opening = [f"[{_STANZAS[kind]}]", f"id: {_escaped(self.id_of(subject), ' ')}"]
                 new.append(
                     (_stanza_key(_STANZAS[kind], self.id_of(subject)), opening + [t for _, t in keyed])
@@ -208,11 +209,12 @@ class OboText(OntologyText):
                 tags.add(clause.tag)
         return clauses
 
-    def _owl_axioms(self, statements: list[Statement], written: set[Statement]) -> str:
-        """The header line for those that no clause states. A clause declares what it mentions."""
+    def _owl_axioms(self, statements: list[Statement], written: dict[Statement, str]) -> str:
+        """The header line for those that no clause states. A clause declares most of what it mentions."""
         declared = {
             iri for iri in iris_in(self.wanted.part(written)) if self.wanted.kind(iri) != "NamedIndividual"
         }
+        declared -= {statement.predicate for statement, tag in written.items() if tag == "property_value"}
         declared |= {statement.subject for statement in written}
         left = [
             each
