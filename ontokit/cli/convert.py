@@ -13,7 +13,7 @@ from ontokit.cli import echo
     "--output",
     required=True,
     metavar="OUT",
-    help="A .owl, .rdf, .ttl, .nt, .jsonld, .json, .jsonl or .txt file, or a folder. Add .gz to pack an ontology.",
+    help="A .owl, .rdf, .ttl, .nt, .jsonld, .json, .jsonl or .txt file, or a folder.",
 )
 @click.option("--base-iri", metavar="IRI", help="What new IRIs start with.")
 @click.option("--relations", metavar="FILE", help="How the relations in the rows are modelled.")
@@ -27,7 +27,7 @@ def command(
     as_documents: bool,
     lossy: bool,
 ) -> None:
-    """Write INPUT in the format that OUT's extension names.
+    """Write INPUT in the format that OUT's extension names. A further .gz packs an ontology.
 
     A .txt output lists the classes; one named terms.txt lists the individuals, and one named
     relations.txt the relations. A folder gets a challenge folder back, or else terms.txt, types.txt

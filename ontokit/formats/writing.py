@@ -15,6 +15,7 @@ from ontokit.formats import rdf
 from ontokit.formats.folders import came_from_folder, folder_files, left_out_of, list_role
 from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
+from ontokit.formats.rdf.syntax import file_bytes
 from ontokit.formats.reading import read
 from ontokit.formats.rows import PLAIN_LIST, Dataset
 from ontokit.ontology.vocabulary import OK
@@ -67,7 +68,7 @@ def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
     1
     """
     graph = rdf.one_graph(graph)
-    inputs = InputFiles(imports=rdf.imports_of(graph).files if rdf.sniff(path) else [])
+    inputs = InputFiles(imports=rdf.imports_of(graph).files if Path(path).is_file() else [])
     # The graph's own file is patched, and is the only way to a syntax such as OBO.
     sources = [file for file in rdf.files_of(graph) if is_same_file(file, path)]
     sources += rdf.files_of(graph) if Path(path).suffix.lower() not in rdf.EXTENSIONS else ()
@@ -108,7 +109,7 @@ def convert(
     given = InputFiles(main=paths, relations=[relations])
     given.require_safe(output)
     check_output(output)
-    if rdf.sniff(output):
+    if Path(output).is_file():
         given.add("imports", imported_files(paths))
     with given.writing(output):
         if len(paths) == 1 and _is_ontology(output) and not as_documents and rdf.sniff(paths[0]):
@@ -119,8 +120,11 @@ def convert(
 
 
 def imported_files(paths: Iterable[PathLike]) -> list[Path]:
-    """The files that the ontologies among `paths` import, directly or not."""
-    return [file for path in paths if rdf.sniff(path) for file in rdf.imports_of(read(path)).files]
+    """The files that the ontologies among `paths` import, directly or not, and their catalogs."""
+    ontologies = [Path(path) for path in paths if rdf.sniff(path)]
+    # Most import nothing, and need not be parsed to know it. UTF-16 has zero bytes between its letters.
+    importing = [path for path in ontologies if b"mport" in file_bytes(path).replace(b"\0", b"")]
+    return [file for path in importing for file in rdf.load_ontology(path).import_files]
 
 
 def _write(graph: Graph, path: PathLike, lossy: bool, source: Path | None = None) -> None:

@@ -35,6 +35,8 @@ _TITLES = {
 _HEADING_START = f"# (?:{'|'.join(one for one, _ in _TITLES.values())}): "
 _HEADING = re.compile(rf"{_HEADING_START}(\S+)")
 _RULE = "#" * 28
+_COMPLEX = "~"  # stands for an expression, which is sorted after any name
+_WITH_PROPERTY = ("Annotation", "AnnotationAssertion", "ObjectPropertyAssertion", "DataPropertyAssertion")
 _HEADER = ("Import", "Annotation")
 
 
@@ -74,14 +76,14 @@ def expanded(word: str, prefixes: dict[str, str]) -> Term:
         return word[:-1]
     prefix, _, local = word.partition(":") if ":" in word else ("", "", word)
     namespace = prefixes.get(prefix, CORE_PREFIXES.get(prefix))
-    return "" if namespace is None or word[:1] in ("", '"') else f"<{namespace}{local}"
+    return "" if namespace is None or word[:1] in ("", '"', _COMPLEX) else f"<{namespace}{local}"
 
 
 class _Axiom(NamedTuple):
     span: Span
     name: str
     subject: Term
-    first: Term  # an annotation's property, or the kind of entity that is declared
+    key: Key
     heading: Span | None  # the comment above it that names an entity
 
 
@@ -110,7 +112,7 @@ class FunctionalText(OntologyText):
                     self.axioms.append(self._axiom(Span(start, token.end()), name, words, heading))
                     heading = None
                 elif stack and name != "Annotation":
-                    stack[-1][2].extend([name, *words] if stack[-1][0] == "Declaration" else ['"'])
+                    stack[-1][2].extend([name, *words] if stack[-1][0] == "Declaration" else [_COMPLEX])
             elif _HEADING.match(token[0]):
                 heading = Span(*token.span())
         self.name = namer(self.prefixes)
@@ -135,10 +137,11 @@ class FunctionalText(OntologyText):
 
     def _axiom(self, span: Span, name: str, words: list[str], heading: Span | None) -> _Axiom:
         if name == "Declaration":
-            return _Axiom(span, name, expanded(words[1], self.prefixes), words[0], heading)
-        first, second, *_ = (expanded(word, self.prefixes) for word in [*words[:2], "", ""])
-        subject = self.ontology if name in _HEADER else (first, second)[subject_position(name)]
-        return _Axiom(span, name, subject, first, heading)
+            subject = expanded(words[1], self.prefixes)
+            return _Axiom(span, name, subject, _key(name, subject, [words[0]]), heading)
+        parts = [expanded(word, self.prefixes) or word for word in words[:3]] + ["", ""]
+        subject = self.ontology if name in _HEADER else parts.pop(subject_position(name))
+        return _Axiom(span, name, subject * subject.startswith("<"), _key(name, subject, parts), heading)
 
     def pieces(self, subject: Term) -> Iterator[tuple[Span, str]]:
         prefixes = "".join(f"Prefix({prefix}:=<{iri}>)\n" for prefix, iri in self.prefixes.items())
@@ -177,8 +180,10 @@ class FunctionalText(OntologyText):
         for subject, statements in subjects.items():
             for statement in statements:
                 axiom = axiom_of(statement, self.wanted)
-                first = ENTITY_KINDS[statement.value] if axiom.name == "Declaration" else statement.predicate
-                line = (_key(axiom.name, subject, first), indent + functional(axiom, self.name))
+                value = _COMPLEX if statement.value[0] == "_" else statement.value
+                parts = [statement.predicate, value] if axiom.name in _WITH_PROPERTY else [value]
+                parts = [ENTITY_KINDS[value]] if axiom.name == "Declaration" else parts
+                line = (_key(axiom.name, subject, parts), indent + functional(axiom, self.name))
                 lines["" if axiom.name in self.preamble else subject].append(line)
         for keyed in lines.values():
             keyed.sort(key=lambda line: line[0])
@@ -195,7 +200,7 @@ class FunctionalText(OntologyText):
             self.insert_entity(entities, subject, [*self._heading(subject), *(line for _, line in keyed)])
 
     def _insert_among(self, opening: Span | None, axioms: list[_Axiom], lines: list[tuple[Key, str]]) -> None:
-        order = Order(opening, ((_key(each.name, each.subject, each.first), each.span) for each in axioms))
+        order = Order(opening, ((each.key, each.span) for each in axioms))
         for key, line in lines:
             self.insert_sorted(order, key, [line])
 
@@ -210,12 +215,14 @@ class FunctionalText(OntologyText):
         return ["", _RULE, f"#   {_TITLES[kind][1]}", _RULE, ""] if is_usual else []
 
 
-def _key(name: str, subject: Term, first: Term) -> Key:
-    """Within an entity's block, annotations come first."""
+def _key(name: str, subject: Term, parts: list[str]) -> Key:
+    """`parts` are those besides the subject. Within an entity's block, annotations come first."""
     if name == "Declaration":
-        return 2 + DECLARATION_ORDER.index(first), iri_order(subject)
+        return len(_HEADER) + DECLARATION_ORDER.index(parts[0]), iri_order(subject)
+    rest = tuple(
+        half for part in parts[:2] if part for half in (iri_order(part) if part[0] == "<" else [part])
+    )
     if name in _HEADER:
-        return AXIOM_ORDER.index(name), iri_order(first)
-    if name == "AnnotationAssertion":
-        return 10, iri_order(first)
-    return 11 + (AXIOM_ORDER.index(name) if name in AXIOM_ORDER else len(AXIOM_ORDER)), ()
+        return _HEADER.index(name), rest
+    names = ["AnnotationAssertion", *AXIOM_ORDER, name]
+    return len(_HEADER) + len(DECLARATION_ORDER) + names.index(name), rest
