@@ -10,7 +10,7 @@ from ontokit.formats.input_marks import INPUT_MARKS, is_made_from_names, marks_f
 from ontokit.formats.resolving import Target
 from ontokit.formats.rows import ClassRow, Dataset, Entity, OtherTriple, TermRow
 from ontokit.formats.to_graph import import_rows
-from ontokit.ontology.axioms import ROLES, Triple, axiom_of
+from ontokit.ontology.axioms import ROLES, Triple, add_triples, axiom_of
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.labels import main_language
@@ -41,8 +41,8 @@ def graph_of(dataset: Dataset, ontology: Graph | None = None) -> Graph:
         [graph], lookup, conventions, Minter(dataset.base, texts_in([graph])), dataset.all_modelling()
     )
     imported = import_rows(dataset, target)
-    graph += (triple for change in imported.changes for triple in change.added)
-    graph += marks_for(dataset, imported, is_alone=ontology is None)
+    add_triples(graph, (triple for change in imported.changes for triple in change.added))
+    add_triples(graph, marks_for(dataset, imported, is_alone=ontology is None))
     return graph
 
 

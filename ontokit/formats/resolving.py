@@ -17,7 +17,7 @@ from ontokit.formats.rows import Dataset, Details, Entity
 from ontokit.ontology.axioms import Triple
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.curies import Curies
-from ontokit.ontology.exact_text import RowId, text_triples
+from ontokit.ontology.exact_text import RowId, text_triples, writable
 from ontokit.ontology.forms import Forms
 from ontokit.ontology.labels import Role
 from ontokit.ontology.lookup import EntityLookup, Match
@@ -29,7 +29,7 @@ from ontokit.progress import say
 
 _FULL_IRI = re.compile(r'(?:[A-Za-z][A-Za-z0-9+.-]*://|urn:)[^\x00-\x20<>"{}|\\^`]+')
 _OBO_ID = re.compile(r"[A-Za-z]\w*:\w*[0-9]")
-_NO_DETAILS = Details()
+NO_DETAILS = Details()
 
 
 @dataclass
@@ -45,8 +45,9 @@ class Target:
 
     def text(self, iri: URIRef, role: Role, text: str, sources: Sequence[str] = ()) -> list[Triple]:
         """A label, definition or synonym in the ontology's way, which comes back exactly as it was given."""
-        (_, _, shown), *exact = text_triples(iri, OK.exactText, text)
-        return [*self.conventions.annotate(iri, role, str(shown), sources), *exact]
+        shown = writable(text)
+        triples = self.conventions.annotate(iri, role, shown, sources)
+        return triples if shown == text else triples + text_triples(iri, OK.exactText, text)[1:]
 
 
 class NameResolver:
@@ -111,7 +112,7 @@ class NameResolver:
         return iri is not None and iri == self._expanded(str(row_id))
 
     def label(self, entity: Entity) -> str:
-        return self._details.get(entity, _NO_DETAILS).label or entity[1]
+        return self._details.get(entity, NO_DETAILS).label or entity[1]
 
     def entity(self, kind: Kind, name: str) -> URIRef:
         if kind is Kind.RELATION:
@@ -150,7 +151,7 @@ class NameResolver:
         lookup, entity = self._lookup, (kind, name)
         if not lookup.kinds:
             return None
-        label, details = self.label(entity), self._details.get(entity, _NO_DETAILS)
+        label, details = self.label(entity), self._details.get(entity, NO_DETAILS)
         if entity in self._identified:
             match = lookup.find(self._identified[entity], kind)
             return match and Match(label, match.entity, match.label, "label", match.is_deprecated)
@@ -182,7 +183,7 @@ class NameResolver:
     def _referred_to(self, entity: Entity) -> URIRef | None:
         """A parent or a type may be written as the id of another row. No new class is called by an id."""
         kind, name = entity
-        is_reference = self._details.get(entity, _NO_DETAILS).is_reference
+        is_reference = self._details.get(entity, NO_DETAILS).is_reference
         if not is_reference and (name not in self._linked or entity in self._subjects):
             return None
         iri = self._minter.iri_of(name) or (self._expanded(name) if is_reference else None)

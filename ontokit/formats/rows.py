@@ -95,6 +95,7 @@ class Dataset:
     links: list[LinkRow] = field(default_factory=list)
     documents: list[DocumentRow] = field(default_factory=list)
     relation_names: list[str] = field(default_factory=list)
+    stated_relations: set[str] = field(default_factory=set)  # only in classes' own rows, so not to be learned
     modelling: dict[str, Modelling] = field(default_factory=dict)
     definitions: dict[Entity, list[str]] = field(default_factory=dict)
     synonyms: dict[Entity, list[str]] = field(default_factory=dict)  # the exact ones
@@ -121,6 +122,7 @@ class Dataset:
         self.documents += other.documents
         self.relation_names += other.relation_names
         self.other_triples += other.other_triples
+        self.stated_relations |= other.stated_relations
         self.modelling |= other.modelling
         for mine, theirs in ((self.definitions, other.definitions), (self.synonyms, other.synonyms)):
             for entity, texts in theirs.items():

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.formats.resolving import NameResolver, Target
+from ontokit.formats.resolving import NO_DETAILS, NameResolver, Target
 from ontokit.formats.rows import Dataset, Details, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
 from ontokit.ontology.axioms import (
     Axiom,
@@ -54,6 +54,7 @@ class ImportedRows(NamedTuple):
     matches: dict[Entity, Match]  # the names that the ontology already had
     train_only: set[Entity]  # those that stand in a challenge folder's train/ alone
     in_columns: set[Entity]  # those that stand in a relation's column
+    overruled: set[Node]  # those whose own definition or namespace was kept, and the row's left out
 
 
 def import_rows(dataset: Dataset, target: Target, *, is_users: bool = True) -> ImportedRows:
@@ -69,6 +70,7 @@ class _RowImporter:
         self.term_rows: dict[URIRef, list[TermRow]] = defaultdict(list)
         self.link_rows: dict[Axiom, list[LinkRow]] = defaultdict(list)
         self.in_columns: set[Entity] = set()
+        self.overruled: set[Node] = set()
 
     def run(self) -> ImportedRows:
         dataset, names = self.dataset, self.names
@@ -98,6 +100,7 @@ class _RowImporter:
             names.matches,
             names.iris.keys() - asked,
             self.in_columns,
+            self.overruled,
         )
 
     def _add_half(self, half: Dataset) -> None:
@@ -118,8 +121,8 @@ class _RowImporter:
                     row._replace(id=self._id_to_keep(Kind.INDIVIDUAL, row.term, row.id))
                 )
         for link in half.links:
-            row_id = self._id_to_keep(Kind.CLASS, link.head, link.id)
-            self.link_rows[self._axiom(link)].append(link._replace(id=row_id))
+            is_own = names.is_own_id((Kind.CLASS, link.head), link.id)
+            self.link_rows[self._axiom(link)].append(link._replace(id=None) if is_own else link)
         for name in half.relation_names:
             names.relation(name)
         self._add_descriptions(half)
@@ -134,7 +137,7 @@ class _RowImporter:
             files = ", ".join(dict.fromkeys(str(place.path) for place in half.places.values()))
             say(f"{files or 'the rows'}: ignored the columns {', '.join(map(repr, ignored))}")
         for given in dict.fromkeys([*half.definitions, *half.synonyms, *half.details]):
-            entity, details = self.names.described(given), half.details.get(given) or Details()
+            entity, details = self.names.described(given), half.details.get(given, NO_DETAILS)
             if details.is_reference and entity not in self.names.iris:
                 continue
             iri = self.names.entity(*entity)
@@ -149,19 +152,34 @@ class _RowImporter:
     ) -> Iterator[Triple]:
         target, conventions = self.target, self.target.conventions
         for text in definitions:
-            yield from target.text(iri, Role.DEFINITION, text, details.definition_sources)
+            yield from self._unless_it_has_one(
+                target.text(iri, Role.DEFINITION, text, details.definition_sources)
+            )
         for text in synonyms:
             yield from target.text(iri, Role.SYNONYM, text)
         for scope, text in details.scoped_synonyms:
             yield from target.text(iri, Role(f"{scope} synonym"), text)
         if details.namespace:
-            yield from conventions.namespace(iri, details.namespace)
+            yield from self._unless_it_has_one(conventions.namespace(iri, details.namespace))
         for creator in details.creators:
             yield from conventions.creator(iri, creator)
         for citation in details.citations:
             yield from cited_triples([(iri, OK.citedSentence, Literal(citation.sentence))], citation)
         if cited := details.cited_definition:
             yield from cited_triples(conventions.annotate(iri, Role.DEFINITION, cited.sentence), cited)
+
+    def _unless_it_has_one(self, triples: list[Triple]) -> list[Triple]:
+        """An entity has one definition and one namespace, and the ontology's own stays."""
+        iri, annotation, value = triples[0]
+        if iri in self.names.introduced:
+            return triples
+        languages = (None, getattr(value, "language", None))
+        values = (own for graph in self.target.graphs for own in graph.objects(iri, annotation))
+        own = [str(own) for own in values if getattr(own, "language", None) in languages]
+        if own and str(value) not in own:
+            self.overruled.add(iri)
+            return []
+        return triples
 
     def _property_named(self, header: str) -> URIRef | None:
         """The ontology's relation or annotation property that a column is named after."""
@@ -226,8 +244,9 @@ class _RowImporter:
         is_respelled = any(row.relation and self._is_respelled(row.relation) for row in rows)
         needs_record = is_respelled or (len(rows) > 1 and len(set(ids)) < len(rows))
         if ids or needs_record:
-            node = annotation_node(triples[0])
-            triples += annotation_triples(triples[0], ()) + _ids(node, ids)
+            annotation = annotation_triples(triples[0], ())
+            node = annotation[0][0]
+            triples += annotation + _ids(node, ids)
             if needs_record:
                 triples.append(_record(node, [{"id": row.id, "relation": row.relation} for row in rows]))
         return triples

@@ -63,6 +63,13 @@ class Axiom(NamedTuple):
         ]
 
 
+def add_triples(graph: Graph, triples: Iterable[Triple]) -> None:
+    """As `graph += triples`, without the check of each term that takes a quarter of its time."""
+    add = graph.store.add
+    for triple in triples:
+        add(triple, graph)
+
+
 def stable_node(*parts: object) -> BNode:
     """A blank node that is the same in every run."""
     text = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")

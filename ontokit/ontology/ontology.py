@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rdflib import OWL, RDF, Graph, URIRef
 
+from ontokit.ontology.axioms import add_triples
 from ontokit.ontology.changes import ChangeSet
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
@@ -52,9 +53,9 @@ class Ontology:
         bind_prefixes(
             graph, [*(pair for pair in changes.prefixes.items() if pair[0] not in own), *own.items()]
         )
-        graph += self.graph
+        add_triples(graph, self.graph)
         graph -= changes.removed
-        graph += changes.added
+        add_triples(graph, changes.added)
         return replace(self, graph=graph)
 
 

@@ -252,19 +252,27 @@ def _scope(
         for ontology in inputs.main.ontologies
         for iri in entities_of([ontology.graph]).keys() - entities_of([ontology.imports]).keys()
     }
+    # To these no class is linked, unless INPUT or --extend has them too.
+    teachers = (
+        [(inputs.types, types)]
+        if inputs.may_link_to_train
+        else [(inputs.types, types), (inputs.train, train)]
+    )
     examples = {rows.iris[entity] for _, rows in main for entity in rows.train_only}
-    for given, datasets in (
-        (inputs.types, types),
-        *([] if inputs.may_link_to_train else [(inputs.train, train)]),
-    ):
+    for given, datasets in teachers:
         examples.update(iri for _, rows in datasets for iri in rows.iris.values())
         examples.update(*(entities_of([each.graph, original.imports]) for each in given.ontologies))
     if examples and inputs.main.ontologies:
         examples -= entities_of([original.imports, *(each.graph for each in inputs.main.ontologies)]).keys()
 
-    links = [
-        (link, rows) for dataset, rows in main + train for half in dataset.halves() for link in half.links
-    ]
+    halves = [(half, rows) for dataset, rows in main + train for half in dataset.halves()]
+    with_examples = {
+        rows.relations[link.relation]
+        for half, rows in halves
+        for link in half.links
+        if link.relation and link.relation not in half.stated_relations
+    }
+    has_train_folder = any(dataset.train and dataset.train.size() for dataset, _ in main)
     return Scope(
         grows=bool(inputs.extend or inputs.main.ontologies),
         hierarchy=target.conventions.hierarchy,
@@ -283,14 +291,11 @@ def _scope(
             for name in sorted(dataset.relation_names)
         ),
         row_relations={
-            iri: USUAL_NAMES[iri] if is_reserved(iri) and iri in USUAL_NAMES else name
-            for iri, name in _by_iri(
-                sorted({r.relations[k.relation] for k, r in links if k.relation})
-            ).items()
+            iri: USUAL_NAMES.get(iri, name) if is_reserved(iri) else name
+            for iri, name in _by_iri(sorted(with_examples)).items()
         },
-        has_taxonomy_rows=any(link.relation is None for link, _ in links),
-        has_separate_examples=any(dataset.train and dataset.train.size() for dataset, _ in main)
-        or (bool(inputs.train) and not inputs.may_link_to_train),
+        has_taxonomy_rows=any(link.relation is None for half, _ in halves for link in half.links),
+        has_separate_examples=has_train_folder or (bool(inputs.train) and not inputs.may_link_to_train),
     )
 
 

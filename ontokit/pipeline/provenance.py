@@ -61,17 +61,21 @@ def describe_run(
         (OK.software, Literal(f"ontokit {__version__}")),
         (OK.seed, Literal(settings.seed)),
     ]
-    if may_annotate(graphs, PROV.wasAssociatedWith):
-        said.append((PROV.wasAssociatedWith, URIRef(OK.removesuffix("#"))))
-    for name, value in (dict(_choices(settings)) | {"tasks": list(tasks)}).items():
-        said.append((OK.setting, Literal(f"{name} = {json.dumps(value)}")))
+    choices_made = dict(_choices(settings)) | {"tasks": list(tasks)}
+    # A curator reviews every line that is added to an ontology, so there the record is kept short.
+    usual = dict(_choices(Settings())) if scope.grows else {}
+    for name, value in choices_made.items():
+        if name not in usual or value != usual[name]:
+            said.append((OK.setting, Literal(f"{name} = {json.dumps(value)}")))
     if not scope.grows:
         said.append((OK.setting, _FROM_LISTS))
+        if may_annotate(graphs, PROV.wasAssociatedWith):
+            said.append((PROV.wasAssociatedWith, URIRef(OK.removesuffix("#"))))
     is_tuned = settings.recipe == "iris" or any("deberta" in method for method in methods)
     for model in (settings.embedder, *([settings.checkpoint] if is_tuned else ())):
         is_on_hub = _HUB_NAME.fullmatch(str(model)) and not Path(model).exists()
         said.append((OK.model, Literal(model if is_on_hub else _last_part(model))))
-        if is_on_hub and may_annotate(graphs, PROV.used):
+        if is_on_hub and not scope.grows and may_annotate(graphs, PROV.used):
             said.append((PROV.used, URIRef(f"https://huggingface.co/{model}")))
     for model in settings.llm.models:
         said.append((OK.model, Literal(_last_part(model) if Path(model).is_absolute() else writable(model))))

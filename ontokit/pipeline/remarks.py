@@ -47,6 +47,8 @@ def remarks_on_input(
         [m for m in matched_names(main) if m.entity in scope.extended or m.entity in scope.own]
     )
 
+    if kept := sorted({target.lookup.labels[iri] for _, rows in main for iri in rows.overruled}):
+        yield f"Kept the ontology's own definition or namespace, not the row's: {first_few(kept)}"
     subjects = set().union(*(dataset.subjects() for dataset, _ in main))
     parents = set().union(*(dataset.parents() - rows.train_only for dataset, rows in main)) - subjects
     in_columns = set().union(*(rows.in_columns for _, rows in main)) - subjects - parents

@@ -78,6 +78,11 @@ def test_the_run_is_described_once(save):
     assert set(graph.subjects(PROV.wasGeneratedBy, run)) == set(graph.subjects(OK.confidence)) != set()
 
 
+def test_a_grown_ontology_records_only_the_settings_that_were_chosen(zoo):
+    graph = ontokit.learn(["auk"], extend=zoo, effort="fast").graph
+    assert set(map(str, graph.objects(None, OK.setting))) == {'effort = "fast"', 'tasks = ["taxonomy"]'}
+
+
 def test_an_ontology_that_uses_prov_is_not_punned(turtle, zoo_text, save, tmp_path, owlapi_findings):
     ontology = turtle(
         zoo_text + "prov:wasGeneratedBy a owl:ObjectProperty . prov:used a owl:ObjectProperty ."

@@ -154,3 +154,13 @@ def test_a_list_as_a_graph_keeps_its_order_and_what_was_added_to_it(merged, save
     credit = run.graph.value(None, ontokit.OK.sourceName, next(names.objects(None, ontokit.OK.sourceName)))
     assert run.graph.value(credit, OWL.annotatedSource) == OBO.TL_0000052
     assert run.graph.value(credit, OWL.annotatedProperty) == OBO.IAO_0000115
+
+
+def test_an_entity_keeps_its_own_definition(merged, save, turtle, zoo_text):
+    table = save("new.csv", "name,definition\ngull,A thief.\ntiger,A cat.\n")
+    run = merged(table, extend=turtle(zoo_text + ':Gull skos:definition "A bird."@en .'))
+    assert {(node, str(text)) for node, text in run.graph.subject_objects(SKOS.definition)} == {
+        (ZOO.Gull, "A bird."),
+        (ZOO.Tiger, "A cat."),
+    }
+    assert run.merged.notes[-1] == "Kept the ontology's own definition or namespace, not the row's: gull"
