@@ -27,6 +27,7 @@ from ontokit.ontology.axioms import (
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.citations import cited_triples
 from ontokit.ontology.curies import Curies
+from ontokit.ontology.declarations import may_annotate
 from ontokit.ontology.exact_text import RowId, text_triples
 from ontokit.ontology.forms import FORMS_BY_KIND, kind_of
 from ontokit.ontology.labels import STANDARD, Role
@@ -271,7 +272,10 @@ class _RowImporter:
         named = sorted(iri for iri in used if isinstance(iri, URIRef) and not is_reserved(iri))
         own, relations = self.target.graphs[:1], self.target.lookup.kinds
         undeclared = (iri for iri in named if iri not in relations and kind_of(own, iri) is None)
-        return [(iri, _TYPE, OWL.AnnotationProperty) for iri in undeclared]
+        # A data or object property that the ontology itself gives texts by, as in SKOS-XL, stays one.
+        in_use = {iri for iri in named if any((None, iri, None) in graph for graph in own)}
+        fitting = (iri for iri in undeclared if iri not in in_use or may_annotate(self.target.graphs, iri))
+        return [(iri, _TYPE, OWL.AnnotationProperty) for iri in fitting]
 
     def _point_out_look_alikes(self) -> None:
         """Names are kept exactly, so two that differ only in what cannot be seen stay two."""

@@ -14,6 +14,7 @@ from rdflib import DC, DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Triple, annotation_triples
+from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.curies import obo_id
 from ontokit.ontology.labels import (
     STAND_INS,
@@ -24,7 +25,7 @@ from ontokit.ontology.labels import (
     text_roles,
 )
 from ontokit.ontology.names import Kind, namespace_of
-from ontokit.ontology.vocabulary import CLASS_TYPES, OBO, OBO_IN_OWL, SKOS_XL, is_reserved
+from ontokit.ontology.vocabulary import CLASS_TYPES, HIERARCHIES, OBO, OBO_IN_OWL, SKOS_XL, is_reserved
 
 Parents = Mapping[URIRef, Sequence[URIRef]]  # each new entity's parents or types, the best first
 _Value = TypeVar("_Value")
@@ -159,16 +160,6 @@ class AnnotationConventions:
                     triples += [(iri, annotation, value) for value in found or usual]
         return list(dict.fromkeys(triples))
 
-    @cached_property
-    def link_property(self) -> URIRef:
-        """`hierarchy`, or the one subproperty of it by which the ontology states most of its links."""
-        kin = [
-            iri for iri, implied in hierarchy_properties(self._graphs).items() if implied == self.hierarchy
-        ]
-        used = [iri for iri in kin if iri != self.hierarchy and any(self._uses(iri))]
-        # Of two, such as "broader generic" and "broader partitive", nothing says which a new link is.
-        return max([self.hierarchy, *used], key=self._uses) if len(used) == 1 else self.hierarchy
-
     def _uses(self, annotation: URIRef) -> list[int]:
         """How often each graph has it, outside the headers."""
         return [
@@ -257,3 +248,39 @@ def is_skos(graphs: Sequence[Graph]) -> bool:
     concepts = {node for graph in graphs for node in _members(graph, SKOS.Concept)}
     concepts.update(node for graph in graphs for up in upward for node in graph.subjects(up))
     return len(concepts) > len({node for graph in graphs for node in _members(graph, OWL.Class, RDFS.Class)})
+
+
+def with_usual_links(changes: ChangeSet, graphs: Sequence[Graph]) -> ChangeSet:
+    """`changes`, with each link to a parent also stated in the ways that nearly all of the ontology's are.
+
+    Those are `skos:narrower`, and subproperties such as "broader generic". The plain link stays, since few
+    tools infer it.
+    """
+    upward = hierarchy_properties(graphs)
+    # Each of its properties, with the plain one and whether it points down.
+    ways = {iri: (SKOS.broader, True) if up == SKOS.narrower else (up, False) for iri, up in upward.items()}
+    others = [iri for iri in ways if iri not in HIERARCHIES and (None, iri, None) in graphs[0]]
+    if not others:
+        return changes
+    links = {
+        iri: {pair[:: -1 if ways[iri][1] else 1] for pair in graphs[0].subject_objects(iri)} for iri in ways
+    }
+    totals = {up: len(set().union(*(links[iri] for iri in ways if ways[iri][0] == up))) for up in HIERARCHIES}
+    usual = [iri for iri in others if len(links[iri]) >= _NEARLY_ALL * totals[ways[iri][0]]]
+
+    def restated(triples: Sequence[Triple]) -> list[Triple]:
+        return [
+            (parent, iri, child) if ways[iri][1] else (child, iri, parent)
+            for child, predicate, parent in triples
+            for iri in usual
+            if predicate == ways[iri][0] and isinstance(parent, URIRef)
+        ]
+
+    groups = (
+        Change.of(
+            [*change.added, *restated(change.added)],
+            [*change.removed, *(triple for triple in restated(change.removed) if triple in graphs[0])],
+        )
+        for change in changes
+    )
+    return ChangeSet.of(groups, changes.prefixes)

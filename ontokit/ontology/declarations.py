@@ -8,12 +8,13 @@ from rdflib.term import Node
 
 from ontokit.ontology.axioms import Triple
 from ontokit.ontology.changes import ChangeSet
+from ontokit.ontology.labels import hierarchy_properties
 from ontokit.ontology.vocabulary import OBO_IN_OWL, is_reserved
 
 _TYPE = RDF.type
 _LOGICAL_PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty)
 _PROPERTIES = (*_LOGICAL_PROPERTIES, OWL.AnnotationProperty)
-_SKOS_LINKS = (SKOS.broader, SKOS.related, SKOS.inScheme)
+_SKOS_LINKS = (SKOS.related, SKOS.inScheme)
 # The triples of a merged ontology can restrict data as well.
 _RIVALS: dict[URIRef | None, URIRef] = {OWL.Class: RDFS.Datatype, OWL.ObjectProperty: OWL.DatatypeProperty}
 # What a predicate makes of its subject and of its object.
@@ -49,9 +50,10 @@ def declarations_for(triples: Iterable[Triple], known: Sequence[Graph]) -> list[
         if kinds := _USES.get(predicate):
             used[kinds[0]].add(subject)
             used[kinds[1]].add(value)
+    links = {*_SKOS_LINKS, *hierarchy_properties(known)}
     for predicate in predicates:
         declared = (kind for kind in _PROPERTIES if any((predicate, _TYPE, kind) in graph for graph in known))
-        usual = OWL.ObjectProperty if predicate in _SKOS_LINKS else OWL.AnnotationProperty
+        usual = OWL.ObjectProperty if predicate in links else OWL.AnnotationProperty
         used[next(declared, usual)].add(predicate)
     for kind, rival in _RIVALS.items():
         used[kind].difference_update(node for graph in known for node in graph.subjects(_TYPE, rival))

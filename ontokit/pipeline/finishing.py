@@ -12,6 +12,7 @@ from rdflib.term import Node
 
 from ontokit.formats.rdf import carry_over
 from ontokit.ontology.changes import Change, ChangeSet
+from ontokit.ontology.conventions import with_usual_links
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.declarations import declarations_for, without_punning
 from ontokit.ontology.names import Kind
@@ -36,6 +37,7 @@ def finish(
 ) -> Result:
     """`later` are the changes since the merge, and `fields` the other fields of the result."""
     changes, moved = _settle_new_entities(merged.changes + later, merged, settings.creator)
+    changes = with_usual_links(changes, merged.original.graphs)
     changes = without_punning(changes, merged.baseline if merged.scope.grows else _given(inputs))
     changes += ChangeSet.of([Change.of(declarations_for(changes.added, merged.ontology.graphs))])
     changes = changes.against(merged.original.graph)
