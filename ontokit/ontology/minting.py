@@ -272,11 +272,12 @@ def texts_in(graphs: Iterable[Graph]) -> set[str]:
 def _grouped(entities: dict[URIRef, Kind], lookup: EntityLookup) -> dict[_Scheme, Samples]:
     groups: dict[_Scheme, Samples] = defaultdict(lambda: {kind: [] for kind in Kind})
     serial = {iri: iri.rstrip(digits) for iri in entities if _is_opaque(iri, lookup)}
-    sizes = Counter(serial.values())
+    # A short number counts only as the rule: CO2 is a formula, and A1, A2, B1, B2 are places in a tree.
+    sizes, kinds = Counter(serial.values()), Counter(entities.values())
     for iri, kind in entities.items():
         if found := _NUMBERED.fullmatch(iri):
             scheme = _Scheme(found[1], True)
-        elif iri in serial and sizes[serial[iri]] > 1:  # one alone may be a formula, such as CO2
+        elif iri in serial and sizes[serial[iri]] > max(1, kinds[kind] / 2):
             scheme = _Scheme(serial[iri], True)
         else:
             scheme = _Scheme(namespace_of(iri), False)

@@ -28,6 +28,7 @@ def classes(*pairs):
     [
         ([(":RID1", "tool"), (":RID2", "saw")], "RID3"),
         ([(":Level1", "level 1"), (":Level2", "level 2")], "BandSaw"),
+        ([(":A1", "tool"), (":A2", "saw"), (":B1", "tree"), (":B2", "oak")], "BandSaw"),
         ([(":CO2", "carbon dioxide")], "BandSaw"),
     ],
 )
