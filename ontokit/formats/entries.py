@@ -132,4 +132,6 @@ def _values(row: Mapping[str, Any], field: str) -> list[Any]:
 
 
 def names_in(row: Mapping[str, Any], field: str, place: Place) -> list[str]:
-    return [checked_name(value, field, place) for value in _values(row, field)] if field in row else []
+    if row.get(field) is None:
+        return []
+    return [checked_name(value, field, place) for value in _values(row, field)]

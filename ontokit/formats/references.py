@@ -23,6 +23,7 @@ Found = dict[str, Place]  # classes, each with its first row
 
 _OBO = "http://purl.obolibrary.org/obo/"
 _OBO_ID = re.compile(r"[A-Za-z]\w*:\d{5,}")
+_NUMBER = re.compile(r"[\d.]+")
 _NO_PARENT = ("0", "-1")  # as databases mark a root
 
 
@@ -47,6 +48,7 @@ def dataset_of(entries: Sequence[Entry]) -> Dataset:
         for relation, tail in row.get("links", ()):
             link = {"head": row.get("name") or row.get("term"), "relation": relation}
             add_row(dataset, link | {"tail": classes.meant(tail, place)}, place)
+            dataset.stated_relations.add(relation)
             if CURIE.fullmatch(relation) or IRI.fullmatch(relation):
                 dataset.describe(Kind.RELATION, relation).is_reference = True
                 dataset.places.setdefault(relation, place)
@@ -67,14 +69,15 @@ def is_class(row: Mapping[str, Any]) -> bool:
     return "name" in row and not is_term and not row.keys() & {"head", "tail", "child"}
 
 
-def _id_key(given: object) -> str:
+def _id_key(given: str) -> str:
     """One spelling for an id: pandas writes 1 as 1.0 in a column with gaps, and OBO has TL:1 and TL_1."""
-    return re.sub(r"^(-?\d+)\.0$", r"\1", str(given)).removeprefix(_OBO).replace(":", "_")
+    whole = given.removesuffix(".0")
+    return whole if whole.lstrip("-").isdecimal() else given.removeprefix(_OBO).replace(":", "_")
 
 
 def _shape(given: str) -> str:
     """What ids of one kind have in common, such as T.1 and T.2.3."""
-    return re.sub(r"[\d.]+", "0", _id_key(given))
+    return _NUMBER.sub("0", _id_key(given))
 
 
 class _Classes:
@@ -182,7 +185,7 @@ class _Classes:
             return next(iter(found))
         alike = self.by_lower_case.get(text.lower(), [])
         if must_be_id or _OBO_ID.fullmatch(text) or (is_id and _shape(text) in self.id_shapes):
-            if re.fullmatch(r"[\d.]+", text):  # any other may be the ontology's
+            if _NUMBER.fullmatch(text):  # any other may be the ontology's
                 problem = f"has the parent id {text}, which no row has"
                 raise place.error(problem, "Correct it, or leave it empty.")
             self.dataset.describe(Kind.CLASS, text).is_reference = True
@@ -215,6 +218,9 @@ def _identities(entries: Iterable[Entry]) -> dict[str, list[list[Entry]]]:
             ids_at[positions[entry]].update(filter(None, [_given_id(entry)]))
     found = {}
     for label, namesakes in by_label.items():
+        if len(namesakes) == 1:
+            found[label] = [namesakes]
+            continue
         groups: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in namesakes:
             ids = ids_at.get(positions[entry], ())

@@ -325,7 +325,7 @@ def _several(cell: str) -> list[str]:
     >>> _several("ice;snow (wet; dry)|1,2-diol"), _several("['a; b', 'c']")
     (['ice', 'snow (wet; dry)', '1,2-diol'], ['a; b', 'c'])
     """
-    if re.fullmatch(r"""\[\s*(["'].*["'])?\s*\]""", cell):  # as pandas writes a list
+    if cell[:1] == "[" and re.fullmatch(r"""\[\s*(["'].*["'])?\s*\]""", cell):  # as pandas writes a list
         try:
             return [str(value) for value in ast.literal_eval(cell)]
         except (ValueError, SyntaxError):

@@ -14,6 +14,7 @@ from ontokit.formats.reading import read_lists
 from ontokit.formats.rows import Dataset
 from ontokit.formats.table_rows import read_row_dicts
 from ontokit.ontology.names import Kind
+from ontokit.ontology.vocabulary import OK
 from ontokit.progress import showing_progress
 
 TOOLS = {("saw", "tool"), ("hand saw", "saw"), ("hammer", "tool")}
@@ -312,6 +313,13 @@ def test_a_row_grows_an_ontology_alike_in_each_layout(grown, table):
     assert (OBO.TL_0000100, RDFS.subClassOf, OBO.TL_0000001) in graph
     assert graph.value(restriction, OWL.onProperty) == OBO.TL_0000050
     assert graph.value(restriction, OWL.someValuesFrom) == OBO.TL_0000002
+
+
+def test_a_restriction_in_a_template_asks_for_no_more_of_them(grown):
+    rows = "TL:0000010,band saw,saw\nTL:0000011,fret saw,saw and ('part of' some tool)"
+    graph = grown(f"ID,LABEL,SC %\n{rows}")
+    assert len(set(graph.subjects(OWL.onProperty))) == 1
+    assert not any(graph.subjects(OK.confidence))
 
 
 @pytest.mark.parametrize("parent", ["TL:0000009", "XY:0000009", "TL:0000059 some saw"])
