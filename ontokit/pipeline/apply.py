@@ -6,7 +6,7 @@ ontology that needs no more learning: read, decide, check, and patch the file.
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rdflib import Graph, URIRef
@@ -16,6 +16,7 @@ from ontokit.files import InputFiles, PathLike, is_same_file, require_writable
 from ontokit.formats import rdf
 from ontokit.ontology.axioms import Axiom, fallback_links
 from ontokit.ontology.changes import ChangeSet
+from ontokit.ontology.conventions import with_usual_links
 from ontokit.ontology.labels import main_language
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import Decision, Status, Suggestion, Validation, Verdict
@@ -173,7 +174,8 @@ def decide(
         new_entities=new_entities,
         guard=withheld,
     )
-    return review, next(iter(verdicts), None)
+    changes = with_usual_links(review.changes, ontology.graphs)
+    return replace(review, changes=changes), next(iter(verdicts), None)
 
 
 def still_open(ontology: Ontology, decisions_file: PathLike | None, language: str) -> list[Suggestion]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.ontology.axioms import ROLES, Axiom, Triple, axiom_of
+from ontokit.ontology.axioms import ROLES, Axiom, Link, Triple, axiom_of
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.vocabulary import OK, SYMMETRIC, is_bookkeeping, is_reserved
 from ontokit.review.annotations import learned_axioms
@@ -41,6 +41,8 @@ def statements_in(triples: Collection[Triple], graph: Graph) -> Statements:
             continue
         is_plain = predicate in _PLAIN or not is_reserved(predicate)
         axiom = axiom_of(blank, *triple) or axiom_of(graph, *triple)
+        if isinstance(value, URIRef):  # as it is spelled: skos:narrower stays that
+            axiom = Axiom(Link(subject, predicate, value))
         if predicate == RDF.type and value in KINDS:
             declared.add(subject)
         elif (

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from rdflib import RDFS, Namespace
+from rdflib import RDF, RDFS, SKOS, Graph, Literal, Namespace
 
 import ontokit
 
@@ -102,3 +102,16 @@ def test_a_decision_follows_its_name_when_the_list_has_grown(folder, cli):
     assert "trombone" not in parents(graph, "baritone saxophone")
     assert f"create node <{INS.INS_0000098}> 'bass trombone'@en" in (folder / "c.kgcl").read_text()
     assert f"{INS.INS_0000098}\towl:Class\tbass trombone\ttrombone" in (folder / "t.tsv").read_text()
+
+
+def test_a_concept_moves_in_both_of_the_directions_that_its_vocabulary_states(folder):
+    graph = Graph()
+    for child, parent in (("sampler", "electronic instrument"), ("synthesizer", "electronic instrument")):
+        below, above = INS[child], INS.electronic
+        graph += [(below, SKOS.broader, above), (above, SKOS.narrower, below)]
+        for node, label in ((below, child), (above, parent)):
+            graph += [(node, RDF.type, SKOS.Concept), (node, SKOS.prefLabel, Literal(label))]
+    moved = ontokit.apply(graph, "move.tsv", kgcl="c.kgcl").graph
+    assert list(moved.objects(INS.sampler, SKOS.broader)) == [INS.synthesizer]
+    assert list(moved.subjects(SKOS.narrower, INS.sampler)) == [INS.synthesizer]
+    assert (folder / "c.kgcl").read_text().count("skos:narrower") == 2
