@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontokit.models.wordnet import Database, lemma_of
+from ontokit.models.wordnet import Database, lemma_of, offsets_in
 from ontokit.ontology.plurals import WORDNET_TABLE
 
 PARTS = {"noun": "n", "adj": "a", "verb": "v"}
@@ -24,8 +24,8 @@ def main(folder: Path) -> None:
     numbers = {key: number for number, key in enumerate(synsets)}
     senses = defaultdict(list)
     for name, part in PARTS.items():
-        for lemma, offsets in database.index(name):
-            senses[lemma_of(lemma)] += [numbers[part, offset] for offset in offsets]
+        for lemma, entry in database.index(name).items():
+            senses[lemma_of(lemma)] += [numbers[part, offset] for offset in offsets_in(entry)]
     lemmas = {lemma: number for number, lemma in enumerate(sorted(senses))}
     tables = defaultdict(list, senses=[list(dict.fromkeys(senses[lemma])) for lemma in lemmas])
     for synset in synsets.values():

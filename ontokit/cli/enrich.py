@@ -14,7 +14,13 @@ from ontokit.files import InputFiles, is_same_file, require_writable
 from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings
 
 _OWN = [
-    option("-o", "--output", required=True, metavar="FILE", text="The graph with its new annotations."),
+    option(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        text="The result: .owl, .ttl, .nt, .jsonld, or INPUT's syntax.",
+    ),
     option("--definitions", metavar="FILE", text="Name to definition: a JSON object or two columns."),
     option("--language", default="en", show_default=True, text="Of the labels and definitions."),
     option("--base-iri", metavar="IRI", text="For names that come from lists."),

@@ -19,7 +19,13 @@ _source = partial(_file, type=_PATH, multiple=True)
 _setting = partial(setting, Settings)
 
 _EVERYDAY = [
-    _file("-o", "--output", "ontology", required=True, text="The ontology; its extension tells the syntax."),
+    _file(
+        "-o",
+        "--output",
+        "ontology",
+        required=True,
+        text="The ontology: .owl, .ttl, .nt, .jsonld, or the syntax of the one that grows.",
+    ),
     _source(
         "--extend",
         metavar="ONTOLOGY",

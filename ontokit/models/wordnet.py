@@ -39,12 +39,10 @@ class Database:
         self._folder = folder
         self._data = {part: (folder / f"data.{part}").read_bytes() for part in PARTS}
 
-    def index(self, part: str) -> Iterator[tuple[str, list[int]]]:
-        """Each lemma in lower case, with the offsets of its synsets, the commonest first."""
-        for line in (self._folder / f"index.{part}").read_text("utf-8").splitlines():
-            if not line.startswith(" "):
-                fields = line.split()
-                yield fields[0], [int(offset) for offset in fields[-int(fields[2]) :]]
+    def index(self, part: str) -> dict[str, str]:
+        """Each lemma in lower case, with its entry, which is parsed by `offsets_in` only if it is needed."""
+        lines = (self._folder / f"index.{part}").read_text("utf-8").splitlines()
+        return dict(line.split(" ", 1) for line in lines if not line.startswith(" "))
 
     def synsets(self, part: str) -> Iterator[Synset]:
         return (_synset(line) for line in self._data[part].splitlines() if not line.startswith(b" "))
@@ -52,6 +50,12 @@ class Database:
     def synset(self, part: str, offset: int) -> Synset:
         data = self._data[part]
         return _synset(data[offset : data.index(b"\n", offset)])
+
+
+def offsets_in(entry: str) -> list[int]:
+    """Where a lemma's synsets are, the commonest first."""
+    fields = entry.split()
+    return [int(offset) for offset in fields[-int(fields[1]) :]]
 
 
 def _synset(line: bytes) -> Synset:

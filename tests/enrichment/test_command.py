@@ -52,9 +52,8 @@ def test_the_given_graph_is_kept_whole_and_unchanged():
 
 def test_entities_can_be_left_without_mined_text(mine):
     graph = graph_with("loam", "silt")
-    mine("loam", "silt", "clay", given=dict.fromkeys(["loam", "silt", "clay"], "A soil.")).write(
-        graph, {iri("silt")}
-    )
+    found = mine("loam", "silt", "clay", given=dict.fromkeys(["loam", "silt", "clay"], "A soil."))
+    graph += found.changes(graph, {iri("silt")}).added
     assert list(graph.subjects(SKOS.definition)) == [iri("loam")]
 
 

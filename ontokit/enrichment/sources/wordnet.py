@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ontokit.enrichment.definitions import Sense, Senses
 from ontokit.errors import InputError
-from ontokit.models.wordnet import PARTS, Database, wordnet
+from ontokit.models.wordnet import PARTS, Database, offsets_in, wordnet
 from ontokit.ontology.names import folded
 from ontokit.settings import EnrichmentSettings
 
@@ -39,8 +39,10 @@ class WordNetGlosses:
             name = wordnet().base_form(name) or name
         entries = self._index.get(name.lower().replace("-", " "), [])
         # A name is meant as a verb only if it can be nothing else.
-        for part, offset in [entry for entry in entries if entry[0] != "verb"] or entries:
-            synset = self._database.synset(part, offset)
+        entries = [entry for entry in entries if entry[0] != "verb"] or entries
+        for synset in (
+            self._database.synset(part, at) for part, entry in entries for at in offsets_in(entry)
+        ):
             # The index is in lower case, and the lemmas tell mg from Mg.
             if name in map(folded, synset.lemmas):
                 text = re.split(r'[;:,] +"', synset.gloss)[0].strip("; \r")
@@ -52,10 +54,9 @@ class WordNetGlosses:
         return Database(self.folder)
 
     @cached_property
-    def _index(self) -> dict[str, list[tuple[str, int]]]:
-        index: dict[str, list[tuple[str, int]]] = {}
+    def _index(self) -> dict[str, list[tuple[str, str]]]:
+        index: dict[str, list[tuple[str, str]]] = {}
         for part in PARTS:
-            for lemma, offsets in self._database.index(part):
-                entries = index.setdefault(lemma.replace("_", " ").replace("-", " "), [])
-                entries += [(part, offset) for offset in offsets]
+            for lemma, entry in self._database.index(part).items():
+                index.setdefault(lemma.replace("_", " ").replace("-", " "), []).append((part, entry))
         return index
