@@ -2,6 +2,6 @@
 
 from ontokit.validation.checks import check, check_learned
 from ontokit.validation.guarding import Candidate, Clash, Guarded, guard
-from ontokit.validation.shapes import read_shapes
+from ontokit.validation.shacl import read_shapes
 
 __all__ = ["Candidate", "Clash", "Guarded", "check", "check_learned", "guard", "read_shapes"]

@@ -11,10 +11,10 @@ from ontokit.formats.input_marks import holds_only_documents
 from ontokit.ontology.records import Validation
 from ontokit.progress import say
 from ontokit.validation.guarding import Guarded
-from ontokit.validation.hermit import Hermit
-from ontokit.validation.reasoning import Namer, Reasoning
-from ontokit.validation.shapes import Shapes, check_shapes, read_shapes
-from ontokit.validation.theory import Theory
+from ontokit.validation.logical_axioms import LogicalAxioms
+from ontokit.validation.reasoners import Reasoners
+from ontokit.validation.reasoning import LabelRenderer, Reasoning
+from ontokit.validation.shacl import Shapes, check_shapes, read_shapes
 
 
 def check(
@@ -32,22 +32,20 @@ def check(
         raise InputError("the input holds documents, not an ontology", "Give an RDF, OWL or OBO file.")
     own_shapes = read_shapes(shapes)
     imports = imports_of(graph)
-    label = Namer([graph, imports.graph], language)
-    theory = Theory([graph, imports.graph])
-    with Hermit(timeout) as hermit:
-        if theory.can_clash:
-            hermit.start()  # Java starts while the shapes run
+    label = LabelRenderer([graph, imports.graph], language)
+    with Reasoners(timeout) as reasoners:
         say("Checking the shapes")
         findings, unfinished = check_shapes(
             graph, imports.graph, own_shapes, label, given=None, imports_are_missing=bool(imports.unresolved)
         )
         say("Reasoning")
-        result = Reasoning(theory, hermit, label).validation()
+        result = Reasoning(LogicalAxioms([graph, imports.graph]), reasoners, label).validation()
     return Validation(
         result.consistent,
         result.findings + findings,
         result.unfinished + unfinished,
         list(imports.unresolved),
+        result.reasoners,
     )
 
 
@@ -63,11 +61,15 @@ def check_learned(
 ) -> Validation:
     """Add the shapes' findings to the guard's verdict, telling the faults of `given` from new ones."""
     imports = Graph() if imports is None else imports
-    label = Namer([output, imports], language)
+    label = LabelRenderer([output, imports], language)
     findings, unfinished = check_shapes(
         output, imports, read_shapes(shapes), label, given=given, imports_are_missing=bool(unresolved)
     )
     logic = guarded.logic
     return Validation(
-        logic.consistent, logic.findings + findings, logic.unfinished + unfinished, list(unresolved)
+        logic.consistent,
+        logic.findings + findings,
+        logic.unfinished + unfinished,
+        list(unresolved),
+        logic.reasoners,
     )

@@ -1,4 +1,8 @@
-"""Choose the learned axioms that can be asserted together, most confident first."""
+"""The guard: choose the learned axioms that can be asserted together, most confident first.
+
+Each candidate is tested against the told hierarchy as it is taken. The reasoners then see the whole choice. If they
+find a fault, its justification is remembered as a clash, and the choice is made again.
+"""
 
 import heapq
 from collections import defaultdict
@@ -10,12 +14,12 @@ from rdflib import Graph
 
 from ontokit.ontology.axioms import Axiom
 from ontokit.ontology.records import Finding, Validation
-from ontokit.validation.facts import Fact, fact_of, is_individual
-from ontokit.validation.hermit import Hermit, Unfinished
-from ontokit.validation.prover import Cause
-from ontokit.validation.reasoning import Namer, Reasoning
-from ontokit.validation.theory import Theory
-from ontokit.validation.told import UPWARD, Told
+from ontokit.validation.asserted_hierarchy import UPWARD, ToldHierarchy
+from ontokit.validation.expressions import is_individual
+from ontokit.validation.justifications import Justification
+from ontokit.validation.logical_axioms import LogicalAxioms, SimpleAxiom, simple_axiom
+from ontokit.validation.reasoners import Reasoners, Unfinished
+from ontokit.validation.reasoning import LabelRenderer, Reasoning
 
 _LONGEST_EXPLANATION = 12
 
@@ -62,13 +66,13 @@ def guard(
     being entailed, and for cycles and clashes with stated disjointness. If `given` grew from `original`,
     only the faults of that count as the input's.
     """
-    with Hermit(timeout) as hermit:
-        chooser = _Guard(given, list(questions), others, hermit, Namer(given, language))
+    with Reasoners(timeout) as reasoners:
+        chooser = _Guard(given, list(questions), others, reasoners, LabelRenderer(given, language))
         result, reasoning = chooser.run(), chooser.reasoning
         earlier = reasoning
         if original is not None and (reasoning.unsatisfiable or reasoning.consistent is False):
-            with Hermit(timeout) as second:
-                earlier = Reasoning(Theory(original), second, chooser.label)
+            reasoners.renew_time()
+            earlier = Reasoning(LogicalAxioms(original), reasoners, chooser.label)
         result.logic = reasoning.validation(earlier)
     result.logic.findings += chooser.notes
     return result
@@ -80,20 +84,20 @@ class _Guard:
         given: Sequence[Graph],
         questions: list[Sequence[Candidate]],
         others: Iterable[Axiom],
-        hermit: Hermit,
-        label: Namer,
+        reasoners: Reasoners,
+        label: LabelRenderer,
     ) -> None:
-        self.given, self.questions, self.hermit, self.label = given, questions, hermit, label
-        self.theory = Theory(given)
-        self.reasoning = Reasoning(self.theory, hermit, label)
+        self.given, self.questions, self.reasoners, self.label = given, questions, reasoners, label
+        self.axioms = LogicalAxioms(given)
+        self.reasoning = Reasoning(self.axioms, reasoners, label)
         self.broken = set(self.reasoning.unsatisfiable)
         axioms = chain((candidate.axiom for question in questions for candidate in question), others)
-        self.facts = {axiom: fact_of(axiom, self.theory.constrained) for axiom in axioms}
-        self.inferred: list[Fact] = []
+        self.facts = {axiom: simple_axiom(axiom, self.axioms.constrained) for axiom in axioms}
+        self.inferred: list[SimpleAxiom] = []
         self.entailed: set[Axiom] = set()
         self.notes: list[Finding] = []
         # What the reasoner has found: a fact clashes if these other learned facts are asserted.
-        self.clashes: dict[Fact, list[tuple[set[Fact], Clash]]] = defaultdict(list)
+        self.clashes: dict[SimpleAxiom, list[tuple[set[SimpleAxiom], Clash]]] = defaultdict(list)
 
     def run(self) -> Guarded:
         told = self._told()
@@ -106,14 +110,14 @@ class _Guard:
         self._drop_redundant(told, result)
         return result
 
-    def _told(self) -> Told:
+    def _told(self) -> ToldHierarchy:
         expected = [fact for each in chain(*self.questions) if (fact := self.facts[each.axiom])]
-        return Told(
-            chain(self.theory.facts, self.inferred), self.theory.disjoint_groups, self.broken, expected
+        return ToldHierarchy(
+            chain(self.axioms.simple, self.inferred), self.axioms.disjoint_groups, self.broken, expected
         )
 
-    def _find_entailed(self, told: Told) -> None:
-        open_questions: dict[Fact, None] = {}
+    def _find_entailed(self, told: ToldHierarchy) -> None:
+        open_questions: dict[SimpleAxiom, None] = {}
         for axiom, fact in self.facts.items():
             if told.entails(fact) if fact else self._is_stated(axiom):
                 self.entailed.add(axiom)
@@ -122,17 +126,19 @@ class _Guard:
         if self.reasoning.unfinished:
             return
         # A parent that is inferred to be a child would make a cycle.
-        converses = (Fact("sub", fact.object, fact.subject) for fact in open_questions if fact.kind == "sub")
+        converses = (
+            SimpleAxiom("sub", fact.object, fact.subject) for fact in open_questions if fact.kind == "sub"
+        )
         try:
-            self.hermit.renew_time()
+            self.reasoners.renew_time()
             asked = dict.fromkeys(chain(open_questions, converses))
-            found = self.reasoning.prover.entailed(self.reasoning.index, asked)
+            found = self.reasoning.justifier.entailed(self.reasoning.index, asked)
         except Unfinished as error:
             found = set()
             self.notes.append(
                 Finding("entailment", f"Some suggestions may be entailed already: {error}", False)
             )
-        self.hermit.renew_time()
+        self.reasoners.renew_time()
         self.entailed.update(axiom for axiom, fact in self.facts.items() if fact in found)
         self.inferred = sorted(
             fact._replace(kind="inferred") for fact in found if fact.kind in ("sub", "type")
@@ -141,12 +147,12 @@ class _Guard:
             told.add(fact)
 
     def _is_stated(self, axiom: Axiom) -> bool:
-        return axiom in self.theory.inert or any(axiom.link in graph for graph in self.given)
+        return axiom in self.axioms.inert or any(axiom.link in graph for graph in self.given)
 
-    def _choose(self, told: Told) -> tuple[Guarded, dict[Fact, None]]:
+    def _choose(self, told: ToldHierarchy) -> tuple[Guarded, dict[SimpleAxiom, None]]:
         """Add to `told`, most confident first, each candidate not known to clash with what it holds."""
         result = Guarded(entailed=self.entailed)
-        admitted: dict[Fact, None] = {}
+        admitted: dict[SimpleAxiom, None] = {}
         asserted: dict[Axiom, None] = {}
         standing = [sum(candidate.wanted for candidate in question) for question in self.questions]
         fallbacks: dict[int, list[int]] = {}
@@ -179,35 +185,40 @@ class _Guard:
         result.asserted = list(asserted)
         return result, admitted
 
-    def _clash(self, fact: Fact, told: Told, admitted: dict[Fact, None]) -> Clash | None:
+    def _clash(
+        self, fact: SimpleAxiom, told: ToldHierarchy, admitted: dict[SimpleAxiom, None]
+    ) -> Clash | None:
         if conflict := told.conflict(fact):
             lines = [step.text(self.label) for step in conflict.facts[:_LONGEST_EXPLANATION]]
             if more := len(conflict.facts) - len(lines):
                 lines.append(f"and {more} more")
             return Clash(
-                self._harm(conflict.victim) if conflict.victim else "would make a cycle", tuple(lines)
+                self._harm(conflict.entity) if conflict.entity else "would make a cycle", tuple(lines)
             )
+        if steps := told.related_ancestor(fact):
+            lines = [step.text(self.label) for step in steps[:_LONGEST_EXPLANATION]]
+            return Clash("would relate a concept to its own ancestor", tuple(lines))
         return next((clash for rest, clash in self.clashes.get(fact, ()) if rest <= admitted.keys()), None)
 
-    def _harm(self, victim: str | None) -> str:
-        if victim is None or is_individual(victim):
+    def _harm(self, entity: str | None) -> str:
+        if entity is None or is_individual(entity):
             return "would make the ontology inconsistent"
-        return f"would make {self.label(victim)} unsatisfiable"
+        return f"would make {self.label(entity)} unsatisfiable"
 
-    def _find_clashes(self, learned: list[Fact]) -> bool:
+    def _find_clashes(self, learned: list[SimpleAxiom]) -> bool:
         """Ask the reasoner, and say whether it found something that calls for another choice."""
         if not learned:
             return False
-        prover = self.reasoning.prover
-        index = prover.index(learned)
+        justifier = self.reasoning.justifier
+        index = justifier.index(learned)
         is_learned = set(learned)
         suspects: set[str] = set()
         try:
-            faults = prover.faults(index, learned, self.broken)
+            faults = justifier.faults(index)
             suspects = set(faults.names) - self.broken
             remembered = [
                 self._remember(cause, is_learned)
-                for cause in prover.causes(index, faults, self.broken)
+                for cause in justifier.justifications(index, faults, self.broken)
                 if not cause.inherited or cause.inherited in self.broken
             ]
             if remembered and not any(remembered):
@@ -222,16 +233,18 @@ class _Guard:
             return True
         return bool(remembered)
 
-    def _remember(self, cause: Cause, is_learned: set[Fact]) -> bool:
+    def _remember(self, cause: Justification, is_learned: set[SimpleAxiom]) -> bool:
         blamed = {
-            premise for premise in cause.premises if isinstance(premise, Fact) and premise in is_learned
+            premise
+            for premise in cause.premises
+            if isinstance(premise, SimpleAxiom) and premise in is_learned
         }
         for fact in blamed:
-            clash = Clash(self._harm(cause.victim), self.reasoning.explain(cause, but=fact))
+            clash = Clash(self._harm(cause.entity), self.reasoning.explain(cause, but=fact))
             self.clashes[fact].append((blamed - {fact}, clash))
         return bool(blamed)
 
-    def _judge_the_rest(self, told: Told, result: Guarded) -> None:
+    def _judge_the_rest(self, told: ToldHierarchy, result: Guarded) -> None:
         """Mark those candidates not chosen that could not be accepted as things stand."""
         asserted = set(result.asserted)
         admitted = dict.fromkeys(fact for axiom in asserted if (fact := self.facts[axiom]))
@@ -242,7 +255,7 @@ class _Guard:
             if fact and is_open and (clash := self._clash(fact, told, admitted)):
                 result.withheld[axiom] = clash
 
-    def _drop_redundant(self, told: Told, result: Guarded) -> None:
+    def _drop_redundant(self, told: ToldHierarchy, result: Guarded) -> None:
         for axiom in reversed(result.asserted):
             fact = self.facts[axiom]
             if fact and fact.kind in UPWARD and (detour := told.detour(fact)):

@@ -33,7 +33,7 @@ class Union(Graph):
         return super().__len__() + sum(map(len, self._parts))
 
 
-class Remembered(Graph):
+class CachedShapes(Graph):
     """A copy of some shapes that looks each value up once: pySHACL reads a path anew for every node."""
 
     def __init__(self, shapes: Graph) -> None:

@@ -9,15 +9,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ontokit.validation.facts import INDIVIDUAL, Fact, is_individual
+from ontokit.validation.expressions import INDIVIDUAL, THING, is_individual
+from ontokit.validation.logical_axioms import SimpleAxiom
 
-THING = "http://www.w3.org/2002/07/owl#Thing"
-NOTHING = "http://www.w3.org/2002/07/owl#Nothing"
 _BETWEEN_INDIVIDUALS = ("related", "same", "different")
 
 
 class Reduction(NamedTuple):
-    facts: list[Fact]
+    facts: list[SimpleAxiom]
     stand_in: dict[str, str]  # for each name, the class of `facts` that is satisfiable exactly if it is
     parents: dict[str, list[str]]  # for each class of `facts`, children first: those that it needs
 
@@ -25,10 +24,10 @@ class Reduction(NamedTuple):
 class Index:
     """Facts by the name whose members they constrain."""
 
-    def __init__(self, facts: Iterable[Fact]) -> None:
+    def __init__(self, facts: Iterable[SimpleAxiom]) -> None:
         self.facts = list(facts)
-        self.about: dict[str, list[tuple[str, Fact]]] = defaultdict(list)
-        self.disjoint: list[Fact] = []
+        self.about: dict[str, list[tuple[str, SimpleAxiom]]] = defaultdict(list)
+        self.disjoint: list[SimpleAxiom] = []
         self.linked: set[str] = set()  # individuals whose facts involve other individuals
         for fact in self.facts:
             if fact.kind == "disjoint":
@@ -46,13 +45,6 @@ class Index:
 
     def above(self, names: Iterable[str]) -> list[str]:
         return list(targets_first(names, self.needs))
-
-    def below(self, names: Iterable[str]) -> list[str]:
-        needed_by = defaultdict(list)
-        for name, pairs in self.about.items():
-            for target, _ in pairs:
-                needed_by[target].append(name)
-        return list(targets_first(names, lambda name: needed_by.get(name, ())))
 
 
 def targets_first(names: Iterable[str], targets: Callable[[str], Iterable[str]]) -> Iterator[str]:
@@ -116,13 +108,17 @@ def reduce(index: Index, mentioned: Collection[str], *, far_reaching: bool, as_c
     for name in reversed(kept):
         pairs = sorted({(relation, resolve(target)) for relation, target in kept[name]})
         if name in actual:
-            facts += [Fact("member-some" if r else "type", name, t, r) for r, t in pairs if t not in actual]
+            facts += [
+                SimpleAxiom("member-some" if r else "type", name, t, r) for r, t in pairs if t not in actual
+            ]
             facts += [fact for _, fact in index.about.get(name, ()) if fact.kind in _BETWEEN_INDIVIDUALS]
         else:
-            facts += [Fact("value" if t in actual else "some" if r else "sub", name, t, r) for r, t in pairs]
+            facts += [
+                SimpleAxiom("value" if t in actual else "some" if r else "sub", name, t, r) for r, t in pairs
+            ]
             parents[name] = [target for _, target in pairs]
     stand_in = {name: resolve(name) for name in stand_in if name not in actual}
     if far_reaching and not as_classes:
         inhabited = dict.fromkeys(kind for name, kind in stand_in.items() if is_individual(name))
-        facts += [Fact("type", f"{INDIVIDUAL}member-of:{kind}", kind) for kind in inhabited]
+        facts += [SimpleAxiom("type", f"{INDIVIDUAL}member-of:{kind}", kind) for kind in inhabited]
     return Reduction(facts, stand_in, parents)

@@ -8,11 +8,11 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 from ontokit.ontology.axioms import Axiom, Form, Link, axiom_triples
 from ontokit.validation import Candidate, check, guard
 from ontokit.validation import told as told_module
-from ontokit.validation.facts import Fact
+from ontokit.validation.facts import SimpleAxiom
 from ontokit.validation.hermit import plain
 from ontokit.validation.reduction import targets_first
-from ontokit.validation.theory import Theory
-from ontokit.validation.told import Told
+from ontokit.validation.logical_axioms import LogicalAxioms
+from ontokit.validation.asserted_hierarchy import ToldHierarchy
 
 ZOO = Namespace("https://example.org/zoo#")
 WORDS = {
@@ -221,7 +221,7 @@ def ontology(turtle, background, axioms):
 
 def unreduced_verdict(hermit, graph):
     """HermiT on every axiom and every class: None if inconsistent, else the unsatisfiable classes."""
-    theory = Theory([graph])
+    theory = LogicalAxioms([graph])
     premises = [*range(len(hermit.call("load", theory.triples))), *theory.facts]
     answer = hermit.call("unsatisfiable", plain(premises), {str(ZOO[name]): [] for name in "ABCDE"})
     return answer and sorted(answer)
@@ -253,16 +253,16 @@ def test_guard_adds_no_fault(turtle, hermit, background, stated, learned):
 @pytest.mark.parametrize("pair", [("large", "small"), ("small", "large")])
 def test_a_shared_member_is_found_from_either_side(pair):
     links = [*((f"n{n}", "large") for n in range(9)), ("both", "n8"), ("both", "small"), ("alone", "apart")]
-    told = Told(Fact("sub", *link) for link in links)
-    victim, facts = told.conflict(Fact("disjoint", *pair))
-    assert (victim, {fact[1:3] for fact in facts}) == ("both", set(links[8:11]))
-    assert told.conflict(Fact("disjoint", pair[0], "apart")) is None
+    told = ToldHierarchy(SimpleAxiom("sub", *link) for link in links)
+    entity, facts = told.conflict(SimpleAxiom("disjoint", *pair))
+    assert (entity, {fact[1:3] for fact in facts}) == ("both", set(links[8:11]))
+    assert told.conflict(SimpleAxiom("disjoint", pair[0], "apart")) is None
 
 
 @given(st.lists(st.tuples(*[st.sampled_from("abcdefg")] * 2), max_size=12), st.integers(0, 12))
 def test_paths_are_found_as_facts_come_expected_or_not(links, known):
-    facts = [Fact("sub", *link) for link in links]
-    told = Told([], expected=facts[:known])
+    facts = [SimpleAxiom("sub", *link) for link in links]
+    told = ToldHierarchy([], expected=facts[:known])
     for fact in facts:
         told.add(fact)
         for low in "abcdefg":

@@ -17,9 +17,9 @@ from ontokit.ontology.axioms import annotated_by
 from ontokit.ontology.names import local_name, namespace_of
 from ontokit.ontology.records import Finding
 from ontokit.validation.bookkeeping import is_bookkeeping
-from ontokit.validation.overlays import Remembered, Union
-from ontokit.validation.reasoning import Namer
-from ontokit.validation.survey import FOUND, needs_describing, survey
+from ontokit.validation.overlays import CachedShapes, Union
+from ontokit.validation.reasoning import LabelRenderer
+from ontokit.validation.shacl_precompute import FOUND, needs_describing, survey
 
 Shapes = PathLike | Graph | Iterable[PathLike | Graph]
 
@@ -63,7 +63,7 @@ def check_shapes(
     graph: Graph,
     imports: Graph,
     own_shapes: Sequence[Graph],
-    label: Namer,
+    label: LabelRenderer,
     *,
     given: Sequence[Graph] | None,
     imports_are_missing: bool,
@@ -128,7 +128,7 @@ def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:
     return (node for kind in kinds for node in graph.subjects(RDF.type, kind))
 
 
-def _surveyed(graphs: Sequence[Graph], label: Namer) -> Graph:
+def _surveyed(graphs: Sequence[Graph], label: LabelRenderer) -> Graph:
     union = Union(list({id(graph): graph for graph in graphs}.values()))
     for triple in list(survey(union, label)):
         union.add(triple)
@@ -165,7 +165,7 @@ def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[
     try:
         # In place, as otherwise the data is copied: what rules add stays in the union.
         _, report, _ = validate(
-            data, shacl_graph=Remembered(shapes), advanced=True, inplace=True, inference="none"
+            data, shacl_graph=CachedShapes(shapes), advanced=True, inplace=True, inference="none"
         )
         if isinstance(report, Exception):
             raise report
@@ -188,7 +188,7 @@ def _validate(data: Graph, shapes: Graph, path: PathLike | None = None) -> dict[
     return results
 
 
-def _in_words(result: _Result, finding: Finding, data: Graph, label: Namer) -> Finding:
+def _in_words(result: _Result, finding: Finding, data: Graph, label: LabelRenderer) -> Finding:
     focus = result.focus
     name, message = _spoken(focus, data, label), finding.message
     explanation: tuple[str, ...] = ()
@@ -207,7 +207,7 @@ def _in_words(result: _Result, finding: Finding, data: Graph, label: Namer) -> F
     return replace(finding, message=f"{name} {message}", subject=subject, explanation=explanation)
 
 
-def _spoken(node: Node, data: Graph, label: Namer) -> str:
+def _spoken(node: Node, data: Graph, label: LabelRenderer) -> str:
     if isinstance(node, Literal):
         return f'"{node}"'
     if axiom := annotated_by(data, node):

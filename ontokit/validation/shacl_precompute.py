@@ -9,9 +9,10 @@ from rdflib.term import Node
 
 from ontokit.ontology.axioms import Axiom, Link, Triple
 from ontokit.ontology.vocabulary import LABELS, OK, RESERVED, deprecated_in
-from ontokit.validation.facts import Fact, fact_of, iri_of
-from ontokit.validation.reasoning import Namer
-from ontokit.validation.told import Told, loops
+from ontokit.validation.asserted_hierarchy import ToldHierarchy, loops
+from ontokit.validation.expressions import iri_of
+from ontokit.validation.logical_axioms import SimpleAxiom, simple_axiom
+from ontokit.validation.reasoning import LabelRenderer
 
 FOUND = Namespace("https://w3id.org/ontokit/found#")
 
@@ -21,7 +22,7 @@ _TRUE = Literal(True)
 _LONGEST_CYCLE_SHOWN = 12
 
 
-def survey(graph: Graph, label: Namer) -> Iterator[Triple]:
+def survey(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
     classes = set(graph.subjects(RDF.type, OWL.Class))
     for mark, nodes in (
         (FOUND.usedAsClass, set(_used_as_classes(graph)) - classes),
@@ -101,7 +102,7 @@ def _shared_ids(graph: Graph) -> Iterator[Triple]:
                     yield (node, FOUND.hasSharedId, _TRUE)
 
 
-def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:
+def _hierarchy(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
     links = [
         Link(subject, predicate, target)
         for predicate in (RDFS.subClassOf, OWL.equivalentClass, SKOS.broader, SKOS.narrower)
@@ -110,12 +111,12 @@ def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:
     ]
     narrower = SKOS.narrower
     links = [Link(o, SKOS.broader, s) if p == narrower else Link(s, p, o) for s, p, o in links]
-    facts = sorted({fact for link in links if (fact := fact_of(Axiom(link), ()))})
+    facts = sorted({fact for link in links if (fact := simple_axiom(Axiom(link), ()))})
     steps = [fact for fact in facts if fact.kind != "equivalent"]
     equivalences = [fact for fact in facts if fact.kind == "equivalent"]
-    told = Told(facts)
-    loop, synonym = loops(told.up), loops(Told(equivalences).up)
-    plain_loop = loops(Told(steps).up) if equivalences else loop
+    told = ToldHierarchy(facts)
+    loop, synonym = loops(told.up), loops(ToldHierarchy(equivalences).up)
+    plain_loop = loops(ToldHierarchy(steps).up) if equivalences else loop
     reported = set()
     for fact in steps:
         child, parent = fact.subject, fact.object
@@ -136,7 +137,7 @@ def _hierarchy(graph: Graph, label: Namer) -> Iterator[Triple]:
             )
 
 
-def _spelled(cycle: list[Fact], label: Namer) -> Literal:
+def _spelled(cycle: list[SimpleAxiom], label: LabelRenderer) -> Literal:
     lines = [" ".join(fact.text(label).split()) for fact in cycle[:_LONGEST_CYCLE_SHOWN]]
     more = len(cycle) - len(lines)
     return Literal("\n".join([*lines, f"and {more} more"] if more else lines))

@@ -1,0 +1,151 @@
+"""Which classes are unsatisfiable: asked of rustdl first, and of HermiT for whatever that leaves open.
+
+rustdl is fast and what it derives is true, but it does not derive everything. So it is given a stronger and a
+weaker form of the axioms (see `translation`), and only the classes on which those two disagree go to HermiT,
+with the consistency of the individuals. The method is that of PAGOdA (Zhou et al., JAIR 54, 2015).
+"""
+
+import json
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any, Self
+
+from ontokit import __version__
+from ontokit.cache import DiskCache
+from ontokit.errors import InputError
+from ontokit.validation.entity_types import EXTREME_PROPERTIES
+from ontokit.validation.expressions import NOTHING, THING, Expression, Value, walk
+from ontokit.validation.reasoners.process import ReasonerProcess, Unfinished
+from ontokit.validation.reasoners.translation import Strength, has_owl_datatype, spelled, translate, unspelled
+
+__all__ = ["Reasoners", "Unfinished"]
+
+# Of the time that is left, for each of rustdl's two runs. After twice as long its process is ended.
+_RUSTDL_SHARE = 0.1
+_BEYOND_RUSTDL = tuple(f"<{iri}>" for iri in EXTREME_PROPERTIES)
+_ABOUT_INDIVIDUALS = f"<{spelled('@')}"
+
+
+class Reasoners:
+    def __init__(self, timeout: float) -> None:
+        if not timeout > 0:
+            raise InputError(f"the reasoner's timeout is {timeout}", "Give a number of seconds above 0.")
+        self.rustdl, self.hermit = ReasonerProcess("rustdl"), ReasonerProcess("HermiT")
+        self.malformed: set[Value] = set()  # literals that are no value of their datatype
+        self.used: set[str] = set()  # the names of those that have answered
+        self._timeout = self._seconds_left = timeout
+        self._translations: dict[tuple[Expression, Strength], list[str]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.rustdl.stop()
+        self.hermit.stop()
+
+    def renew_time(self) -> None:
+        """The timeout covers all calls since this was last done."""
+        self._seconds_left = self._timeout
+
+    def read_literals(self, axioms: Collection[Expression]) -> None:
+        """Note which are malformed. A datatype that an axiom defines has no literals."""
+        values = list({part for axiom in axioms for part in walk(axiom) if isinstance(part, Value)})
+        defined = {axiom[1] for axiom in axioms if axiom[0] == "DatatypeDefinition"}
+        self.malformed.update(value for value in values if value.datatype in defined)
+        if typed := list(filter(has_owl_datatype, values)):
+            verdicts = self._call(self.hermit, "malformed", [(value.text, value.datatype) for value in typed])
+            self.malformed.update(
+                value for value, is_malformed in zip(typed, verdicts, strict=True) if is_malformed
+            )
+
+    def refuses(self, axioms: Iterable[Expression]) -> bool:
+        """Whether they are outside OWL 2 DL, or beyond HermiT."""
+        return self._call(self.hermit, "refuses", self._translated(axioms, Strength.EXACT))
+
+    def unsatisfiable(
+        self,
+        axioms: Sequence[Expression],
+        parents: Mapping[str, Sequence[str]],
+        *,
+        is_cached: bool = False,
+        needs_all: bool = True,
+    ) -> set[str] | None:
+        """Which keys of `parents` can have no member; None if the axioms are inconsistent.
+
+        The keys come children first, each with classes that are satisfiable if it is. Without `needs_all`,
+        HermiT is not asked.
+        """
+        exact = self._translated(axioms, Strength.EXACT)
+        classes = {
+            spelled(name): list(map(spelled, above)) for name, above in parents.items() if name != NOTHING
+        }
+        cache, key = DiskCache("reasoner"), repr((__version__, version("rustdl"), exact, classes, needs_all))
+        if stored := is_cached and cache.get(key):
+            found, used = json.loads(stored)
+        else:
+            found, used = self._decide(axioms, exact, classes, needs_all)
+            if is_cached:
+                cache.put(key, json.dumps([found, used]).encode())
+        self.used.update(used)
+        return None if found is None else {*map(unspelled, found), *parents.keys() & {NOTHING}}
+
+    def _decide(
+        self, axioms: Sequence[Expression], exact: list[str], classes: dict[str, list[str]], needs_all: bool
+    ) -> tuple[list[str] | None, list[str]]:
+        """The answer, and who gave it."""
+        text = "\n".join(exact)
+        found: set[str] = set()
+        used, doubtful = [], set(classes)
+        if not any(name in text for name in _BEYOND_RUSTDL):
+            stronger, weaker = (
+                self._translated(axioms, each) for each in (Strength.STRONGER, Strength.WEAKER)
+            )
+            has_individuals = _ABOUT_INDIVIDUALS in text
+            upper, is_complete = self._ask_rustdl(stronger if needs_all else weaker, classes)
+            if is_complete and upper is not None:
+                used, doubtful = [self.rustdl.name], upper
+                if not doubtful and not has_individuals:
+                    return [], used
+            lower = upper if stronger == weaker or not needs_all else self._ask_rustdl(weaker, classes)[0]
+            if lower is None:
+                return None, [self.rustdl.name]
+            found = lower
+            if not needs_all or (used and doubtful <= found and not has_individuals):
+                return sorted(found), [self.rustdl.name]
+        asked = {name: above for name, above in classes.items() if name in doubtful and name not in found}
+        answer = self._call(self.hermit, "unsatisfiable", exact, asked)
+        used = [self.rustdl.name] * bool(used or found) + [self.hermit.name]
+        return None if answer is None else sorted({*found, *answer}), used
+
+    def _ask_rustdl(self, axioms: list[str], classes: Collection[str]) -> tuple[set[str] | None, bool]:
+        seconds = min(self._seconds_left * _RUSTDL_SHARE, 3600)
+        try:
+            names = [name for name in classes if name != THING]
+            found, is_complete = self._call(
+                self.rustdl, "unsatisfiable", axioms, names, seconds, most=2 * seconds
+            )
+        except Unfinished:
+            return set(), False
+        return None if found is None else {name for name in found if name in classes}, is_complete
+
+    def _translated(self, axioms: Iterable[Expression], strength: Strength) -> list[str]:
+        lines = []
+        for axiom in axioms:
+            if (axiom, strength) not in self._translations:
+                self._translations[axiom, strength] = translate(axiom, strength, self.malformed)
+            lines += self._translations[axiom, strength]
+        return lines
+
+    def _call(
+        self, process: ReasonerProcess, method: str, *arguments: object, most: float | None = None
+    ) -> Any:
+        started = time.monotonic()
+        try:
+            return process.call(self._seconds_left if most is None else most, method, *arguments)
+        except Unfinished:
+            if time.monotonic() - started < self._seconds_left:
+                raise
+            raise Unfinished(f"the reasoner ran out of time after {self._timeout:g} s") from None
+        finally:
+            self._seconds_left -= time.monotonic() - started

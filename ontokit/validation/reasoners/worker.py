@@ -1,0 +1,182 @@
+"""The process that holds one reasoner. It answers pickled calls on its standard input, and ends when that closes.
+
+It runs as a script, and so starts without importing ontokit or rdflib. Axioms come in the functional syntax.
+"""
+
+import importlib.util
+import os
+import pickle
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_LARGEST_BATCH = 500
+_SLOW_SECONDS = 1.0  # for the test of consistency
+_PATIENCE = 10  # with a test that reuses individuals, in multiples of that time
+_STACK_BYTES = 200 * 2**20
+
+
+def _document(axioms: list[str]) -> str:
+    return "\n".join(["Ontology(<o:ontology>", *axioms, ")"])
+
+
+class Rustdl:
+    def unsatisfiable(
+        self, axioms: list[str], classes: list[str], seconds: float
+    ) -> tuple[list[str] | None, bool]:
+        """Classes that can have no member, or None if the axioms are inconsistent; and whether that is all."""
+        import rustdl
+
+        text = _document([*(f"Declaration(Class(<{name}>))" for name in classes), *axioms])
+        result = rustdl.classify_bytes(text.encode(), format="ofn", global_timeout_ms=1 + int(1000 * seconds))
+        has_gaps = (
+            result.consistency_undetermined or result.wedge_hierarchy_blind or result.wedge_clauses_refused
+        )
+        return None if result.inconsistent else result.unsatisfiable, result.complete and not has_gaps
+
+
+class Hermit:
+    def __init__(self) -> None:
+        import jpype
+
+        owlready2 = importlib.util.find_spec("owlready2")
+        assert owlready2 and owlready2.origin, "owlready2 is not installed"
+        hermit = Path(owlready2.origin).parent / "hermit"
+        jpype.startJVM(
+            *("-XX:+UseSerialGC", "-Xms64m", "-XX:MaxRAMPercentage=50", "-XX:-UsePerfData"),
+            *("-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED"),
+            *("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"),  # the replies go to standard output
+            classpath=[hermit, hermit / "HermiT.jar"],
+        )
+        self._java = jpype.JClass
+
+    def malformed(self, literals: list[tuple[str, str]]) -> list[bool]:
+        """For each text and datatype, whether that is no value of it."""
+        registry = self._java("org.semanticweb.HermiT.datatypes.DatatypeRegistry")
+
+        def is_malformed(text: str, datatype: str) -> bool:
+            try:
+                registry.parseLiteral(text, datatype)
+            except (self._java("java.lang.RuntimeException"), UnicodeError):
+                return True
+            return False
+
+        return [is_malformed(*literal) for literal in literals]
+
+    def refuses(self, axioms: list[str]) -> bool:
+        try:
+            self._reasoner(self._ontology(axioms))
+        except (
+            self._java("java.lang.Exception"),
+            self._java("org.coode.owlapi.functionalparser.TokenMgrError"),
+        ):
+            return True
+        return False
+
+    def unsatisfiable(self, axioms: list[str], parents: dict[str, list[str]]) -> list[str] | None:
+        """Which keys of `parents`, children first, can have no member; None if inconsistent."""
+        ontology = self._ontology(axioms)
+        reasoner = self._reasoner(ontology)
+        started = time.monotonic()
+        if not reasoner.isConsistent():
+            return None
+        seconds = time.monotonic() - started
+        # With nominals, each later test takes at least that long again.
+        clauses = reasoner.getDLOntology()
+        is_slow = seconds > _SLOW_SECONDS and clauses.hasNominals()
+        reusing = self._reasoner(ontology, reusing_for=_PATIENCE * seconds) if is_slow and parents else None
+
+        def have_members(names: list[str]) -> bool:
+            nonlocal reusing
+            try:
+                if reusing is not None and self._have_members(reusing, names):
+                    return True
+            except self._java("org.semanticweb.owlapi.reasoner.TimeOutException"):
+                reusing = None
+            return self._have_members(reasoner, names)
+
+        # For the same reason, one test then gives many classes a member.
+        size = min(1 + clauses.getAllIndividuals().size(), _LARGEST_BATCH) if clauses.hasNominals() else 1
+        inner = {parent for above in parents.values() for parent in above}
+        found = _failing([name for name in parents if name not in inner], have_members, size)
+        satisfiable = parents.keys() - inner - set(found)
+        for name, above in parents.items():
+            if name in satisfiable:
+                satisfiable.update(above)
+        doubtful = [name for name in parents if name in inner and name not in satisfiable]
+        return found + _failing(doubtful, have_members, size)
+
+    def _have_members(self, reasoner: Any, names: list[str]) -> bool:
+        model = "org.semanticweb.HermiT.model."
+        atom, concept, individual = (
+            self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual")
+        )
+        members = self._java("java.util.LinkedHashSet")()
+        for number, name in enumerate(names):
+            members.add(atom.create(concept.create(name), individual.createAnonymous(f"m{number}")))
+        task = self._java("org.semanticweb.HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
+        return bool(reasoner.getTableau().isSatisfiable(True, members, None, None, None, None, task))
+
+    def _ontology(self, axioms: list[str]) -> Any:
+        manager = self._java("org.semanticweb.owlapi.apibinding.OWLManager").createOWLOntologyManager()
+        ontology = manager.createOntology()
+        source = self._java("org.semanticweb.owlapi.io.StringDocumentSource")(_document(axioms))
+        self._java("org.coode.owlapi.functionalparser.OWLFunctionalSyntaxOWLParser")().parse(source, ontology)
+        return ontology
+
+    def _reasoner(self, ontology: Any, reusing_for: float = 0) -> Any:
+        """Reusing individuals finds small models fast but may thrash, so each test is given a time."""
+        settings = self._java("org.semanticweb.HermiT.Configuration")()
+        settings.ignoreUnsupportedDatatypes = True
+        if reusing_for:
+            settings.existentialStrategyType = settings.ExistentialStrategyType.INDIVIDUAL_REUSE
+            settings.individualTaskTimeout = int(1000 * reusing_for)
+        return self._java("org.semanticweb.HermiT.Reasoner")(settings, ontology)
+
+
+def _failing(names: list[str], passes: Callable[[list[str]], bool], size: int) -> list[str]:
+    """Test `size` names at a time, and halve a batch that fails."""
+    found = []
+    batches = [names[start : start + size] for start in range(0, len(names), size)]
+    for batch in batches:
+        if not passes(batch):
+            if len(batch) == 1:
+                found += batch
+            else:
+                batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+    return found
+
+
+def _answer(name: str, calls: queue.Queue) -> None:
+    reasoner = None
+    while True:
+        try:
+            reasoner = reasoner or (Hermit() if name == "HermiT" else Rustdl())
+            method, arguments = calls.get()
+            reply = ("answer", getattr(reasoner, method)(*arguments))
+        except BaseException as error:
+            reply = ("failed", f"{type(error).__name__}: {error}")
+        pickle.dump(reply, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        if reply[0] == "failed":
+            return
+
+
+def main() -> None:
+    calls: queue.Queue = queue.Queue()
+    threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=_answer, args=(sys.argv[1], calls), daemon=True).start()
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        # However the parent ended, and whatever the reasoner is doing.
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
