@@ -16,6 +16,7 @@ from ontokit.cache import DiskCache
 from ontokit.errors import InputError
 from ontokit.validation.entity_types import EXTREME_PROPERTIES
 from ontokit.validation.expressions import NOTHING, THING, Expression, Value, walk
+from ontokit.validation.reasoners.module_extraction import module
 from ontokit.validation.reasoners.process import ReasonerProcess, Unfinished
 from ontokit.validation.reasoners.translation import Strength, has_owl_datatype, spelled, translate, unspelled
 
@@ -114,7 +115,8 @@ class Reasoners:
             if not needs_all or (used and doubtful <= found and not has_individuals):
                 return sorted(found), [self.rustdl.name]
         asked = {name: above for name, above in classes.items() if name in doubtful and name not in found}
-        answer = self._call(self.hermit, "unsatisfiable", exact, asked)
+        relevant = self._translated(module(axioms, map(unspelled, asked)), Strength.EXACT)
+        answer = self._call(self.hermit, "unsatisfiable", relevant, asked)
         used = [self.rustdl.name] * bool(used or found) + [self.hermit.name]
         return None if answer is None else sorted({*found, *answer}), used
 
