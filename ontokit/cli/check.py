@@ -33,7 +33,7 @@ from ontokit.cli.verdict import exit_status, print_validation
     "--all", "everything", is_flag=True, help="List every finding, not only the first of each kind."
 )
 def command(file: Path, shapes: tuple[Path, ...], timeout: float, language: str, everything: bool) -> None:
-    """Check any ontology with the HermiT reasoner and SHACL shapes.
+    """Check any ontology with the rustdl and HermiT reasoners and SHACL shapes.
 
     \b
     Exit status: 0 passed; 1 a check failed;

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-import click
+from ontokit.cli import echo
 
 if TYPE_CHECKING:
     from ontokit.ontology.records import Finding, Validation
@@ -23,9 +23,9 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
         title = ("Violation", "Warning, already in the input", "Warning")[rank]
         _print_group(f"{title}: {check}", list(group), everything=everything)
     for iri in validation.unresolved_imports:
-        click.echo(f"Import not found: {printable(iri)}")
+        echo(f"Import not found: {printable(iri)}")
     for reason in validation.unfinished:
-        click.echo(f"Not finished: {printable(reason)}")
+        echo(f"Not finished: {printable(reason)}")
 
     violations = sum(_heading(finding)[0] == 0 for finding in findings)
     unsatisfiable = sum(finding.check == "unsatisfiable" for finding in findings)
@@ -39,10 +39,11 @@ def print_validation(validation: "Validation", *, everything: bool = False) -> N
         parts[-1] += " (as in the input)"
     parts += [_count(violations, "violation"), _count(len(findings) - violations, "warning")]
     outcome = "could not finish" if validation.verdict == "unchecked" else validation.verdict
-    click.echo(f"Checks {outcome}: {', '.join(parts)}.")
+    by = f" Reasoned by {' and '.join(validation.reasoners)}." if validation.reasoners else ""
+    echo(f"Checks {outcome}: {', '.join(parts)}.{by}")
     if missing := len(validation.unresolved_imports):
         remedy = "Imports are sought beside the ontology and in its catalog-v001.xml, never fetched."
-        click.echo(f"This verdict excludes {_count(missing, 'unresolved import')}. {remedy}")
+        echo(f"This verdict excludes {_count(missing, 'unresolved import')}. {remedy}")
 
 
 def _heading(finding: "Finding") -> tuple[int, str]:
@@ -52,13 +53,13 @@ def _heading(finding: "Finding") -> tuple[int, str]:
 def _print_group(title: str, findings: list["Finding"], *, everything: bool) -> None:
     is_new_violation = findings[0].is_violation and not findings[0].in_input
     shown = findings if everything else findings[: _MOST_VIOLATIONS if is_new_violation else _MOST_WARNINGS]
-    click.echo(f"{printable(title)} ({len(findings)})")
+    echo(f"{printable(title)} ({len(findings)})")
     for finding in shown:
-        click.echo(f"  {printable(finding.message)}")
+        echo(f"  {printable(finding.message)}")
         for line in finding.explanation:
-            click.echo(f"      {printable(line)}")
+            echo(f"      {printable(line)}")
     if more := len(findings) - len(shown):
-        click.echo(f"  and {more} more, which `ontokit check --all` lists")
+        echo(f"  and {more} more, which `ontokit check --all` lists")
 
 
 def _count(number: int, noun: str, plural: str = "s") -> str:

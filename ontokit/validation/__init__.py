@@ -1,4 +1,4 @@
-"""The reasoner, the SHACL shapes, and the guard that keeps learned axioms from breaking either."""
+"""The reasoners, the SHACL shapes, and the guard that keeps learned axioms from breaking either."""
 
 from ontokit.validation.checks import check, check_learned
 from ontokit.validation.guarding import Candidate, Clash, Guarded, guard

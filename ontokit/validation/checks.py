@@ -1,4 +1,4 @@
-"""The reasoner and the shapes together."""
+"""The two checks together: the reasoners for logic, and the SHACL shapes for what logic lets pass."""
 
 import os
 from collections.abc import Sequence
@@ -14,15 +14,38 @@ from ontokit.validation.guarding import Guarded
 from ontokit.validation.logical_axioms import LogicalAxioms
 from ontokit.validation.reasoners import Reasoners
 from ontokit.validation.reasoning import LabelRenderer, Reasoning
-from ontokit.validation.shacl import Shapes, check_shapes, read_shapes
+from ontokit.validation.shacl import Shapes, check_shapes, missing_shapes, read_shapes
 
 
 def check(
     graph: Graph | PathLike, *, shapes: Shapes = (), timeout: float = 120, language: str = "en"
 ) -> Validation:
-    """Check any ontology, with its imports, by HermiT and by SHACL. The graph is not modified.
+    """Check any ontology, with its imports, by the reasoners and by SHACL. The graph is not modified.
 
-    `shapes` are the user's own, run besides ontokit's. The reasoner is ended after `timeout` seconds.
+    Args:
+        graph: An ontology, or the path of its file.
+        shapes: Your own SHACL shapes, as files or graphs, to run besides ontokit's.
+        timeout: Seconds after which reasoning is ended, and the verdict is "unchecked".
+        language: The language of the labels in the findings.
+
+    Returns:
+        The verdict ("passed", "failed" or "unchecked"), and the findings.
+
+    Raises:
+        InputError: A file cannot be read or holds no ontology, or the shapes are not valid SHACL.
+
+    >>> zoo = Graph().parse(format="turtle", data='''
+    ...     @prefix : <https://example.org/zoo#> .
+    ...     @prefix owl: <http://www.w3.org/2002/07/owl#> .
+    ...     @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+    ...     :Animal a owl:Class ; owl:disjointWith :Plant .
+    ...     :Plant a owl:Class .
+    ...     :Coral a owl:Class ; rdfs:subClassOf :Animal, :Plant .''')
+    >>> validation = check(zoo)
+    >>> print(validation.verdict, validation.findings[0].message, sep=": ")
+    failed: 'Coral' is unsatisfiable
+    >>> sorted(validation.findings[0].explanation)[0]
+    "'Animal' DisjointWith 'Plant'"
     """
     from ontokit.formats import read
     from ontokit.formats.rdf import imports_of, one_graph
@@ -44,7 +67,7 @@ def check(
         result.consistent,
         result.findings + findings,
         result.unfinished + unfinished,
-        list(imports.unresolved),
+        [*imports.unresolved, *missing_shapes(own_shapes, [graph, imports.graph])],
         result.reasoners,
     )
 
@@ -61,15 +84,15 @@ def check_learned(
 ) -> Validation:
     """Add the shapes' findings to the guard's verdict, telling the faults of `given` from new ones."""
     imports = Graph() if imports is None else imports
-    label = LabelRenderer([output, imports], language)
+    label, own_shapes = LabelRenderer([output, imports], language), read_shapes(shapes)
     findings, unfinished = check_shapes(
-        output, imports, read_shapes(shapes), label, given=given, imports_are_missing=bool(unresolved)
+        output, imports, own_shapes, label, given=given, imports_are_missing=bool(unresolved)
     )
     logic = guarded.logic
     return Validation(
         logic.consistent,
         logic.findings + findings,
         logic.unfinished + unfinished,
-        list(unresolved),
+        [*unresolved, *missing_shapes(own_shapes, [output, imports])],
         logic.reasoners,
     )

@@ -13,6 +13,8 @@ from itertools import chain
 from rdflib import Graph
 
 from ontokit.ontology.axioms import Axiom
+from ontokit.ontology.index import implied_link
+from ontokit.ontology.labels import hierarchy_properties
 from ontokit.ontology.records import Finding, Validation
 from ontokit.validation.asserted_hierarchy import UPWARD, ToldHierarchy
 from ontokit.validation.expressions import is_individual
@@ -92,7 +94,13 @@ class _Guard:
         self.reasoning = Reasoning(self.axioms, reasoners, label)
         self.broken = set(self.reasoning.unsatisfiable)
         axioms = chain((candidate.axiom for question in questions for candidate in question), others)
-        self.facts = {axiom: simple_axiom(axiom, self.axioms.constrained) for axiom in axioms}
+        upward = hierarchy_properties(given)
+        self.facts = {
+            axiom: simple_axiom(
+                axiom._replace(link=implied_link(axiom.link, upward)), self.axioms.constrained
+            )
+            for axiom in axioms
+        }
         self.inferred: list[SimpleAxiom] = []
         self.entailed: set[Axiom] = set()
         self.notes: list[Finding] = []

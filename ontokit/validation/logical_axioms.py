@@ -12,6 +12,8 @@ from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Axiom, Form, Link, Triple, axiom_of
+from ontokit.ontology.index import implied_link
+from ontokit.ontology.labels import hierarchy_properties
 from ontokit.validation.entity_types import (
     CHARACTERISTICS,
     OBJECT,
@@ -153,6 +155,7 @@ class LogicalAxioms:
         for graph, reader in readers:
             for triple in self._main_triples(graph):
                 self._read(graph, reader, triple)
+        self._links += map(Axiom, concept_links(graphs))
         mentioned = {name for expression in self._expressions for name in names_in(expression)}
         # The properties that a complex axiom says something about. Only their values matter.
         self.constrained = mentioned & set(map(str, self._types.properties))
@@ -198,9 +201,6 @@ class LogicalAxioms:
                 yield subject, _TYPE, kind
         for predicate in filter(_is_misspelt, set(graph.predicates())):
             yield from (t for t in graph.triples((None, predicate, None)) if not isinstance(t[2], Literal))
-        for predicate in (SKOS.broader, SKOS.narrower, SKOS.related):
-            links = (axiom_of(graph, *triple) for triple in graph.triples((None, predicate, None)))
-            self._links += filter(None, links)
 
     def _read(self, graph: Graph, reader: AxiomReader, triple: Triple) -> None:
         subject, predicate, target = triple
@@ -235,6 +235,15 @@ class LogicalAxioms:
         expression = reader.axiom(triple)
         if not isinstance(expression, Unreadable) or relation not in self._types.annotations:
             self._expressions.add(expression)
+
+
+def concept_links(graphs: Sequence[Graph]) -> Iterator[Link]:
+    """The links of a thesaurus, by skos:related and by skos:broader, however the ontology spells that."""
+    upward = hierarchy_properties(graphs)
+    for predicate in (SKOS.related, *(iri for iri, meaning in upward.items() if meaning != _SUBCLASS_OF)):
+        for subject, target in (pair for graph in graphs for pair in graph.subject_objects(predicate)):
+            if isinstance(subject, URIRef) and isinstance(target, URIRef):
+                yield implied_link(Link(subject, predicate, target), upward)
 
 
 def _is_misspelt(predicate: Node) -> bool:

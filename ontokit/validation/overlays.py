@@ -1,36 +1,38 @@
-"""Graphs laid over others, which make pySHACL's many small look-ups cheap."""
+"""Graphs laid over others, which spare pySHACL a copy of the ontology and make its many small look-ups cheap."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from rdflib import Graph
-from rdflib.paths import Path
+from rdflib.plugins.stores.memory import Memory
 
 
-class Union(Graph):
-    """Reads from several graphs without copying them, and keeps to itself what is added."""
+class _UnionStore(Memory):
+    """Reads from several graphs, and keeps to itself what is added."""
 
     def __init__(self, graphs: Sequence[Graph]) -> None:
-        super().__init__(bind_namespaces="core")
+        super().__init__()
+        self.graph = Graph(self, bind_namespaces="core")
         self._parts = parts = [graph for graph in graphs if len(graph)]
         self._parts_with = cache(
             lambda predicate: [part for part in parts if (None, predicate, None) in part]
         )
 
-    def triples(self, triple: Any) -> Any:
-        if isinstance(triple[1], Path):
-            yield from super().triples(triple)
-            return
-        parts = self._parts if triple[1] is None else self._parts_with(triple[1])
+    def triples(self, triple_pattern: Any, context: Any = None) -> Any:
+        parts = self._parts if triple_pattern[1] is None else self._parts_with(triple_pattern[1])
         for number, part in enumerate(parts):
-            for found in part.triples(triple):
+            for found in part.triples(triple_pattern):
                 if not number or not any(found in earlier for earlier in parts[:number]):
-                    yield found
-        yield from super().triples(triple)
+                    yield found, iter([self.graph])
+        yield from super().triples(triple_pattern, context)
 
-    def __len__(self) -> int:
-        return super().__len__() + sum(map(len, self._parts))
+    def __len__(self, context: Any = None) -> int:
+        return super().__len__(context) + sum(map(len, self._parts))
+
+
+def union_of(graphs: Sequence[Graph]) -> Graph:
+    return _UnionStore(graphs).graph
 
 
 class CachedShapes(Graph):

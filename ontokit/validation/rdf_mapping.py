@@ -15,6 +15,7 @@ from ontokit.validation.entity_types import CHARACTERISTICS, DATA, OBJECT, SWRL,
 from ontokit.validation.expressions import (
     ANONYMOUS,
     INDIVIDUAL,
+    NOTHING,
     THING,
     Expression,
     Keyword,
@@ -246,6 +247,8 @@ class AxiomReader:
             self._depth -= 1
 
     def _constructed(self, node: Node, predicate: Node, value: Node, kind: str) -> Expression:
+        if predicate == OWL.unionOf and value == RDF.nil and kind == OBJECT:
+            return NOTHING
         if predicate in _BOOLEANS:
             return (kind + _BOOLEANS[predicate], *(self._filler(item, kind) for item in self._items(value)))
         if predicate == OWL.oneOf:

@@ -1,4 +1,7 @@
-"""SHACL, through pySHACL: ontokit's shapes and the user's own."""
+"""SHACL, through pySHACL: ontokit's shapes and the user's own.
+
+A fault is the input's if the same shape finds it at the same node of the input.
+"""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -11,15 +14,14 @@ from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike, shipped
-from ontokit.formats.rdf import one_graph, read_ontology
-from ontokit.formats.rdf.terms import collector_paused
+from ontokit.formats.rdf import imports_of, one_graph, read_ontology
 from ontokit.ontology.axioms import annotated_by
 from ontokit.ontology.names import local_name, namespace_of
 from ontokit.ontology.records import Finding
-from ontokit.validation.bookkeeping import is_bookkeeping
-from ontokit.validation.overlays import CachedShapes, Union
+from ontokit.ontology.vocabulary import ANNOTATION_RELATIONS, OK, is_bookkeeping
+from ontokit.validation.overlays import CachedShapes, union_of
 from ontokit.validation.reasoning import LabelRenderer
-from ontokit.validation.shacl_precompute import FOUND, needs_describing, survey
+from ontokit.validation.shacl_precompute import FOUND, needs_describing, precompute
 
 Shapes = PathLike | Graph | Iterable[PathLike | Graph]
 
@@ -35,12 +37,17 @@ class _Result(NamedTuple):
 
 
 def read_shapes(shapes: Shapes) -> list[Graph]:
-    """Read and try the user's shapes, so that a fault in them shows before any long work."""
+    """Read and try the user's shapes, each with its imports, so that a fault shows before any long work."""
     graphs = []
     for source in [shapes] if isinstance(shapes, str | os.PathLike | Graph) else shapes:
         graph, path = (
             (one_graph(source), None) if isinstance(source, Graph) else (read_ontology(source), source)
         )
+        if (imports := imports_of(graph)).files:
+            graph = graph + imports.graph
+            graph -= [
+                t for t in graph.triples((None, OWL.imports, None)) if str(t[2]) not in imports.unresolved
+            ]
         is_class_too = any(
             (n, RDF.type, SH.NodeShape) in graph for n in _subjects(graph, RDFS.Class, OWL.Class)
         )
@@ -53,12 +60,23 @@ def read_shapes(shapes: Shapes) -> list[Graph]:
         trial = Graph() + graph
         for shape in {*_subjects(graph, SH.NodeShape), *graph.subjects(SH.path)}:
             trial.add((shape, SH.targetNode, FOUND.trial))
-        _validate(Union([]), trial, path)
+        _validate(union_of([]), trial, path)
         graphs.append(graph)
     return graphs
 
 
-@collector_paused()
+def missing_shapes(own_shapes: Sequence[Graph], checked: Sequence[Graph]) -> list[str]:
+    """What the shapes import, but is neither among them, nor the `checked` ontology, nor a W3C vocabulary."""
+    wanted = {iri for shapes in own_shapes for iri in shapes.objects(None, OWL.imports)}
+    present = [
+        iri
+        for graph in (*own_shapes, *checked)
+        for iri in (*_subjects(graph, OWL.Ontology), *graph.objects(None, OWL.versionIRI))
+    ]
+    known = {str(iri).rstrip("#/") for iri in (*present, SH, OWL, RDF, RDFS)}
+    return sorted(str(iri) for iri in wanted if str(iri).rstrip("#/") not in known)
+
+
 def check_shapes(
     graph: Graph,
     imports: Graph,
@@ -74,7 +92,7 @@ def check_shapes(
     shapes = Graph()
     for file in sorted(shipped("shapes").glob("*.ttl")):
         shapes.parse(file)
-    data = _surveyed([graph, imports], label)
+    data = _precomputed([graph, imports], label)
     results = {
         result: _in_words(result, report, data, label)
         for result, report in _validate(data, shapes).items()
@@ -82,7 +100,7 @@ def check_shapes(
     }
     earlier: Collection[_Result] = ()
     if given is not None and results:
-        before = _surveyed([*given, imports], label)
+        before = _precomputed([*given, imports], label)
         earlier = _validate(before, _aimed_at(results, shapes, before))
     home = _namespace_unless_owl(graph) if results else None
     for result, finding in results.items():
@@ -97,12 +115,12 @@ def check_shapes(
     if own_shapes:
         shapes = sum(own_shapes, Graph())
         try:
-            reports = _validate(Union([graph, imports]), shapes)
-            earlier = _validate(Union([*given, imports]), shapes) if given is not None and reports else ()
+            reports = _validate(union_of([graph, imports]), shapes)
+            earlier = _validate(union_of([*given, imports]), shapes) if given is not None and reports else ()
             findings += [
                 replace(_in_words(result, report, data, label), in_input=result in earlier)
                 for result, report in reports.items()
-                if not is_bookkeeping(result.focus, graph, _aims(result.shape, shapes))
+                if not _is_about_a_run(result.focus, graph, _aims(result.shape, shapes))
             ]
         except RecursionError:
             unfinished.append("your shapes follow a path that is too long for pySHACL")
@@ -119,6 +137,20 @@ def _namespace_unless_owl(graph: Graph) -> str | None:
     return mode(sorted(map(namespace_of, plain)))
 
 
+def _is_about_a_run(node: Node, graph: Graph, aims: Collection[Node]) -> bool:
+    """Whether it is a run, or a term that ontokit only declared. A rule for "every class" is not meant for that.
+
+    `aims` are what a shape's targets name.
+    """
+    if node in aims or not (str(node).startswith(OK) or (None, OK.software, None) in graph):
+        return False
+    if (node, OK.software, None) in graph:
+        return not any(aim == PROV.Activity or str(aim).startswith(OK) for aim in aims)
+    is_term = node == PROV.Activity or (node, RDF.type, OWL.AnnotationProperty) in graph
+    is_borrowed = is_bookkeeping(node) or node in ANNOTATION_RELATIONS.values()
+    return is_term and is_borrowed and set(graph.predicates(node)) == {RDF.type}
+
+
 def _is_own(node: Node, graph: Graph) -> bool:
     """Warnings are only for what the user can mend: not for imports, or the class of a run's record."""
     return needs_describing(node) and node != PROV.Activity and (node, None, None) in graph
@@ -128,9 +160,9 @@ def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:
     return (node for kind in kinds for node in graph.subjects(RDF.type, kind))
 
 
-def _surveyed(graphs: Sequence[Graph], label: LabelRenderer) -> Graph:
-    union = Union(list({id(graph): graph for graph in graphs}.values()))
-    for triple in list(survey(union, label)):
+def _precomputed(graphs: Sequence[Graph], label: LabelRenderer) -> Graph:
+    union = union_of(list({id(graph): graph for graph in graphs}.values()))
+    for triple in list(precompute(union, label)):
         union.add(triple)
     return union
 
@@ -194,14 +226,14 @@ def _in_words(result: _Result, finding: Finding, data: Graph, label: LabelRender
     explanation: tuple[str, ...] = ()
     if not str(result.shape).startswith("https://w3id.org/ontokit/shapes#"):
         name += ":"
-    elif finding.check in (*_UNDECLARED, "shared-id"):
+    elif finding.check in (*_UNDECLARED, "shared-id", "illegal-punning"):
         name += f" <{focus}>"
     elif finding.check == "cycle":
         explanation = tuple(min(map(str, data.objects(focus, FOUND.cycle))).split("\n"))
     elif finding.check == "duplicate-label":
         name, message = f"{name} <{focus}>", f"{message} <{result.value}>"
-    elif finding.check == "redundant-parent":
-        message += f" {label(str(result.value))}"
+    elif message.endswith(":") and result.value is not None:
+        message += f" {_spoken(result.value, data, label)}"
     subject = focus if isinstance(focus, URIRef) else data.value(focus, OWL.annotatedSource)
     subject = subject if isinstance(subject, URIRef) else None
     return replace(finding, message=f"{name} {message}", subject=subject, explanation=explanation)

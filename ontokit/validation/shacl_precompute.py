@@ -8,10 +8,12 @@ from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from ontokit.ontology.axioms import Axiom, Link, Triple
-from ontokit.ontology.vocabulary import LABELS, OK, RESERVED, deprecated_in
+from ontokit.ontology.labels import Role, all_labels, statements, texts
+from ontokit.ontology.obsolete import deprecated_in
+from ontokit.ontology.vocabulary import OK, RESERVED, SKOS_XL
 from ontokit.validation.asserted_hierarchy import ToldHierarchy, loops
 from ontokit.validation.expressions import iri_of
-from ontokit.validation.logical_axioms import SimpleAxiom, simple_axiom
+from ontokit.validation.logical_axioms import SimpleAxiom, concept_links, simple_axiom
 from ontokit.validation.reasoning import LabelRenderer
 
 FOUND = Namespace("https://w3id.org/ontokit/found#")
@@ -22,16 +24,23 @@ _TRUE = Literal(True)
 _LONGEST_CYCLE_SHOWN = 12
 
 
-def survey(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
-    classes = set(graph.subjects(RDF.type, OWL.Class))
+def precompute(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
+    classes, obsolete = set(graph.subjects(RDF.type, OWL.Class)), deprecated_in([graph])
+    labels = list(all_labels([graph]))
+    named = {node for node, _ in labels} | texts([graph], Role.LABEL, "en").keys()
+    yield from ((node, FOUND.isObsolete, _TRUE) for node in obsolete)
+    for node in named - {*graph.subjects(RDFS.label), *graph.subjects(SKOS.prefLabel)}:
+        yield (node, FOUND.hasOtherLabel, _TRUE)
     for mark, nodes in (
         (FOUND.usedAsClass, set(_used_as_classes(graph)) - classes),
         (FOUND.usedAsProperty, set(_used_as_properties(graph))),
         (FOUND.hasNoParent, classes - set(graph.subjects(RDFS.subClassOf))),
     ):
         yield from ((node, mark, _TRUE) for node in nodes if needs_describing(node))
-    yield from _same_labels(graph, classes)
+    yield from _same_labels(graph, classes, [pair for pair in labels if pair[0] not in obsolete])
     yield from _shared_ids(graph)
+    yield from _skos_labels(graph)
+    yield from _contradicted_matches(graph)
     yield from _hierarchy(graph, label)
 
 
@@ -76,16 +85,14 @@ def _used_as_properties(graph: Graph) -> Iterator[Node]:
             yield from pair
 
 
-def _same_labels(graph: Graph, classes: set[Node]) -> Iterator[Triple]:
+def _same_labels(graph: Graph, classes: set[Node], labels: list[tuple[Node, Literal]]) -> Iterator[Triple]:
     """Each is linked only to the first that has its label, not to all the others."""
-    deprecated = deprecated_in([graph])
     kinds = [classes, *(set(graph.subjects(RDF.type, kind)) for kind in (OWL.NamedIndividual, SKOS.Concept))]
     for members in filter(None, kinds):
         holders = defaultdict(set)
-        for predicate in LABELS:
-            for node, text in graph.subject_objects(predicate):
-                if isinstance(text, Literal) and node in members and node not in deprecated:
-                    holders[str(text), (text.language or "").lower()].add(node)
+        for node, text in labels:
+            if node in members:
+                holders[str(text), (text.language or "").lower()].add(node)
         for nodes in holders.values():
             if len(nodes) > 1:
                 first, *others = sorted(nodes, key=str)
@@ -102,21 +109,51 @@ def _shared_ids(graph: Graph) -> Iterator[Triple]:
                     yield (node, FOUND.hasSharedId, _TRUE)
 
 
+def _skos_labels(graph: Graph) -> Iterator[Triple]:
+    """A SKOS-XL label counts as the SKOS label that it implies."""
+    seen, languages = set(), set()
+    for role in ("prefLabel", "altLabel", "hiddenLabel"):
+        pairs = (pair for names in (SKOS, SKOS_XL) for pair in statements([graph], names[role]))
+        for node, language, text in sorted({(n, (t.language or "").lower(), str(t)) for n, t in pairs}):
+            if (node, language, text) in seen:
+                yield (node, FOUND.labelInTwoRoles, Literal(text))
+            elif role == "prefLabel" and (node, language) in languages:
+                yield (node, FOUND.secondPreferredLabel, Literal(text))
+            seen.add((node, language, text))
+            languages.add((node, language))
+
+
+def _contradicted_matches(graph: Graph) -> Iterator[Triple]:
+    """skos:exactMatch is symmetric and transitive, so concepts are grouped by it first."""
+    exact = defaultdict(list)
+    for first, second in graph.subject_objects(SKOS.exactMatch):
+        exact[first.n3()].append(second.n3())
+        exact[second.n3()].append(first.n3())
+    group = loops(exact)
+    for predicate in (SKOS.broadMatch, SKOS.narrowMatch, SKOS.relatedMatch) if exact else ():
+        for first, second in graph.subject_objects(predicate):
+            if first.n3() in group and group[first.n3()] == group.get(second.n3()):
+                yield (first, FOUND.exactAndOtherMatch, second)
+
+
 def _hierarchy(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
     links = [
         Link(subject, predicate, target)
-        for predicate in (RDFS.subClassOf, OWL.equivalentClass, SKOS.broader, SKOS.narrower)
+        for predicate in (RDFS.subClassOf, OWL.equivalentClass)
         for subject, target in graph.subject_objects(predicate)
         if isinstance(subject, URIRef) and isinstance(target, URIRef)
     ]
-    narrower = SKOS.narrower
-    links = [Link(o, SKOS.broader, s) if p == narrower else Link(s, p, o) for s, p, o in links]
+    links += concept_links([graph])
     facts = sorted({fact for link in links if (fact := simple_axiom(Axiom(link), ()))})
-    steps = [fact for fact in facts if fact.kind != "equivalent"]
+    steps = [fact for fact in facts if fact.kind in ("sub", "broader")]
     equivalences = [fact for fact in facts if fact.kind == "equivalent"]
     told = ToldHierarchy(facts)
     loop, synonym = loops(told.up), loops(ToldHierarchy(equivalences).up)
     plain_loop = loops(ToldHierarchy(steps).up) if equivalences else loop
+    for fact in facts:
+        if fact.kind == "associated" and told.related_ancestor(fact):
+            ends = fact.names if told.path(*fact.names) else fact.names[::-1]
+            yield (URIRef(iri_of(ends[0])), FOUND.relatedAncestor, URIRef(iri_of(ends[1])))
     reported = set()
     for fact in steps:
         child, parent = fact.subject, fact.object

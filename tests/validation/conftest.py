@@ -2,7 +2,7 @@ import pytest
 from rdflib import Graph
 
 from ontokit.validation import checks, guarding
-from ontokit.validation.hermit import Hermit
+from ontokit.validation.reasoners import Reasoners
 
 PREFIXES = """
 @prefix : <https://example.org/zoo#> .
@@ -22,21 +22,23 @@ def turtle():
     return lambda text: Graph().parse(data=PREFIXES + text, format="turtle")
 
 
-class _KeptHermit(Hermit):
+class _KeptReasoners(Reasoners):
     def __exit__(self, *_):
         self.renew_time()
+        self.used.clear()
 
 
 @pytest.fixture(scope="session")
-def kept_hermit():
-    hermit = _KeptHermit(60)
-    yield hermit
-    hermit.stop()
+def kept_reasoners():
+    with Reasoners(60) as owner:
+        kept = _KeptReasoners(60)
+        kept.rustdl, kept.hermit = owner.rustdl, owner.hermit
+        yield kept
 
 
 @pytest.fixture
-def hermit(kept_hermit, monkeypatch):
-    """The real reasoner, but one process for all tests: starting Java takes longer than most of them."""
+def reasoners(kept_reasoners, monkeypatch):
+    """The real reasoners, but one process for all tests: starting Java takes longer than most of them."""
     for module in (checks, guarding):
-        monkeypatch.setattr(module, "Hermit", lambda timeout: kept_hermit)
-    return kept_hermit
+        monkeypatch.setattr(module, "Reasoners", lambda timeout: kept_reasoners)
+    return kept_reasoners

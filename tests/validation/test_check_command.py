@@ -32,11 +32,11 @@ def saved(graph, tmp_path):
     return tmp_path / "zoo.ttl"
 
 
-def reasoners(parent):
-    return [child for child in parent.children() if "hermit_worker" in " ".join(child.cmdline())]
+def workers(parent):
+    return [child for child in parent.children() if "worker.py" in " ".join(child.cmdline())]
 
 
-def test_pizza_has_two_unsatisfiable_classes(cli, shared_data, hermit):
+def test_pizza_has_two_unsatisfiable_classes(cli, shared_data, reasoners):
     result = cli("check", shared_data / "ontologies" / "pizza.owl")
     assert result.exit_code == 1
     assert "'IceCream' is unsatisfiable" in result.stdout
@@ -53,7 +53,7 @@ def test_warnings_pass_and_missing_imports_are_named(cli, turtle, tmp_path):
     assert "excludes 1 unresolved import" in result.stdout
 
 
-def test_imports_are_reasoned_over(cli, turtle, tmp_path, hermit):
+def test_imports_are_reasoned_over(cli, turtle, tmp_path, reasoners):
     base = "<https://example.org/base.ttl>"
     turtle(f"{base} a owl:Ontology . :A a owl:Class ; owl:disjointWith :B . :B a owl:Class .").serialize(
         tmp_path / "base.ttl"
@@ -71,12 +71,12 @@ def test_missing_shapes_file_is_bad_usage(cli, turtle, tmp_path):
 
 
 def test_reasoner_that_runs_out_of_time_is_ended(cli, pigeonholes, tmp_path):
-    before = reasoners(psutil.Process())
+    before = workers(psutil.Process())
     result = cli("check", saved(pigeonholes, tmp_path), "--timeout", 2)
     assert result.exit_code == 3
     assert "ran out of time" in result.stdout
     assert "consistent" not in result.stdout
-    assert reasoners(psutil.Process()) == before
+    assert workers(psutil.Process()) == before
 
 
 def test_guard_without_a_reasoner_still_withholds_told_clashes(pigeonholes):
@@ -96,7 +96,7 @@ def test_reasoner_ends_with_its_parent(pigeonholes, tmp_path, name):
     with psutil.Popen(
         [sys.executable, "-c", script, saved(pigeonholes, tmp_path)], stderr=subprocess.DEVNULL
     ) as run:
-        while not (found := [child for child in reasoners(run) if child.cpu_times().user > 1]):
+        while not (found := [child for child in workers(run) if child.cpu_times().user > 1]):
             assert run.poll() is None
             time.sleep(0.1)
         run.send_signal(getattr(signal, name))
@@ -114,7 +114,7 @@ def test_reasoner_ends_with_its_parent(pigeonholes, tmp_path, name):
 @pytest.mark.parametrize(
     "name", ["bfo.owl", "gistCore.ttl", "oeo-social.omn", "foodon-wine.ofn", "DO_cancer_slim.obo", "wine.rdf"]
 )
-def test_published_ontologies_pass(cli, shared_data, hermit, name):
+def test_published_ontologies_pass(cli, shared_data, reasoners, name):
     result = cli("check", shared_data / "ontologies" / name)
     assert result.exit_code == 0
     assert "Checks passed: consistent, no unsatisfiable classes" in result.stdout

@@ -7,12 +7,11 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace
 
 from ontokit.ontology.axioms import Axiom, Form, Link, axiom_triples
 from ontokit.validation import Candidate, check, guard
-from ontokit.validation import told as told_module
-from ontokit.validation.facts import SimpleAxiom
-from ontokit.validation.hermit import plain
-from ontokit.validation.reduction import targets_first
-from ontokit.validation.logical_axioms import LogicalAxioms
+from ontokit.validation import asserted_hierarchy as told_module
 from ontokit.validation.asserted_hierarchy import ToldHierarchy
+from ontokit.validation.logical_axioms import LogicalAxioms, SimpleAxiom
+from ontokit.validation.reasoners.translation import Strength, spelled, translate, unspelled
+from ontokit.validation.reduction import targets_first
 
 ZOO = Namespace("https://example.org/zoo#")
 WORDS = {
@@ -22,6 +21,7 @@ WORDS = {
     "not": OWL.disjointWith,
     "broader": SKOS.broader,
     "same": OWL.sameAs,
+    "related": SKOS.related,
 }
 EATING = """
 :eats a owl:ObjectProperty ; rdfs:domain :Animal . :Animal owl:disjointWith :Plant .
@@ -29,7 +29,7 @@ EATING = """
 :Grazer rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Plant ] .
 """
 
-pytestmark = pytest.mark.usefixtures("hermit")
+pytestmark = pytest.mark.usefixtures("reasoners")
 
 
 def axiom(text):
@@ -58,6 +58,25 @@ def test_least_confident_link_of_a_cycle_is_withheld(turtle, stated, learned):
     result = guard([turtle(stated)], wanted(*learned)[::-1])
     assert result.asserted == [axiom(text) for text in learned[:-1]]
     assert result.withheld[axiom(learned[-1])].reason == "would make a cycle"
+
+
+@pytest.mark.parametrize("last", range(3))
+def test_no_concept_becomes_related_to_its_ancestor(last):
+    links = ["A broader B", "B broader C", "C related A"]
+    links.append(links.pop(last))
+    result = guard([Graph()], wanted(*links))
+    assert result.withheld[axiom(links[-1])].reason == "would relate a concept to its own ancestor"
+    assert len(result.asserted) == 2
+
+
+def test_a_parent_that_follows_from_data_values_is_entailed(turtle):
+    def aged(least):
+        return f"""owl:equivalentClass [ owl:onProperty :age ; owl:someValuesFrom
+            [ owl:onDatatype xsd:integer ; owl:withRestrictions ([ xsd:minInclusive {least} ]) ] ]"""
+
+    graph = turtle(f":age a owl:DatatypeProperty . :Adult {aged(18)} . :Senior {aged(65)} .")
+    result = guard([graph], wanted("Senior is Adult", "Adult is Senior"))
+    assert (result.entailed, result.asserted) == ({axiom("Senior is Adult")}, [])
 
 
 def test_clash_is_explained_and_the_next_best_is_tried(turtle):
@@ -164,9 +183,11 @@ def test_alternatives_that_could_not_be_accepted_are_marked(turtle):
     assert list(result.withheld) == [axiom("Calf is Fern")]
 
 
-def test_hundreds_of_told_clashes_need_one_call(hermit, monkeypatch):
-    calls, call = [], hermit.call
-    monkeypatch.setattr(hermit, "call", lambda method, *rest: calls.append(method) or call(method, *rest))
+def test_hundreds_of_told_clashes_need_one_call(reasoners, monkeypatch):
+    calls, call = [], reasoners.unsatisfiable
+    monkeypatch.setattr(
+        reasoners, "unsatisfiable", lambda *a, **options: calls.append(a) or call(*a, **options)
+    )
     pairs = range(300)
     result = guard(
         [Graph()], wanted(*(f"A{n} equals B{n}" for n in pairs), *(f"A{n} not B{n}" for n in pairs))
@@ -176,7 +197,7 @@ def test_hundreds_of_told_clashes_need_one_call(hermit, monkeypatch):
         [Graph()], wanted(*(f"A{n} not B{n}" for n in pairs), *(f"A{n} equals B{n}" for n in pairs))
     )
     assert len(result.asserted) == len(result.withheld) == 300
-    assert calls.count("unsatisfiable") == 1
+    assert len(calls) == 1
 
 
 def test_deep_chain(turtle):
@@ -219,27 +240,32 @@ def ontology(turtle, background, axioms):
     return graph
 
 
-def unreduced_verdict(hermit, graph):
+def unreduced_verdict(reasoners, graph):
     """HermiT on every axiom and every class: None if inconsistent, else the unsatisfiable classes."""
-    theory = LogicalAxioms([graph])
-    premises = [*range(len(hermit.call("load", theory.triples))), *theory.facts]
-    answer = hermit.call("unsatisfiable", plain(premises), {str(ZOO[name]): [] for name in "ABCDE"})
-    return answer and sorted(answer)
+    axioms = LogicalAxioms([graph])
+    lines = [
+        line
+        for each in (*axioms.complex, *axioms.simple)
+        for line in translate(each.expression, Strength.EXACT, ())
+    ]
+    classes = {spelled(str(ZOO[name])): [] for name in "ABCDE"}
+    answer = reasoners.hermit.call(60, "unsatisfiable", lines, classes)
+    return answer and sorted(map(unspelled, answer))
 
 
 @settings(max_examples=40)
 @given(_BACKGROUND, st.lists(_AXIOM, min_size=3, max_size=10))
-def test_reduction_keeps_the_verdict(turtle, hermit, background, texts):
+def test_reduction_keeps_the_verdict(turtle, reasoners, background, texts):
     graph = ontology(turtle, background, map(axiom, texts))
     validation = check(graph)
     named = sorted(str(f.subject) for f in validation.findings if f.check == "unsatisfiable")
     assert not validation.unfinished
-    assert (named if validation.consistent else None) == unreduced_verdict(hermit, graph)
+    assert (named if validation.consistent else None) == unreduced_verdict(reasoners, graph)
 
 
 @settings(max_examples=40)
 @given(_BACKGROUND, st.lists(_AXIOM, max_size=2), st.lists(_AXIOM, min_size=5, max_size=14))
-def test_guard_adds_no_fault(turtle, hermit, background, stated, learned):
+def test_guard_adds_no_fault(turtle, reasoners, background, stated, learned):
     graph = ontology(turtle, background, map(axiom, stated))
     result = guard([graph], wanted(*learned))
     assert not result.logic.unfinished
@@ -247,7 +273,7 @@ def test_guard_adds_no_fault(turtle, hermit, background, stated, learned):
         map(axiom, learned)
     )
     grown = ontology(turtle, background, [*map(axiom, stated), *result.asserted])
-    assert unreduced_verdict(hermit, grown) == unreduced_verdict(hermit, graph)
+    assert unreduced_verdict(reasoners, grown) == unreduced_verdict(reasoners, graph)
 
 
 @pytest.mark.parametrize("pair", [("large", "small"), ("small", "large")])

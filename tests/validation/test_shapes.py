@@ -28,6 +28,7 @@ EATS_ANIMAL = "[ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :
 NUMBERED = f"""ok:software a owl:AnnotationProperty . <{PROV.wasGeneratedBy}> a owl:AnnotationProperty .
 :Z_001 a owl:Class ; rdfs:label "ox" ; rdfs:subClassOf :Cow ; <{PROV.wasGeneratedBy}> :run .
 :run ok:software "ontokit" ."""
+ISO = "http://purl.org/iso25964/skos-thes#"
 VIOLATIONS = [
     ("undeclared-class", ":Cow rdfs:subClassOf :Mammal ."),
     ("undeclared-class", ":daisy a :Pet ."),
@@ -43,6 +44,13 @@ VIOLATIONS = [
     ("confidence", learned('ok:confidence -0.1 ; ok:method "ranker"')),
     ("confidence", learned('ok:confidence "high" ; ok:method "ranker"')),
     ("shared-id", NUMBERED + ':Z_001 rdfs:label "yak" .'),
+    ("illegal-punning", ":eats a owl:DatatypeProperty ."),
+    ("deprecated-target", learned(GOOD) + ':Animal owl:deprecated "Duplicate entry" .'),
+    ("deprecated-target", learned(GOOD) + ":Animal a owl:DeprecatedClass ."),
+    (
+        "cycle",
+        f":a <{ISO}broaderGeneric> :b . :b skos:broader :a . <{ISO}broaderGeneric> a owl:ObjectProperty .",
+    ),
     ("method", learned("ok:confidence 0.9")),
     ("deprecated-target", learned(GOOD) + ":Animal owl:deprecated true ."),
     ("deprecated-target", learned(GOOD, EATS_ANIMAL) + ":Animal owl:deprecated true ."),
@@ -54,12 +62,19 @@ WARNINGS = [
     ("untyped-individual", ':rex a owl:NamedIndividual ; rdfs:label "Rex" .'),
     ("unlinked-class", ':Rock a owl:Class ; rdfs:label "rock" .'),
     ("redundant-parent", CALF + ":Calf rdfs:subClassOf :Animal ."),
+    ("skos-kinds", ':a a skos:Concept, skos:ConceptScheme ; skos:prefLabel "a" .'),
+    ("skos-kinds", ":a a skos:OrderedCollection, skos:ConceptScheme ."),
+    ("skos-label-roles", ':a skos:prefLabel "saw"@en ; skos:altLabel "saw"@EN, "saw"@de .'),
+    ("skos-label-roles", ':a skos:hiddenLabel "saw" ; skos:altLabel "saw" .'),
+    ("skos-preferred-labels", ':a skos:prefLabel "saw"@en, "sawing tool"@en, "Säge"@de .'),
+    ("skos-related-ancestor", ":a skos:broader :b . :c skos:narrower :b ; skos:related :a ."),
+    ("skos-matches", ":a skos:exactMatch :b ; skos:broadMatch :c . :c skos:exactMatch :b ."),
     ("redundant-parent", ":Cow owl:equivalentClass :Animal ."),
 ]
 NEEDS_COMMENT = """:documented a sh:NodeShape ; sh:targetClass :Cow ;
     sh:property [ sh:path rdfs:comment ; sh:minCount 1 ; sh:message "needs a comment" ] ."""
 
-pytestmark = pytest.mark.usefixtures("hermit")
+pytestmark = pytest.mark.usefixtures("reasoners")
 
 
 def test_sound_ontology_has_no_findings(turtle):
@@ -71,6 +86,39 @@ def test_each_shape_fails(turtle, shape, fault):
     validation = check(turtle(SOUND + fault))
     assert [finding.check for finding in validation.findings] == [shape]
     assert validation.verdict == ("failed" if (shape, fault) in VIOLATIONS else "passed")
+
+
+def test_the_stub_of_an_alternative_id_gets_no_warning(tmp_path):
+    terms = "[Term]\nid: Z:1\nname: animal\n\n[Term]\nid: Z:2\nname: cow\nalt_id: Z:3\nis_a: Z:1\n"
+    (tmp_path / "zoo.obo").write_text("format-version: 1.2\nontology: z\n\n" + terms)
+    assert check(tmp_path / "zoo.obo").findings == []
+
+
+def test_a_label_by_the_ontology_s_own_property_counts(turtle):
+    calf = (
+        ':name a owl:AnnotationProperty ; rdfs:subPropertyOf rdfs:label . :Calf a owl:Class ; :name "calf" ;'
+    )
+    assert check(turtle(SOUND + calf + "rdfs:subClassOf :Cow .")).findings == []
+
+
+@pytest.mark.parametrize(
+    "own", [NEEDS_COMMENT.replace("rdfs:comment", "rdfs:label").replace(":documented", ":named"), ""]
+)
+def test_shapes_follow_their_imports(turtle, tmp_path, own):
+    turtle(f"<https://example.org/more> a owl:Ontology . {NEEDS_COMMENT}").serialize(tmp_path / "more.ttl")
+    imports = f"<https://example.org/more>, <https://example.org/lost>, <{SH}>"
+    turtle(f":top a owl:Ontology ; owl:imports {imports} . {own}").serialize(tmp_path / "top.ttl")
+    for shapes in (tmp_path / "top.ttl", read_shapes(tmp_path / "top.ttl")):
+        validation = check(turtle(SOUND), shapes=shapes)
+        assert [finding.check for finding in validation.findings] == ["documented"]
+        assert validation.unresolved_imports == ["https://example.org/lost"]
+
+
+@pytest.mark.parametrize(("wanted", "verdict"), [(":eats", "passed"), (":sees", "failed")])
+def test_shapes_reach_blank_nodes(turtle, wanted, verdict):
+    shapes = turtle(f""":s a sh:NodeShape ; sh:targetNode :Animal ; sh:property [ sh:path rdfs:subClassOf ;
+        sh:or ([ sh:path owl:onProperty ; sh:hasValue :other ] [ sh:path owl:onProperty ; sh:hasValue {wanted} ]) ] .""")
+    assert check(turtle(f"{SOUND} :Animal rdfs:subClassOf {EATS_ANIMAL} ."), shapes=shapes).verdict == verdict
 
 
 def test_a_translated_label_is_no_sign_of_a_shared_id(turtle):
@@ -88,7 +136,7 @@ def test_a_vocabulary_that_is_not_owl_need_only_declare_its_own_terms(turtle, ki
 
 def test_no_shape_is_without_a_failing_case():
     files = [Graph().parse(file) for file in shipped("shapes").glob("*.ttl")]
-    shapes = {local_name(shape) for file in files for shape in file.subjects(RDF.type, SH.PropertyShape)}
+    shapes = {local_name(shape) for file in files for shape in file.subjects(SH.message)}
     assert shapes == {shape for shape, _ in VIOLATIONS + WARNINGS}
 
 

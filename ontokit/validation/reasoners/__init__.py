@@ -8,7 +8,6 @@ with the consistency of the individuals. The method is that of PAGOdA (Zhou et a
 import json
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from importlib.metadata import version
 from typing import Any, Self
 
 from ontokit import __version__
@@ -81,7 +80,7 @@ class Reasoners:
         classes = {
             spelled(name): list(map(spelled, above)) for name, above in parents.items() if name != NOTHING
         }
-        cache, key = DiskCache("reasoner"), repr((__version__, version("rustdl"), exact, classes, needs_all))
+        cache, key = DiskCache("reasoner"), repr((__version__, exact, classes, needs_all))
         if stored := is_cached and cache.get(key):
             found, used = json.loads(stored)
         else:

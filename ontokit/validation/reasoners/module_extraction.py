@@ -37,7 +37,10 @@ def _is_local(axiom: Expression, signature: set[str]) -> bool:
         match part:
             case str():
                 return part == NOTHING or part not in signature
-            case ("ObjectIntersectionOf" | "ObjectSomeValuesFrom" | "ObjectPropertyChain" | "Body", *operands):
+            case (
+                "ObjectIntersectionOf" | "ObjectSomeValuesFrom" | "ObjectPropertyChain" | "Body",
+                *operands,
+            ):
                 return any(map(is_empty, operands))
             case ("ObjectUnionOf", *operands):
                 return all(map(is_empty, operands))
@@ -46,7 +49,12 @@ def _is_local(axiom: Expression, signature: set[str]) -> bool:
         return False
 
     constructor, *operands = axiom
-    if constructor in ("DisjointClasses", "AllDisjoint", "DisjointObjectProperties", "DisjointDataProperties"):
+    if constructor in (
+        "DisjointClasses",
+        "AllDisjoint",
+        "DisjointObjectProperties",
+        "DisjointDataProperties",
+    ):
         return sum(not is_empty(operand) for operand in operands) < 2
     if constructor.startswith(("Equivalent", "InverseObject", "DisjointUnion")):
         return all(map(is_empty, operands))

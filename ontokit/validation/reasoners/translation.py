@@ -75,10 +75,20 @@ _ABOUT_INDIVIDUALS = ("Assertion", "Individual", "Individuals", "HasKey", "DLSaf
 # With these, rustdl has missed clashes that HermiT finds.
 _UNTRUSTED = ("IrreflexiveObjectProperty", "AsymmetricObjectProperty", "DisjointObjectProperties")
 _LONGEST_DISJOINT_LIST = 16
+_REFUSED_CHARACTER = re.compile(r"[^\t\n -~\xa0-\ud7ff\ue000-\ufffd]")
 
 
-def has_owl_datatype(value: Value) -> bool:
-    return value.datatype in _OWL_DATATYPES and value.datatype != str(XSD.string) and not value.language
+def lexical_form(value: Value) -> tuple[str, str] | None:
+    """The text and datatype by which HermiT reads it; None for a plain string, or a datatype that it lacks."""
+    if value.language:
+        return f"@{value.language}", str(RDF.PlainLiteral)
+    is_typed = value.datatype in _OWL_DATATYPES and value.datatype != str(XSD.string)
+    return (_escaped(value.text), value.datatype) if is_typed else None
+
+
+def _escaped(text: str) -> str:
+    """HermiT refuses control characters and those beyond 16 bits, so they move to the private use area."""
+    return _REFUSED_CHARACTER.sub(lambda found: chr(0xE000 + ord(found[0]) % 0x1900), text)
 
 
 def is_unknown(part: Expression, malformed: Container[Value]) -> bool:
@@ -273,7 +283,7 @@ def _functional(part: Expression) -> str:
         case Keyword(iri):
             return f"<{iri if re.fullmatch(r'http://www.w3.org/[0-9a-zA-Z/#-]+', iri) else spelled(iri)}>"
         case Value(text, datatype, language):
-            quoted = text.replace("\\", "\\\\").replace('"', '\\"').encode(errors="backslashreplace").decode()
+            quoted = _escaped(text).replace("\\", "\\\\").replace('"', '\\"')
             return f'"{quoted}"' + (
                 f"@{language}" if language else f"^^<{spelled(datatype)}>" * bool(datatype)
             )

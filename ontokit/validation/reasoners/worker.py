@@ -11,12 +11,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 _LARGEST_BATCH = 500
-_SLOW_SECONDS = 1.0  # for the test of consistency
-_PATIENCE = 10  # with a test that reuses individuals, in multiples of that time
+_FIRST_SECONDS = 1.0  # for a test with nominals, before another strategy is tried
 _STACK_BYTES = 200 * 2**20
 
 
@@ -80,27 +80,28 @@ class Hermit:
     def unsatisfiable(self, axioms: list[str], parents: dict[str, list[str]]) -> list[str] | None:
         """Which keys of `parents`, children first, can have no member; None if inconsistent."""
         ontology = self._ontology(axioms)
-        reasoner = self._reasoner(ontology)
-        started = time.monotonic()
-        if not reasoner.isConsistent():
-            return None
-        seconds = time.monotonic() - started
-        # With nominals, each later test takes at least that long again.
-        clauses = reasoner.getDLOntology()
-        is_slow = seconds > _SLOW_SECONDS and clauses.hasNominals()
-        reusing = self._reasoner(ontology, reusing_for=_PATIENCE * seconds) if is_slow and parents else None
+        reasoner = cache(partial(self._reasoner, ontology))
+        clauses = reasoner(False).getDLOntology()
+        # With nominals, every test goes through all the individuals, so one test gives many classes a member.
+        size = min(1 + clauses.getAllIndividuals().size(), _LARGEST_BATCH) if clauses.hasNominals() else 1
+        seconds = _FIRST_SECONDS if clauses.hasNominals() else None
+        strategies = [False, True]
 
         def have_members(names: list[str]) -> bool:
-            nonlocal reusing
-            try:
-                if reusing is not None and self._have_members(reusing, names):
-                    return True
-            except self._java("org.semanticweb.owlapi.reasoner.TimeOutException"):
-                reusing = None
-            return self._have_members(reasoner, names)
+            """Reusing individuals finds small models fast but may thrash, so the two strategies take turns."""
+            nonlocal seconds
+            while True:
+                for is_reusing in list(strategies):
+                    if (answer := self._have_members(reasoner(is_reusing), names, seconds)) is not None:
+                        strategies.sort(key=lambda other: other != is_reusing)
+                        return answer
+                if len(names) > 1:
+                    return False
+                seconds = seconds and 2 * seconds
 
-        # For the same reason, one test then gives many classes a member.
-        size = min(1 + clauses.getAllIndividuals().size(), _LARGEST_BATCH) if clauses.hasNominals() else 1
+        if not have_members([]):
+            return None
+        seconds = seconds and (4 * seconds if strategies[0] or seconds > _FIRST_SECONDS else None)
         inner = {parent for above in parents.values() for parent in above}
         found = _failing([name for name in parents if name not in inner], have_members, size)
         satisfiable = parents.keys() - inner - set(found)
@@ -110,7 +111,8 @@ class Hermit:
         doubtful = [name for name in parents if name in inner and name not in satisfiable]
         return found + _failing(doubtful, have_members, size)
 
-    def _have_members(self, reasoner: Any, names: list[str]) -> bool:
+    def _have_members(self, reasoner: Any, names: list[str], seconds: float | None) -> bool | None:
+        """None if it takes longer than `seconds` of processor time."""
         model = "org.semanticweb.HermiT.model."
         atom, concept, individual = (
             self._java(model + name) for name in ("Atom", "AtomicConcept", "Individual")
@@ -119,7 +121,25 @@ class Hermit:
         for number, name in enumerate(names):
             members.add(atom.create(concept.create(name), individual.createAnonymous(f"m{number}")))
         task = self._java("org.semanticweb.HermiT.tableau.ReasoningTaskDescription").isABoxSatisfiable()
-        return bool(reasoner.getTableau().isSatisfiable(True, members, None, None, None, None, task))
+        with_individuals = not names or bool(reasoner.getDLOntology().hasNominals())
+        done, end = threading.Event(), time.process_time() + (seconds or 0)
+
+        def watch() -> None:
+            while seconds and not done.wait(0.05):
+                if time.process_time() > end:
+                    reasoner.interrupt()
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        try:
+            watcher.start()
+            return bool(
+                reasoner.getTableau().isSatisfiable(with_individuals, False, members, *[None] * 4, task)
+            )
+        except self._java("org.semanticweb.owlapi.reasoner.ReasonerInterruptedException"):
+            return None
+        finally:
+            done.set()
+            watcher.join()
 
     def _ontology(self, axioms: list[str]) -> Any:
         manager = self._java("org.semanticweb.owlapi.apibinding.OWLManager").createOWLOntologyManager()
@@ -128,13 +148,11 @@ class Hermit:
         self._java("org.coode.owlapi.functionalparser.OWLFunctionalSyntaxOWLParser")().parse(source, ontology)
         return ontology
 
-    def _reasoner(self, ontology: Any, reusing_for: float = 0) -> Any:
-        """Reusing individuals finds small models fast but may thrash, so each test is given a time."""
+    def _reasoner(self, ontology: Any, is_reusing: bool = False) -> Any:
         settings = self._java("org.semanticweb.HermiT.Configuration")()
         settings.ignoreUnsupportedDatatypes = True
-        if reusing_for:
+        if is_reusing:
             settings.existentialStrategyType = settings.ExistentialStrategyType.INDIVIDUAL_REUSE
-            settings.individualTaskTimeout = int(1000 * reusing_for)
         return self._java("org.semanticweb.HermiT.Reasoner")(settings, ontology)
 
 
