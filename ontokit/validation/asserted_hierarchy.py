@@ -1,7 +1,7 @@
 """The told hierarchy: what follows from asserted parents and disjointness alone, without a reasoner.
 
-It is kept up to date as axioms are added. Each node carries its ancestors that are disjoint with something, and
-paths are sought from both ends, only in the levels between them.
+It is kept up to date as axioms are added. Each node carries its ancestors that are disjoint with something,
+and paths are sought from both ends, only in the levels between them.
 """
 
 import math

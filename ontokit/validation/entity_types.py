@@ -15,7 +15,7 @@ _BUILT_IN = (*RESERVED, str(SWRL))
 OBJECT, DATA = "Object", "Data"
 PUNNED = "both"  # which OWL 2 DL forbids
 
-CHARACTERISTICS = {
+CHARACTERISTICS: dict[Node, str] = {
     OWL[f"{name}Property"]: name
     for name in (
         *("Functional", "InverseFunctional", "Transitive", "Symmetric"),

@@ -1,7 +1,7 @@
 """The guard: choose the learned axioms that can be asserted together, most confident first.
 
-Each candidate is tested against the told hierarchy as it is taken. The reasoners then see the whole choice. If they
-find a fault, its justification is remembered as a clash, and the choice is made again.
+Each candidate is tested against the told hierarchy as it is taken. The reasoners then see the whole choice.
+If they find a fault, its justification is remembered as a clash, and the choice is made again.
 """
 
 import heapq

@@ -1,7 +1,7 @@
 """Questions to the reasoners: what is faulty, which few axioms cause it, and what is entailed.
 
-A justification is found by expanding and shrinking (Kalyanpur et al., ISWC 2007): take the axioms nearest to the
-fault until they show it, then leave out all that are not needed.
+A justification is found by expanding and shrinking (Kalyanpur et al., ISWC 2007): take the axioms nearest to
+the fault until they show it, then leave out all that are not needed.
 """
 
 from collections import defaultdict
@@ -138,7 +138,7 @@ class Justifier:
         names = index.above(chain(sorted(core), (end for fact in asked for end in fact.names)))
         facts = dict.fromkeys(fact for name in names for _, fact in index.about.get(name, ()))
         tests = {f"counterexample:{number}": fact for number, fact in enumerate(asked)}
-        axioms = [premise.expression for premise in chain(self._active(), index.disjoint, facts)]
+        axioms = self._with_complex([*index.disjoint, *facts])
         axioms += [("SubClassOf", name, _counterexamples(fact)) for name, fact in tests.items()]
         # A missed entailment costs little, so HermiT is only asked for what rustdl is not even given.
         needs_all = self._has_extremes or any(map(_compares_values, self._active()))
@@ -149,6 +149,9 @@ class Justifier:
 
     def _active(self) -> list[ComplexAxiom]:
         return [axiom for axiom in self._axioms.complex if axiom not in self._set_aside]
+
+    def _with_complex(self, facts: list[SimpleAxiom]) -> list[Expression]:
+        return [axiom.expression for axiom in self._active()] + [fact.expression for fact in facts]
 
     def _screen(self) -> None:
         """Find the malformed literals, and set aside what HermiT refuses."""
@@ -186,7 +189,7 @@ class Justifier:
         facts, stand_in, parents = reduce(
             index, self._mentioned, far_reaching=self._is_far_reaching(index), as_classes=as_classes
         )
-        axioms = [premise.expression for premise in chain(self._active(), facts)]
+        axioms = self._with_complex(facts)
         found = self._reasoners.unsatisfiable(axioms, parents, is_cached=True)
         if found is None:
             return None

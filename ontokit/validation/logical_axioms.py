@@ -1,7 +1,7 @@
 """The logical axioms of some graphs, without annotations and imports.
 
-Simple axioms, between named entities, are the bulk of any ontology and all that is ever learned. They are kept
-as flat tuples, which the told hierarchy and the reduction work on. All others are complex axioms.
+Simple axioms, between named entities, are the bulk of any ontology and all that is ever learned. They are
+kept as flat tuples, which the told hierarchy and the reduction work on. All others are complex axioms.
 """
 
 import sys
@@ -142,6 +142,7 @@ _OTHER_AXIOMS = (
 )
 # Looking a term up in an rdflib namespace is too slow to do for each triple.
 _TYPE, _THING, _NOTHING, _SUBCLASS_OF = RDF.type, OWL.Thing, OWL.Nothing, RDFS.subClassOf
+_OWL_AND_RDFS = {*dir(OWL), *dir(RDFS)}
 _TOP_PROPERTIES = (OWL.topObjectProperty, OWL.topDataProperty)
 
 
@@ -180,12 +181,13 @@ class LogicalAxioms:
 
     def _main_triples(self, graph: Graph) -> Iterator[Triple]:
         properties = self._types.properties
+        predicate: Node
         for predicate in (*_CLASS_AXIOMS, *_OTHER_AXIOMS):
             for subject, target in graph.subject_objects(predicate):
                 if target != _THING or predicate != _SUBCLASS_OF:
                     yield subject, predicate, target
-        for predicate in CONSTRUCTORS:
-            yield from (t for t in graph.triples((None, predicate, None)) if isinstance(t[0], URIRef))
+        for constructor in CONSTRUCTORS:
+            yield from (t for t in graph.triples((None, constructor, None)) if isinstance(t[0], URIRef))
         for predicate in (RDFS.domain, RDFS.range, *PROPERTY_PAIRS):
             for subject, target in graph.subject_objects(predicate):
                 is_inverse_expression = predicate == OWL.inverseOf and isinstance(subject, BNode)
@@ -199,8 +201,8 @@ class LogicalAxioms:
                 yield named(subject), _TYPE, kind
             elif kind in CHARACTERISTICS:
                 yield subject, _TYPE, kind
-        for predicate in filter(_is_misspelt, set(graph.predicates())):
-            yield from (t for t in graph.triples((None, predicate, None)) if not isinstance(t[2], Literal))
+        for misspelt in filter(_is_misspelt, set(graph.predicates())):
+            yield from (t for t in graph.triples((None, misspelt, None)) if not isinstance(t[2], Literal))
 
     def _read(self, graph: Graph, reader: AxiomReader, triple: Triple) -> None:
         subject, predicate, target = triple
@@ -248,7 +250,7 @@ def concept_links(graphs: Sequence[Graph]) -> Iterator[Link]:
 
 def _is_misspelt(predicate: Node) -> bool:
     """Such as `owl:disjointwith` or `owl:subClassOf`."""
-    return any(str.startswith(str(predicate), str(names)) and predicate not in names for names in (OWL, RDFS))
+    return str(predicate).startswith((str(OWL), str(RDFS))) and predicate not in _OWL_AND_RDFS
 
 
 def _is_made_by(constructor: str, expression: Expression) -> bool:

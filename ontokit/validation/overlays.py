@@ -1,4 +1,4 @@
-"""Graphs laid over others, which spare pySHACL a copy of the ontology and make its many small look-ups cheap."""
+"""Graphs laid over others, which spare pySHACL a copy of the ontology and make its look-ups cheap."""
 
 from collections.abc import Sequence
 from functools import cache

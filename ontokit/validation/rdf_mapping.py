@@ -23,10 +23,10 @@ from ontokit.validation.expressions import (
     Value,
 )
 
-_BOOLEANS = {OWL.intersectionOf: "IntersectionOf", OWL.unionOf: "UnionOf"}
-_QUANTIFIERS = {OWL.someValuesFrom: "SomeValuesFrom", OWL.allValuesFrom: "AllValuesFrom"}
-_COUNTS = {OWL.minCardinality: "Min", OWL.maxCardinality: "Max", OWL.cardinality: "Exact"}
-_QUALIFIED_COUNTS = {
+_BOOLEANS: dict[Node, str] = {OWL.intersectionOf: "IntersectionOf", OWL.unionOf: "UnionOf"}
+_QUANTIFIERS: dict[Node, str] = {OWL.someValuesFrom: "SomeValuesFrom", OWL.allValuesFrom: "AllValuesFrom"}
+_COUNTS: dict[Node, str] = {OWL.minCardinality: "Min", OWL.maxCardinality: "Max", OWL.cardinality: "Exact"}
+_QUALIFIED_COUNTS: dict[Node, str] = {
     OWL.minQualifiedCardinality: "Min",
     OWL.maxQualifiedCardinality: "Max",
     OWL.qualifiedCardinality: "Exact",
@@ -45,18 +45,18 @@ _DETAILS = {
     *(OWL.onClass, OWL.onDataRange, OWL.onProperties, OWL.withRestrictions),
 }
 _ANNOTATIONS = {RDFS.label, RDFS.comment, RDFS.seeAlso, RDFS.isDefinedBy, OWL.deprecated, OWL.versionInfo}
-_PAIRS = {
+_PAIRS: dict[Node, str] = {
     RDFS.subClassOf: "SubClassOf",
     OWL.equivalentClass: "EquivalentClasses",
     OWL.disjointWith: "DisjointClasses",
 }
-PROPERTY_PAIRS = {
+PROPERTY_PAIRS: dict[Node, str] = {
     RDFS.subPropertyOf: "Sub{}PropertyOf",
     OWL.equivalentProperty: "Equivalent{}Properties",
     OWL.propertyDisjointWith: "Disjoint{}Properties",
     OWL.inverseOf: "Inverse{}Properties",
 }
-_IDENTITIES = {OWL.sameAs: "SameIndividual", OWL.differentFrom: "DifferentIndividuals"}
+_IDENTITIES: dict[Node, str] = {OWL.sameAs: "SameIndividual", OWL.differentFrom: "DifferentIndividuals"}
 _ATOMS = {
     SWRL.SameIndividualAtom: "SameIndividualAtom",
     SWRL.DifferentIndividualsAtom: "DifferentIndividualsAtom",

@@ -1,4 +1,4 @@
-"""The reasoners' verdict on an ontology, in labels: its faults, their explanations, and what was not understood."""
+"""The reasoners' verdict, in labels: the faults, their explanations, and what was not understood."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -112,7 +112,7 @@ class Reasoning:
         return result
 
     def _not_understood(self) -> Iterator[tuple[str, str, str]]:
-        """For each axiom that was left out in whole or in part: a finding's name, its message, and the axiom."""
+        """For each axiom left out in whole or in part: a finding's name, its message, and the axiom."""
         for triples in self._axioms.unreadable:
             yield (
                 "not-owl-dl",

@@ -138,9 +138,9 @@ def _namespace_unless_owl(graph: Graph) -> str | None:
 
 
 def _is_about_a_run(node: Node, graph: Graph, aims: Collection[Node]) -> bool:
-    """Whether it is a run, or a term that ontokit only declared. A rule for "every class" is not meant for that.
+    """Whether it is a run, or a term that ontokit only declared.
 
-    `aims` are what a shape's targets name.
+    A rule for "every class" is not meant for that. `aims` are what a shape's targets name.
     """
     if node in aims or not (str(node).startswith(OK) or (None, OK.software, None) in graph):
         return False

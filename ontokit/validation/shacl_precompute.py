@@ -152,7 +152,7 @@ def _hierarchy(graph: Graph, label: LabelRenderer) -> Iterator[Triple]:
     plain_loop = loops(ToldHierarchy(steps).up) if equivalences else loop
     for fact in facts:
         if fact.kind == "associated" and told.related_ancestor(fact):
-            ends = fact.names if told.path(*fact.names) else fact.names[::-1]
+            ends = fact.names if told.path(fact.subject, fact.object) else fact.names[::-1]
             yield (URIRef(iri_of(ends[0])), FOUND.relatedAncestor, URIRef(iri_of(ends[1])))
     reported = set()
     for fact in steps:

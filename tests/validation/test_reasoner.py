@@ -1,7 +1,9 @@
 import socket
+from collections import Counter
 
 import pytest
 
+from benchmarks.conformance import against_hermit
 from ontokit.validation import check
 from ontokit.validation.reasoners import Unfinished
 
@@ -53,13 +55,16 @@ UNSATISFIABLE = {
         {restriction("owl:maxCardinality 1")} .""",
     "qualified count": f""":A rdfs:subClassOf {some(":r", ":B")},
         {restriction('owl:maxQualifiedCardinality "0"^^xsd:nonNegativeInteger ; owl:onClass :B')} .""",
-    "untyped union": """:A rdfs:subClassOf [ owl:onProperty :r ; owl:someValuesFrom :B ] ; owl:disjointWith :B, :C .
-        :r rdfs:domain [ owl:unionOf (:B :C) ] .""",
+    "untyped union": """:A rdfs:subClassOf [ owl:onProperty :r ; owl:someValuesFrom :B ] ;
+        owl:disjointWith :B, :C . :r rdfs:domain [ owl:unionOf (:B :C) ] .""",
     "named restriction": ":A owl:onProperty :r ; owl:someValuesFrom owl:Nothing .",
     "empty union": ":A rdfs:subClassOf [ owl:unionOf () ] .",
     "listed twice": "[] a owl:AllDisjointClasses ; owl:members (:A :B :A) .",
     "self": f":A rdfs:subClassOf {restriction('owl:hasSelf true')} . :r a owl:IrreflexiveProperty .",
-    "nominal": f":A rdfs:subClassOf {restriction('owl:hasValue :x')} . :r rdfs:range :B . :x a :C . :B owl:disjointWith :C .",
+    "nominal": f""":A rdfs:subClassOf {restriction("owl:hasValue :x")} . :r rdfs:range :B .
+        :x a :C . :B owl:disjointWith :C .""",
+    "inverse functional": f""":A rdfs:subClassOf {some(":r", some("[ owl:inverseOf :r ]", ":B"))} .
+        :A owl:disjointWith :B . :r rdfs:subPropertyOf :s . :s a owl:InverseFunctionalProperty .""",
     "facets": f""":A rdfs:subClassOf {restriction("owl:hasValue 3", ":d")} . :d rdfs:range
         [ a rdfs:Datatype ; owl:onDatatype xsd:integer ; owl:withRestrictions ([ xsd:minInclusive 5 ]) ] .""",
 }
@@ -85,16 +90,18 @@ INCONSISTENT = {
     "one of": """:C owl:equivalentClass [ a owl:Class ; owl:oneOf (:z) ] .
         :x a :A, :C . :y a :B, :C . :A owl:disjointWith :B .""",
     "datatype": ':d rdfs:range xsd:integer . :x :d "seven" .',
-    "datatype alias": """:d rdfs:range :score . :score a rdfs:Datatype ; owl:equivalentClass :percent . :x :d 250 .
-        :percent a rdfs:Datatype ; owl:onDatatype xsd:integer ; owl:withRestrictions ([ xsd:maxInclusive 100 ]) .""",
-    "alias of a built-in": ':t a rdfs:Datatype . xsd:integer owl:equivalentClass :t . :d rdfs:range :t . :x :d "a" .',
+    "datatype alias": """:d rdfs:range :score . :score a rdfs:Datatype ; owl:equivalentClass :percent .
+        :x :d 250 . :percent a rdfs:Datatype ; owl:onDatatype xsd:integer ;
+        owl:withRestrictions ([ xsd:maxInclusive 100 ]) .""",
+    "alias of a built-in": 'xsd:integer owl:equivalentClass :t . :d rdfs:range :t . :x :d "a" .',
     "number as XML": ":d rdfs:range rdf:XMLLiteral . :x :d 5 .",
     "number as a date": ":d rdfs:range xsd:date . :x :d 5 .",
     "date as a number": ':d rdfs:range xsd:integer . :x :d "2020-02-02"^^xsd:date .',
     "untagged": ':d rdfs:range rdf:langString . :x :d "chat" .',
     "two dates": ':d a owl:FunctionalProperty . :x :d "2020-02-02"^^xsd:date, "2020-02-03"^^xsd:date .',
     "two XML values": ':d a owl:FunctionalProperty . :x :d "<a/>"^^rdf:XMLLiteral, "<b/>"^^rdf:XMLLiteral .',
-    "rule with data and identity": """:v a swrl:Variable . :w a swrl:Variable . :x :d 1 ; owl:differentFrom :y .
+    "rule with data and identity": """:v a swrl:Variable . :w a swrl:Variable .
+        :x :d 1 ; owl:differentFrom :y .
         [] a swrl:Imp ; swrl:head ([ a swrl:SameIndividualAtom ; swrl:argument1 :v ; swrl:argument2 :y ]) ;
         swrl:body ([ swrl:propertyPredicate :d ; swrl:argument1 :v ; swrl:argument2 :w ]
             [ swrl:dataRange xsd:integer ; swrl:argument1 :w ]
@@ -109,7 +116,8 @@ CONSISTENT = {
     "date": ':d rdfs:range xsd:date . :x :d "2020-02-02"^^xsd:date .',
     "own datatype": ':t a rdfs:Datatype . :d rdfs:range :t . :x :d "1"^^:t .',
     "HTML and XML": ':d a owl:FunctionalProperty . :x :d "<b>"^^rdf:HTML . :y :d "<b/>"^^rdf:XMLLiteral .',
-    "one XML value": ':d a owl:FunctionalProperty . :x :d "<a />"^^rdf:XMLLiteral, "<a></a>"^^rdf:XMLLiteral .',
+    "one XML value": """:d a owl:FunctionalProperty .
+        :x :d "<a />"^^rdf:XMLLiteral, "<a></a>"^^rdf:XMLLiteral .""",
     "odd text": r':d rdfs:range rdfs:Literal . :x :d "\\", "\"\\u12 \u0001\t\U0001F600"@zh-Hant-TW, "" .',
     "language string": ':d rdfs:range rdf:langString . :x :d "chat"@fr .',
     "odd IRI": "<urn:x:%zz/é#1.> rdfs:subClassOf :A . :A owl:disjointWith :B .",
@@ -214,7 +222,8 @@ def test_outside_owl_dl_is_never_called_consistent_but_faults_are_still_found(tu
     ],
 )
 def test_a_clash_beside_an_unreadable_part_is_found(turtle, part):
-    stated = f":A rdfs:subClassOf :C ; owl:equivalentClass [ owl:intersectionOf (:B {part}) ] . :B owl:disjointWith :C ."
+    stated = f""":A rdfs:subClassOf :C ; owl:equivalentClass [ owl:intersectionOf (:B {part}) ] .
+        :B owl:disjointWith :C ."""
     assert [f.message for f in found(check(turtle(DECLARED + stated)), "unsatisfiable")] == [
         "'A' is unsatisfiable"
     ]
@@ -255,6 +264,12 @@ def test_nothing_is_fetched(turtle):
 )
 def test_the_verdict_names_its_reasoners(turtle, more, names):
     assert check(turtle(DECLARED + ":A owl:disjointWith :B ." + more)).reasoners == names
+
+
+def test_random_ontologies_get_the_verdict_of_hermit_alone(reasoners):
+    outcomes = Counter(outcome for outcome, _ in against_hermit(range(100), 60, reasoners))
+    assert all(outcome.startswith("right") for outcome in outcomes)
+    assert outcomes["right, by rustdl"] > 20
 
 
 def test_hermit_decides_alone_if_rustdl_fails(turtle, reasoners, monkeypatch):

@@ -117,7 +117,8 @@ def test_shapes_follow_their_imports(turtle, tmp_path, own):
 @pytest.mark.parametrize(("wanted", "verdict"), [(":eats", "passed"), (":sees", "failed")])
 def test_shapes_reach_blank_nodes(turtle, wanted, verdict):
     shapes = turtle(f""":s a sh:NodeShape ; sh:targetNode :Animal ; sh:property [ sh:path rdfs:subClassOf ;
-        sh:or ([ sh:path owl:onProperty ; sh:hasValue :other ] [ sh:path owl:onProperty ; sh:hasValue {wanted} ]) ] .""")
+        sh:or ([ sh:path owl:onProperty ; sh:hasValue :other ]
+        [ sh:path owl:onProperty ; sh:hasValue {wanted} ]) ] .""")
     assert check(turtle(f"{SOUND} :Animal rdfs:subClassOf {EATS_ANIMAL} ."), shapes=shapes).verdict == verdict
 
 

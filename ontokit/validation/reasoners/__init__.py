@@ -17,7 +17,7 @@ from ontokit.validation.entity_types import EXTREME_PROPERTIES
 from ontokit.validation.expressions import NOTHING, THING, Expression, Value, walk
 from ontokit.validation.reasoners.module_extraction import module
 from ontokit.validation.reasoners.process import ReasonerProcess, Unfinished
-from ontokit.validation.reasoners.translation import Strength, has_owl_datatype, spelled, translate, unspelled
+from ontokit.validation.reasoners.translation import Strength, lexical_form, spelled, translate, unspelled
 
 __all__ = ["Reasoners", "Unfinished"]
 
@@ -53,8 +53,8 @@ class Reasoners:
         values = list({part for axiom in axioms for part in walk(axiom) if isinstance(part, Value)})
         defined = {axiom[1] for axiom in axioms if axiom[0] == "DatatypeDefinition"}
         self.malformed.update(value for value in values if value.datatype in defined)
-        if typed := list(filter(has_owl_datatype, values)):
-            verdicts = self._call(self.hermit, "malformed", [(value.text, value.datatype) for value in typed])
+        if typed := list(filter(lexical_form, values)):
+            verdicts = self._call(self.hermit, "malformed", list(map(lexical_form, typed)))
             self.malformed.update(
                 value for value, is_malformed in zip(typed, verdicts, strict=True) if is_malformed
             )

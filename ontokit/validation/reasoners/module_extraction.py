@@ -1,7 +1,7 @@
 """The axioms that can bear on some classes: a bottom-locality module (Cuenca Grau et al., JAIR 31, 2008).
 
-An axiom is left out if it is true once every class and property outside the module is empty. That spares HermiT the
-unused property chains of an import such as the Relation Ontology, which slow down its every step.
+An axiom is left out if it is true once every class and property outside the module is empty. That spares
+HermiT the unused property chains of an import such as the Relation Ontology, which slow down its every step.
 """
 
 from collections import defaultdict

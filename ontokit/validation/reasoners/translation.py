@@ -7,8 +7,8 @@ about which nothing is known: a clash that is still found is a real one.
 unsatisfiable in it is unsatisfiable.
 
 `STRONGER` describes a world with no named individuals, no data values, and no values of the properties that
-have a feature on which rustdl is not trusted. A model of it, put beside any model of the ontology, is a model of
-the ontology. So in a consistent ontology, what rustdl finds satisfiable in this form is satisfiable.
+have a feature on which rustdl is not trusted. A model of it, put beside any model of the ontology, is a model
+of the ontology. So in a consistent ontology, what rustdl finds satisfiable in this form is satisfiable.
 """
 
 import hashlib
@@ -41,14 +41,14 @@ class Strength(Enum):
 
 _XSD, _LITERAL = str(XSD), str(RDFS.Literal)
 _STRINGS = "string normalizedString token language Name NCName NMTOKEN anyURI hexBinary base64Binary"
-_NUMBERS = """decimal integer nonNegativeInteger nonPositiveInteger positiveInteger negativeInteger long int short
-    byte unsignedLong unsignedInt unsignedShort unsignedByte double float"""
+_NUMBERS = """decimal integer nonNegativeInteger nonPositiveInteger positiveInteger negativeInteger long int
+    short byte unsignedLong unsignedInt unsignedShort unsignedByte double float"""
 _OWL_DATATYPES = {
     *(_XSD + name for name in f"{_STRINGS} {_NUMBERS} boolean dateTime dateTimeStamp".split()),
     *map(str, (RDFS.Literal, RDF.PlainLiteral, OWL.real, OWL.rational)),
 }
-# HermiT lacks these, or for XML, would fetch any DTD that a value names. Each is a large set of values that it
-# shares with no other datatype, and so are the binary strings of one length, which stand in for it.
+# HermiT lacks these, or for XML, would fetch any DTD that a value names. Each is a large set of values that
+# it shares with no other datatype, and so are the binary strings of one length, which stand in for it.
 _STAND_INS = {
     datatype: 21 + number
     for number, datatype in enumerate(
@@ -72,14 +72,18 @@ _KEPT_NAMES = {
     *map(str, (OWL.topObjectProperty, OWL.bottomObjectProperty, OWL.topDataProperty, OWL.bottomDataProperty)),
 }
 _ABOUT_INDIVIDUALS = ("Assertion", "Individual", "Individuals", "HasKey", "DLSafeRule")
-# With these, rustdl has missed clashes that HermiT finds.
-_UNTRUSTED = ("IrreflexiveObjectProperty", "AsymmetricObjectProperty", "DisjointObjectProperties")
+# rustdl misses some clashes that follow from merging two things, so it is trusted with no limit on a
+# property's values: neither with these, nor with counts or Self.
+_UNTRUSTED = {
+    *(f"{name}ObjectProperty" for name in ("Functional", "InverseFunctional", "Irreflexive", "Asymmetric")),
+    "DisjointObjectProperties",
+}
 _LONGEST_DISJOINT_LIST = 16
 _REFUSED_CHARACTER = re.compile(r"[^\t\n -~\xa0-\ud7ff\ue000-\ufffd]")
 
 
 def lexical_form(value: Value) -> tuple[str, str] | None:
-    """The text and datatype by which HermiT reads it; None for a plain string, or a datatype that it lacks."""
+    """Its text and datatype for HermiT; None for a plain string, or a datatype that HermiT lacks."""
     if value.language:
         return f"@{value.language}", str(RDF.PlainLiteral)
     is_typed = value.datatype in _OWL_DATATYPES and value.datatype != str(XSD.string)

@@ -1,4 +1,4 @@
-"""The process that holds one reasoner. It answers pickled calls on its standard input, and ends when that closes.
+"""The process of one reasoner. It answers pickled calls on its standard input, and ends when that closes.
 
 It runs as a script, and so starts without importing ontokit or rdflib. Axioms come in the functional syntax.
 """
@@ -28,7 +28,7 @@ class Rustdl:
     def unsatisfiable(
         self, axioms: list[str], classes: list[str], seconds: float
     ) -> tuple[list[str] | None, bool]:
-        """Classes that can have no member, or None if the axioms are inconsistent; and whether that is all."""
+        """Classes that can have no member, or None if inconsistent; and whether that is all."""
         import rustdl
 
         text = _document([*(f"Declaration(Class(<{name}>))" for name in classes), *axioms])
@@ -61,7 +61,7 @@ class Hermit:
         def is_malformed(text: str, datatype: str) -> bool:
             try:
                 registry.parseLiteral(text, datatype)
-            except (self._java("java.lang.RuntimeException"), UnicodeError):
+            except self._java("java.lang.RuntimeException"):
                 return True
             return False
 
@@ -88,7 +88,7 @@ class Hermit:
         strategies = [False, True]
 
         def have_members(names: list[str]) -> bool:
-            """Reusing individuals finds small models fast but may thrash, so the two strategies take turns."""
+            """Reusing individuals finds small models fast but may thrash, so two strategies take turns."""
             nonlocal seconds
             while True:
                 for is_reusing in list(strategies):
