@@ -4,12 +4,10 @@ A term's first character gives its kind: `<iri`, `_label`, and `"text"` followed
 `@language` or `<datatype`.
 """
 
-import gc
 import hashlib
 import itertools
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -114,19 +112,3 @@ class Memo(dict[Key, Value]):
     def __missing__(self, key: Key) -> Value:
         value = self[key] = self._function(key)
         return value
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """While millions of small containers are made, looking for garbage among them doubles the time."""
-    if was_enabled := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            # Moves what was made to the oldest generation without looking at it.
-            gc.freeze()
-            gc.unfreeze()
-        if was_enabled:
-            gc.enable()
