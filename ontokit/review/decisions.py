@@ -14,6 +14,7 @@ from ontokit.errors import InputError
 from ontokit.ontology.axioms import (
     Axiom,
     Link,
+    Triple,
     annotated_axioms,
     axiom_triples,
     confidence_literal,
@@ -174,6 +175,11 @@ class _Reviewer:
 
     def _obstacle_to_removing(self, row: Suggestion) -> str | None:
         link, key, is_removal = row.link, canonical(row.link), row.action == Action.REMOVE
+        is_candidate = (
+            row.status not in (Status.FALLBACK, Status.ADDED) and row.confidence < 1
+        )  # not typed in
+        if is_candidate and not is_removal and self._fallback_flags(link):
+            return "is rejected as the direct link, but stays as a fallback. To remove it, reject that row."
         if key in self.records.learned or not self._is_stated(link):
             return None
         if any(key in other.learned or (is_removal and other.statements(link)) for other in self.imported):
@@ -209,8 +215,10 @@ class _Reviewer:
         elif self.index.is_deprecated[self.index.ids[link.object]]:
             self.result.skip(decision, "was accepted, but links to a deprecated entity. Choose another.")
         elif key in self.records.learned:
-            flags = [(node, OK.reviewed, Literal(True)) for node in self.records.learned[key]]
-            self.groups[link] = Change.of([*flags, (OK.reviewed, RDF.type, OWL.AnnotationProperty)])
+            flags: list[Triple] = [(node, OK.reviewed, Literal(True)) for node in self.records.learned[key]]
+            flags.append((OK.reviewed, RDF.type, OWL.AnnotationProperty))
+            is_direct = row.status != Status.FALLBACK and row.action == Action.ADD
+            self.groups[link] = Change.of(flags, self._fallback_flags(link) if is_direct else [])
             self.result.accepted.append(link)
         else:
             return True
@@ -231,12 +239,14 @@ class _Reviewer:
         self.groups[link] = Change.of(added, records.take_notes(notes))
         self.result.accepted.append(link)
 
-    def _replace_fallbacks(self, decisions: Iterable[Decision]) -> None:
+    def _replace_fallbacks(self, decisions: Collection[Decision]) -> None:
         """A fallback goes in the same group as the accepted parent that implies it."""
         graph, accepted = self.graphs[0], set(self.result.accepted)
         stated = {axiom.link for axiom, _ in annotated_axioms(graph, OK.fallback)}
         restored = {d.suggestion.link for d in decisions if d.suggestion.status == Status.FALLBACK} & accepted
-        fallbacks = stated.difference(self.result.rejected) | (restored - self._links_up())
+        # Those that were accepted as the direct link are fallbacks no longer.
+        direct = {d.suggestion.link for d in decisions if keeps_link(d)} - restored
+        fallbacks = stated.difference(self.result.rejected, direct) | (restored - self._links_up())
         if not fallbacks:
             return
         links = self._links_up().union(accepted).difference(self.result.rejected)
@@ -257,6 +267,10 @@ class _Reviewer:
             self.groups[nearer] = Change.of(group.added, removed)
             if fallback in stated:
                 self.result.replaced.append(fallback)
+
+    def _fallback_flags(self, link: Link) -> list[Triple]:
+        nodes = self.records.learned.get(canonical(link), [])
+        return [flag for node in nodes for flag in self.graphs[0].triples((node, OK.fallback, None))]
 
     def _links_up(self) -> set[Link]:
         return {link for predicate in _UPWARD for link in self._links(predicate)}

@@ -123,8 +123,9 @@ def _renewed(record: Record, resolver: Resolver) -> list[str]:
     return [*_cells(row)[:5], *cells[5:]]
 
 
-def _key(cells: list[str]) -> tuple[str, ...]:
-    return *cells[:5], cells[COLUMNS.index("action")] or Action.ADD
+def _key(cells: list[str]) -> tuple[object, ...]:
+    status, action = (cells[COLUMNS.index(column)] for column in ("status", "action"))
+    return *cells[:5], action or Action.ADD, status == Status.FALLBACK
 
 
 def _with_number(cells: list[str]) -> list[object]:
@@ -186,17 +187,23 @@ def read_suggestions(path: PathLike) -> list[Suggestion]:
 
 
 def by_link(decisions: Iterable[Decision]) -> dict[Link, Decision]:
-    """One decision for each canonical link. Repeats are fine, contradictions are not."""
-    first: dict[Link, Decision] = {}
+    """One decision for each canonical link. Repeats are fine, contradictions are not.
+
+    A fallback's link can also be a candidate for the direct parent. Those rows ask different questions, so
+    an acceptance of either holds: first the candidate's, since it says more.
+    """
+    first: dict[tuple[Link, bool], Decision] = {}
     for decision in decisions:
-        other = first.setdefault(canonical(decision.suggestion.link), decision)
+        row = decision.suggestion
+        other = first.setdefault((canonical(row.link), row.status == Status.FALLBACK), decision)
         if keeps_link(other) != keeps_link(decision):
             here, there = ("accepts", "rejects") if keeps_link(decision) else ("rejects", "accepts")
             problem = (
                 f"{here} {described(decision.suggestion)}, but {other.place or 'another row'} {there} it"
             )
             raise InputError(problem, "Clear one of the two decisions.", place=decision.place)
-    return first
+    ranked = sorted(first, key=lambda key: (keeps_link(first[key]), key[1] != keeps_link(first[key])))
+    return {link: first[link, is_fallback] for link, is_fallback in ranked}
 
 
 def keeps_link(decision: Decision) -> bool:

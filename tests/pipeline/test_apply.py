@@ -115,3 +115,18 @@ def test_a_concept_moves_in_both_of_the_directions_that_its_vocabulary_states(fo
     assert list(moved.objects(INS.sampler, SKOS.broader)) == [INS.synthesizer]
     assert list(moved.subjects(SKOS.narrower, INS.sampler)) == [INS.synthesizer]
     assert (folder / "c.kgcl").read_text().count("skos:narrower") == 2
+
+
+def test_an_obo_file_is_patched_and_keeps_its_other_lines(folder):
+    terms = [
+        ("electronic instrument", ""),
+        ("synthesizer", "is_a: INS:1\n"),
+        ("sampler", "is_a: INS:1 ! old\n"),
+    ]
+    stanzas = (f"\n[Term]\nid: INS:{n}\nname: {name}\n{up}" for n, (name, up) in enumerate(terms, 1))
+    before = "format-version: 1.2\nontology: ins\n! A comment.\n" + "".join(stanzas)
+    (folder / "ins.obo").write_text(before)
+    ontokit.apply("ins.obo", "move.tsv")
+    after = (folder / "ins.obo").read_text().splitlines()
+    assert [line for line in before.splitlines() if line not in after] == ["is_a: INS:1 ! old"]
+    assert parents(ontokit.read("ins.obo"), "sampler") == {"synthesizer"}

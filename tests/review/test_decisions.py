@@ -400,3 +400,25 @@ def test_a_bare_id_of_a_finished_run_needs_a_link_that_the_run_noted(run):
         review_decisions(run.graph, rows)
     apply_decisions(run.graph, [*rows, reject(run, "ZOO_0001", SUB, "fish", subject_label="")])
     assert review_decisions(run.graph, [accept(run, "bat", SUB, "ZOO_0001", object_label="")]).accepted
+
+
+@pytest.mark.parametrize(
+    ("as_fallback", "as_direct", "is_kept", "is_fallback"),
+    [
+        (None, True, True, False),
+        (True, True, True, False),
+        (False, True, True, False),
+        (True, False, True, True),
+        (None, False, True, True),
+        (False, False, False, False),
+    ],
+)
+def test_a_fallback_that_is_also_a_candidate_has_two_rows(run, as_fallback, as_direct, is_kept, is_fallback):
+    fallback = run.suggestion("owl", SUB, "animal", 0.95, Status.FALLBACK)
+    run.write(fallback)
+    verdicts = [(fallback, as_fallback), (run.suggestion("owl", SUB, "animal", 0.2), as_direct)]
+    rows = [Decision(row, verdict) for row, verdict in verdicts if verdict is not None]
+    apply_decisions(run.graph, rows)
+    assert (fallback.link in run.graph, (None, OK.fallback, None) in run.graph) == (is_kept, is_fallback)
+    assert (fallback.link in rejected_links(run.graph)) != is_kept
+    assert not review_decisions(run.graph, reversed(rows)).changes

@@ -266,3 +266,17 @@ def test_kept_decisions_follow_their_names_to_the_new_ids(run, tmp_path):
     save(path, [HEADER, [stale[0], "", *stale[2:]]])
     with pytest.raises(InputError, match="row 2: does not say which subject"):
         write_suggestions(fresh, path, run.graph, new_entities=new)
+
+
+def test_a_fallback_and_the_same_link_as_a_candidate_keep_a_row_each(run, tmp_path):
+    twins = [
+        run.suggestion("owl", RDFS.subClassOf, "bird", 0.5, status) for status in ("fallback", "alternative")
+    ]
+    write_suggestions(twins, tmp_path / "s.tsv")
+    rows = rows_of(tmp_path / "s.tsv")
+    rows[2][9] = "reject"
+    write_suggestions(twins, save(tmp_path / "s.tsv", rows))
+    assert [(row[6], row[9]) for row in rows_of(tmp_path / "s.tsv")[1:]] == [
+        ("fallback", ""),
+        ("alternative", "reject"),
+    ]

@@ -18,6 +18,7 @@ const isReplaced = (suggestion) =>
 /** Whether nothing is left to decide: what is asserted needs its own decision, the rest any answer. */
 function isSettled(suggestion) {
   if (decisionOn(suggestion) || isReplaced(suggestion)) return true;
+  if (acceptedRivals(suggestion).some((other) => !isFallback(other) && other.object === suggestion.object)) return true;
   const isAsserted = suggestion.status === "added" || isFallback(suggestion);
   return !isAsserted && acceptedRivals(suggestion).some((other) => !isFallback(other));
 }

@@ -78,9 +78,9 @@ function actions(suggestion) {
 function fallbackNote(suggestion) {
   const fallback = suggestion.candidates.find((other) => isFallback(other) && decisionOn(other) !== "reject");
   if (!fallback || fallback === suggestion) return false;
-  const outcome = isUnder(suggestion.object, fallback.object)
-    ? "Accepting this link replaces that one."
-    : "This link does not lead there, so accepting it leaves both.";
+  let outcome = "This link does not lead there, so accepting it leaves both.";
+  if (suggestion.object === fallback.object) outcome = "Accept this to make it the direct link; rejecting it keeps the fallback.";
+  else if (isUnder(suggestion.object, fallback.object)) outcome = "Accepting this link replaces that one.";
   const text = `For now, ${fallback.subject.name} ${fallback.predicate.phrase} ${fallback.object.name}. ${outcome}`;
   return el("p", { class: "notice fallback" }, tag("fallback"), " ", text);
 }

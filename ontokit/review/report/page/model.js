@@ -88,8 +88,11 @@ for (const candidates of questions.values()) {
   best.unplaced = best.predicate.inTree && !isLinked && !candidates.some(isAnswer);
 }
 
-const suggestionFor = ({ subject, predicate, object }) =>
-  subject.suggestions.find((other) => other.predicate === predicate && other.object === object);
+// A fallback's link can also be a candidate for the direct one; in the ontology it is the fallback.
+function suggestionFor({ subject, predicate, object }) {
+  const same = subject.suggestions.filter((other) => other.predicate === predicate && other.object === object);
+  return same.find(isFallback) ?? same[0];
+}
 
 function isUnder(entity, ancestor) {
   const reached = new Set([entity]);

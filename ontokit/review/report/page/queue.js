@@ -107,7 +107,7 @@ function decideSelected(word) {
 const rivalsOf = (suggestion) =>
   suggestion.candidates.filter(
     (other) =>
-      other !== suggestion &&
+      other.object !== suggestion.object &&
       (isAccepted(other) || (isAnswer(other) && !decisionOn(other))) &&
       !(isFallback(other) && isUnder(suggestion.object, other.object)),
   );
