@@ -12,7 +12,15 @@ from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, LinkRow, TermRo
 from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of
-from ontokit.ontology.labels import STAND_INS, Labels, Role, main_language, text_properties
+from ontokit.ontology.labels import (
+    STAND_INS,
+    Labels,
+    Role,
+    main_language,
+    statements,
+    text_properties,
+    texts_of,
+)
 from ontokit.ontology.modelling import USUAL_NAMES
 from ontokit.ontology.names import Kind, local_name
 from ontokit.ontology.ontology import base_of
@@ -21,6 +29,7 @@ from ontokit.ontology.vocabulary import (
     HIERARCHIES,
     INDIVIDUAL_TYPES,
     OK,
+    SKOS_XL,
     is_reserved,
 )
 
@@ -102,7 +111,9 @@ class GraphRows:
             for kind in (OWL.Ontology, PROV.Activity, PROV.SoftwareAgent)
             for node in graph.subjects(RDF.type, kind)
         }
-        aside.update(graph.subjects(OK.software), graph.subjects(OK.documentId))
+        aside.update(
+            graph.subjects(OK.software), graph.subjects(OK.documentId), graph.subjects(SKOS_XL.literalForm)
+        )
         for subject, predicate, target in graph:
             if str.startswith(predicate, OK) or (subject in aside and predicate != OWL.imports):  # type: ignore[arg-type]
                 continue
@@ -123,9 +134,9 @@ class GraphRows:
 
     def _is_held(self, subject: URIRef, predicate: Node, target: Node) -> bool:
         if predicate in self.properties[Role.LABEL]:
-            return str(target) == self.labels[subject]
+            return self.labels[subject] in map(str, texts_of([self.graph], target))
         if predicate in self.properties[Role.DEFINITION] or predicate in self.properties[Role.SYNONYM]:
-            return isinstance(target, Literal)
+            return bool(texts_of([self.graph], target))
         if predicate == RDF.type and target in _DECLARATIONS:
             return True
         if predicate == RDFS.subClassOf and target == OWL.Thing:
@@ -226,9 +237,10 @@ class GraphRows:
         classes = set(self.classes)
         for texts, role in ((lists.definitions, Role.DEFINITION), (lists.synonyms, Role.SYNONYM)):
             for annotation in self.properties[role]:
-                for node in self.names.keys() & set(self.graph.subjects(annotation)):
-                    key = Kind.CLASS if node in classes else Kind.INDIVIDUAL, self.names[node]
-                    texts[key] = sorted({*texts.get(key, ()), *self.exact.values(node, annotation)})
+                for node, text in statements([self.graph], annotation):
+                    if isinstance(node, URIRef) and node in self.names:
+                        key = Kind.CLASS if node in classes else Kind.INDIVIDUAL, self.names[node]
+                        texts[key] = sorted({*texts.get(key, ()), self.exact.of(node, text)})
 
 
 def _rows_in(value: Node) -> list[dict[str, Any]]:

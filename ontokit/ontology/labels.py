@@ -141,11 +141,14 @@ def statements(graphs: Sequence[Graph], annotation: URIRef) -> Iterator[tuple[No
     """Each node with a text that `annotation` gives it."""
     for graph in graphs:
         for node, value in graph.subject_objects(annotation):
-            held = [value] if isinstance(value, Literal) else _held_by(graphs, value)
+            held = texts_of(graphs, value)
             yield from ((node, text) for text in held if isinstance(text, Literal) and text.strip())
 
 
-def _held_by(graphs: Sequence[Graph], node: Node) -> list[Node]:
+def texts_of(graphs: Sequence[Graph], node: Node) -> list[Node]:
+    """A literal itself, or the texts that stand on a node."""
+    if isinstance(node, Literal):
+        return [node]
     holders = (SKOS_XL.literalForm, RDF.value, RDFS.label)
     found = ([text for graph in graphs for text in graph.objects(node, holder)] for holder in holders)
     return next(filter(None, found), [])

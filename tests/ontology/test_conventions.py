@@ -3,6 +3,7 @@
 import pytest
 from rdflib import DCTERMS, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 
+from ontokit.formats.from_graph import GraphRows
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.index import index_of
 from ontokit.ontology.labels import Role
@@ -114,3 +115,13 @@ def test_a_concept_joins_its_parents_scheme(parsed):
     conventions = AnnotationConventions([graph])
     graph.add((EX.c, RDF.type, SKOS.Concept))
     assert conventions.stamp({EX.c: [EX.b]}, graph=graph) == [(EX.c, SKOS.inScheme, EX.second)]
+
+
+def test_rows_hold_skos_xl_texts(parsed):
+    rows = GraphRows(
+        parsed("""
+        :c1 a skos:Concept ; xl:prefLabel :l1 ; xl:altLabel :l2 .
+        :l1 a xl:Label ; xl:literalForm "saw" . :l2 a xl:Label ; xl:literalForm "cutter" .""")
+    )
+    assert rows.lists().synonyms == {(Kind.CLASS, "saw"): ["cutter"]}
+    assert not rows.left_out()
