@@ -69,9 +69,10 @@ def plural(word: str) -> str:
 def _lemma(word: str) -> str:
     if word in _IRREGULAR or _UNCHANGED.fullmatch(word):
         return _IRREGULAR.get(word, word)
-    forms, listed = base_forms(word), wordnet_lemmas()
+    listed = wordnet_lemmas()
     if word in listed and (not word.endswith("s") or word.endswith("ics")):
         return word
+    forms = base_forms(word)
     if nouns := forms.get("NOUN"):
         # "leaves" has leaf and leave; "glasses" has glass and itself.
         return min(nouns, key=lambda noun: (noun == word, not noun.endswith(("f", "fe"))))
