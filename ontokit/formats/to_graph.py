@@ -32,6 +32,7 @@ from ontokit.ontology.exact_text import RowId, text_triples
 from ontokit.ontology.forms import FORMS_BY_KIND, kind_of
 from ontokit.ontology.labels import STANDARD, Role
 from ontokit.ontology.lookup import Match
+from ontokit.ontology.minting import NumberingMinter
 from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation
 from ontokit.ontology.names import Kind, mint
 from ontokit.ontology.records import Document
@@ -106,6 +107,11 @@ class _RowImporter:
 
     def _add_half(self, half: Dataset) -> None:
         names, is_train = self.names, half is not self.dataset
+        if isinstance(self.target.minter, NumberingMinter):
+            # In the order of the file, so that a row added at its end leaves the others' numbers alone.
+            classes = half.names(Kind.CLASS)
+            for name in filter(classes.__contains__, half.places):
+                names.entity(Kind.CLASS, name)
         class_ids = defaultdict(list)
         for name, row_id in half.classes:
             class_ids[names.entity(Kind.CLASS, name)].append(self._id_to_keep(Kind.CLASS, name, row_id))
