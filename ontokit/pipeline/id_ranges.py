@@ -24,6 +24,7 @@ from ontokit.ontology.vocabulary import OBO
 
 _DIGITS, _OWNER, _ID_SPACE, _PREFIX = (OBO[f"IAO_0000{number}"] for number in (596, 597, 598, 599))
 _SUFFIX = "-idranges.owl"
+_GIVE_NUMBERS = "Give the numbers, such as --id-range 5000-5999."
 _NUMBER = r"(?:[A-Za-z]+[:_])?([0-9]{1,18})"
 _LOW_HIGH = re.compile(rf"{_NUMBER}\s*(?:[-–]|\.\.)\s*{_NUMBER}")
 
@@ -34,22 +35,31 @@ def id_range_for(ontology: Path | None, choice: str | None) -> IdRange | None:
     With no choice, the result is None if there is no such file, and else a range that refuses every number.
 
     Raises:
-        InputError: If the choice names no range, or the file cannot be read.
+        InputError: If the choice names no range, or an owner in a file that cannot be read.
 
     >>> id_range_for(None, "5000-5999").spans
     (range(5000, 6000),)
     """
-    file, graph = _ranges_beside(ontology) if ontology else (None, Graph())
+    numbers = _LOW_HIGH.fullmatch((choice or "").strip())
+    try:
+        file, graph = _ranges_beside(ontology) if ontology else (None, Graph())
+    except InputError as error:
+        # A broken file of ranges stops only the runs that depend on it.
+        if choice is None:
+            return IdRange((), (str(error), _GIVE_NUMBERS))
+        if not numbers:
+            raise
+        file, graph = None, Graph()
     owners = _owners(graph)
     prefix, digits = _numbering(graph)
     listing = "; ".join(f"{owner} ({_spelled(spans)})" for owner, spans in owners.items())
-    remedy = f"The owners are: {listing}." if owners else "Give the numbers, such as --id-range 5000-5999."
+    remedy = f"The owners are: {listing}." if owners else _GIVE_NUMBERS
     if choice is None:
         problem = f"{file and file.name} shares out this ontology's ids: say with --id-range which are yours"
         return IdRange((), (problem, remedy), prefix, digits) if file else None
     spans = [span for owner in owners if _folded(owner) == _folded(choice) for span in owners[owner]]
-    if not spans and (found := _LOW_HIGH.fullmatch(choice.strip())):
-        spans = [range(int(found[1]), int(found[2]) + 1)]
+    if not spans and numbers:
+        spans = [range(int(numbers[1]), int(numbers[2]) + 1)]
         if not spans[0]:
             raise InputError(f"the id range {choice} ends before it starts", "Write it as LOW-HIGH.")
     if not spans:
