@@ -1,4 +1,7 @@
-"""The IRIs that ontokit reads and writes. Its own are defined in ontologies/ontokit.ttl."""
+"""The IRIs that ontokit reads and writes. Its own are defined in ontologies/ontokit.ttl.
+
+Those for labels, definitions and synonyms are in `labels`.
+"""
 
 from collections.abc import Iterator
 
@@ -9,10 +12,6 @@ OK = Namespace("https://w3id.org/ontokit#")
 OBO = Namespace("http://purl.obolibrary.org/obo/")
 OBO_IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
 SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
-
-LABELS = (RDFS.label, SKOS.prefLabel)
-DEFINITIONS = (SKOS.definition, OBO.IAO_0000115, DCTERMS.description, RDFS.comment)
-EXACT_SYNONYMS = (SKOS.altLabel, OBO_IN_OWL.hasExactSynonym, OBO.IAO_0000118)
 
 HIERARCHIES = (RDFS.subClassOf, SKOS.broader)
 CLASS_TYPES = (OWL.Class, RDFS.Class, SKOS.Concept)
@@ -46,7 +45,7 @@ def is_reserved(iri: URIRef) -> bool:
 
 
 _DESCRIBING = (*RESERVED, *map(str, (OK, SKOS, SKOS_XL, DC, DCTERMS, OBO_IN_OWL)))
-_DESCRIBING_TERMS = {*DEFINITIONS, *EXACT_SYNONYMS, PROV.Activity, PROV.used}
+_DESCRIBING_TERMS = {OBO.IAO_0000115, OBO.IAO_0000118, OBO.IAO_0000119, PROV.Activity, PROV.used}
 _DESCRIBING_TERMS |= {PROV.wasAssociatedWith, PROV.wasGeneratedBy}
 _ANNOTATION_LINKS = set(ANNOTATION_RELATIONS.values()) - {RDFS.seeAlso}
 
@@ -86,14 +85,3 @@ class _Store(Memory):
 def new_graph(identifier: IdentifiedNode | None = None, base: str | None = None) -> Graph:
     """An empty graph that binds no prefix which a user's file might use differently."""
     return Graph(_Store(), identifier, base=base, bind_namespaces="core")
-
-
-def declare_annotation_property(graph: Graph, iri: URIRef) -> None:
-    if not is_reserved(iri):
-        graph.add((iri, RDF.type, OWL.AnnotationProperty))
-
-
-def deprecated_in(graphs: list[Graph]) -> set:  # moved
-    from ontokit.ontology.obsolete import deprecated_in
-
-    return deprecated_in(graphs)

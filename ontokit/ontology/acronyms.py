@@ -1,3 +1,0 @@
-from ontokit.ontology.names import ACRONYM, abbreviates
-
-__all__ = ["ACRONYM", "abbreviates"]
