@@ -65,7 +65,7 @@ def finish(
         ontology=ontology,
         validation=validation,
         settings=settings,
-        matches=merged.matches,
+        matches=list(merged.scope.matches),
         new_entities=named if minted else entities_of_earlier_runs(ontology.graph),
         minted=list(minted),
         module=merged.module,

@@ -24,7 +24,7 @@ from ontokit.ontology.axioms import Triple
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.exact_text import RowId
-from ontokit.ontology.lookup import EntityLookup, Match, entities_of
+from ontokit.ontology.lookup import EntityLookup, entities_of
 from ontokit.ontology.minting import Minter, NumberingMinter, minter_for
 from ontokit.ontology.modelling import USUAL_NAMES, Relation
 from ontokit.ontology.names import Kind
@@ -55,7 +55,6 @@ class Merged:
     minter: Minter
     conventions: AnnotationConventions
     text_relations: dict[str, URIRef]  # those that documents state, by name
-    matches: list[Match]
     notes: list[str]
 
 
@@ -110,7 +109,6 @@ def merge(inputs: Inputs, settings: Settings, outputs: Outputs | None = None) ->
         minter,
         target.conventions,
         {name: relation.iri for _, rows in from_text for name, relation in rows.relations.items()},
-        matched_names(main + from_text),
         notes,
     )
 
@@ -280,6 +278,7 @@ def _scope(
         names=names,
         listed=listed.union(iri for _, _, iri in term_rows),
         term_rows=term_rows,
+        matches=matched_names(main),
         new={iri: kind for (kind, _), iri in target.new.items()},
         own=own,
         stubs=_stubs(own, target, original),

@@ -16,6 +16,7 @@ from ontokit.arrays import Flags, Pairs, among, as_pairs
 from ontokit.ontology.axioms import fallback_links
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.lookup import Match
 from ontokit.ontology.names import Kind
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.vocabulary import OK, is_bookkeeping, is_reserved
@@ -62,6 +63,7 @@ class Scope:
     names: Mapping[URIRef, str]  # of INPUT's lists and rows, as they were spelled
     listed: Set[URIRef]  # those of them that stood without an answer
     term_rows: Sequence[tuple[RowId | None, str, URIRef]]  # the terms to type
+    matches: Sequence[Match]  # the names with rows of their own that the ontology already had
     new: Mapping[URIRef, Kind]  # what the rows introduced
     own: Set[URIRef]  # the entities of INPUT's ontologies, imported ones aside
     stubs: Set[URIRef]  # those of them that are described elsewhere

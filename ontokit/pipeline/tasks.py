@@ -48,7 +48,7 @@ def build_tasks(masks: EntityMasks, stated: Stated, inputs: Inputs, settings: Se
     if settings.save_model and not kinds:  # a model that is saved needs no questions
         kinds = [task.kind for task in (_typing(masks), _taxonomy(masks)) if len(task.known)]
     # An ontology or a text may simply have nothing left to ask about.
-    may_be_idle = scope.own or scope.names.keys() - scope.new or "text" in wanted or settings.save_model
+    may_be_idle = scope.own or scope.matches or "text" in wanted or settings.save_model
     makers = {
         TypingTask.kind: lambda: [_typing(masks)],
         TaxonomyTask.kind: lambda: [_taxonomy(masks)],

@@ -19,7 +19,7 @@ obo:BFO_0000001 a owl:Class . obo:BFO_0000002 a owl:Class . obo:BFO_0000900 a ow
 
 def test_labels_and_exact_synonyms_are_reported_not_duplicated(merged, save, zoo):
     run = merged(save("new.txt", "Sea Bird\nseagull\ntiger\nSeevogel\nlion\n"), extend=zoo)
-    found = {match.name: (match.entity, match.by) for match in run.merged.matches}
+    found = {match.name: (match.entity, match.by) for match in run.merged.scope.matches}
     assert found == {
         "Sea Bird": (ZOO.SeaBird, "label"),
         "seagull": (ZOO.Gull, "synonym"),

@@ -148,3 +148,8 @@ def test_doubtful_names_are_pointed_out(merged, save, turtle, zoo_text):
         "Named as a parent or a type, but deprecated: gull",
         "Spelled alike, but kept apart: snow leopard / Snow-Leopard",
     ]
+
+
+def test_a_known_parent_does_not_hide_that_a_task_has_nothing_to_ask(merged, zoo):
+    with pytest.raises(InputError, match="--task types finds no terms"):
+        merged([{"name": "auk", "parent": "gull"}], extend=zoo, tasks=("types",))
