@@ -7,7 +7,7 @@ import click
 
 import ontokit
 from ontokit.cli import echo
-from ontokit.cli.verdict import exit_status, print_validation, printable
+from ontokit.cli.check import exit_status, print_validation, printable
 
 _PATH = click.Path(path_type=Path, readable=False)  # reading it gives the better message
 

@@ -7,8 +7,8 @@ import click
 
 import ontokit
 from ontokit.cli import echo
+from ontokit.cli.check import printable
 from ontokit.cli.options import LLM, MINING, Command, option, take
-from ontokit.cli.verdict import printable
 from ontokit.errors import OutputError
 from ontokit.files import InputFiles, is_same_file, require_writable
 from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings

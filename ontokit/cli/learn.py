@@ -8,8 +8,8 @@ import click
 
 import ontokit
 from ontokit.cli import echo
+from ontokit.cli.check import exit_status, print_validation, printable
 from ontokit.cli.options import AUGMENTATION, IRIS, LLM, MINING, Command, option, setting, take, under
-from ontokit.cli.verdict import exit_status, print_validation, printable
 from ontokit.progress import showing_progress
 from ontokit.settings import Effort, EnrichmentSettings, IrisSettings, LlmSettings, Recipe, Settings, TaskName
 

@@ -6,7 +6,7 @@ import click
 
 import ontokit
 from ontokit.cli import echo
-from ontokit.cli.verdict import printable
+from ontokit.cli.check import printable
 
 
 @click.command("split", short_help="Make train, test and key files, to measure ontokit on an ontology.")

@@ -6,8 +6,10 @@ with the consistency of the individuals. The method is that of PAGOdA (Zhou et a
 """
 
 import json
+import re
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from ontokit import __version__
@@ -21,10 +23,11 @@ from ontokit.validation.reasoners.translation import Strength, lexical_form, spe
 
 __all__ = ["Reasoners", "Unfinished"]
 
-# Of the time that is left, for each of rustdl's two runs. After twice as long its process is ended.
+# Of the time that is left, for each of rustdl's two runs. If it overruns, its process is ended.
 _RUSTDL_SHARE = 0.1
 _BEYOND_RUSTDL = tuple(f"<{iri}>" for iri in EXTREME_PROPERTIES)
-_ABOUT_INDIVIDUALS = f"<{spelled('@')}"
+# With one of these, only HermiT can tell that the axioms are consistent.
+_GROUND = re.compile(r"(Assertion|Individuals?|ObjectOneOf|ObjectHasValue|DLSafeRule|DatatypeDefinition)\(")
 
 
 class Reasoners:
@@ -74,13 +77,14 @@ class Reasoners:
         """Which keys of `parents` can have no member; None if the axioms are inconsistent.
 
         The keys come children first, each with classes that are satisfiable if it is. Without `needs_all`,
-        HermiT is not asked.
+        what rustdl finds is enough.
         """
         exact = self._translated(axioms, Strength.EXACT)
         classes = {
             spelled(name): list(map(spelled, above)) for name, above in parents.items() if name != NOTHING
         }
-        cache, key = DiskCache("reasoner"), repr((__version__, exact, classes, needs_all))
+        cache, key = DiskCache("reasoner"), repr((__version__, exact, classes))
+        is_cached = is_cached and needs_all
         if stored := is_cached and cache.get(key):
             found, used = json.loads(stored)
         else:
@@ -95,24 +99,23 @@ class Reasoners:
     ) -> tuple[list[str] | None, list[str]]:
         """The answer, and who gave it."""
         text = "\n".join(exact)
-        found: set[str] = set()
-        used, doubtful = [], set(classes)
-        if not any(name in text for name in _BEYOND_RUSTDL):
-            stronger, weaker = (
-                self._translated(axioms, each) for each in (Strength.STRONGER, Strength.WEAKER)
-            )
-            has_individuals = _ABOUT_INDIVIDUALS in text
-            upper, is_complete = self._ask_rustdl(stronger if needs_all else weaker, classes)
-            if is_complete and upper is not None:
-                used, doubtful = [self.rustdl.name], upper
-                if not doubtful and not has_individuals:
-                    return [], used
-            lower = upper if stronger == weaker or not needs_all else self._ask_rustdl(weaker, classes)[0]
-            if lower is None:
-                return None, [self.rustdl.name]
-            found = lower
-            if not needs_all or (used and doubtful <= found and not has_individuals):
-                return sorted(found), [self.rustdl.name]
+        is_ground = bool(_GROUND.search(text))
+        doubtful, found, used = set(classes), set[str](), []
+        with suppress(Unfinished):  # which leaves the rest to HermiT
+            if not any(name in text for name in _BEYOND_RUSTDL):
+                stronger, weaker = (
+                    self._translated(axioms, form) for form in (Strength.STRONGER, Strength.WEAKER)
+                )
+                upper, is_complete = self._ask_rustdl(stronger if needs_all else weaker, classes)
+                if is_complete and upper is not None:
+                    doubtful, used = upper, [self.rustdl.name]
+                is_enough = stronger == weaker or not needs_all or (used and not doubtful)
+                lower = upper if is_enough else self._ask_rustdl(weaker, classes)[0]
+                if lower is None:
+                    return None, [self.rustdl.name]
+                found = lower
+                if not needs_all or (used and doubtful <= found and not is_ground):
+                    return sorted(found), [self.rustdl.name]
         asked = {name: above for name, above in classes.items() if name in doubtful and name not in found}
         relevant = self._translated(module(axioms, map(unspelled, asked)), Strength.EXACT)
         answer = self._call(self.hermit, "unsatisfiable", relevant, asked)
@@ -121,13 +124,10 @@ class Reasoners:
 
     def _ask_rustdl(self, axioms: list[str], classes: Collection[str]) -> tuple[set[str] | None, bool]:
         seconds = min(self._seconds_left * _RUSTDL_SHARE, 3600)
-        try:
-            names = [name for name in classes if name != THING]
-            found, is_complete = self._call(
-                self.rustdl, "unsatisfiable", axioms, names, seconds, most=2 * seconds
-            )
-        except Unfinished:
-            return set(), False
+        names = [name for name in classes if name != THING]
+        found, is_complete = self._call(
+            self.rustdl, "unsatisfiable", axioms, names, seconds, most=2 * seconds + 5
+        )
         return None if found is None else {name for name in found if name in classes}, is_complete
 
     def _translated(self, axioms: Iterable[Expression], strength: Strength) -> list[str]:
@@ -143,7 +143,9 @@ class Reasoners:
     ) -> Any:
         started = time.monotonic()
         try:
-            return process.call(self._seconds_left if most is None else most, method, *arguments)
+            return process.call(
+                self._seconds_left if most is None else min(most, self._seconds_left), method, *arguments
+            )
         except Unfinished:
             if time.monotonic() - started < self._seconds_left:
                 raise
