@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -137,3 +138,17 @@ def test_a_relative_import_still_leads_to_its_file(name):
     data = gzip.decompress(Path(name).read_bytes()) if name.endswith(".gz") else Path(name).read_bytes()
     assert (b"../the%20core.ttl" in data) == ("/" in name)
     assert Path("the core.ttl").resolve() in imports_of(ontokit.read(name)).files
+
+
+def test_the_tutorial_ends_with_the_real_diff(root):
+    original = Path("grown.ttl").read_text()
+    ontokit.learn(
+        root / "examples/new-instruments.csv", extend="grown.ttl", outputs="grown.ttl", effort="fast"
+    )
+    ontokit.apply("grown.ttl", root / "examples/instrument-decisions.tsv")
+    grown = Path("grown.ttl").read_text()
+    lines = iter(grown.splitlines())
+    assert all(line in lines for line in original.splitlines())
+    shown = (root / "docs/tutorial.md").read_text("utf-8").rpartition("```diff\n")[2].removesuffix("```\n")
+    confidence = re.compile(r'"[01]\.\d+"')
+    assert confidence.sub("", re.sub(r"(?m)^.", "", shown)) in confidence.sub("", grown)

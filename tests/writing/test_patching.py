@@ -388,6 +388,12 @@ def test_axioms_of_other_kinds_can_be_added(file):
     assert lines_lost(before, file.read_bytes()) == []
 
 
+@every(["t.omn", "t.obo"])
+def test_a_cited_document_needs_no_declaration(file):
+    change(file, [(EX.document, RDFS.label, Literal("notes.txt"))])
+    assert read_ontology(file).value(EX.document, RDFS.label) == Literal("notes.txt")
+
+
 def test_what_cannot_be_patched_is_named_and_nothing_is_lost(tmp_path):
     path = tmp_path / "a.ofn"
     text = f"Prefix(:=<{EX}>)\nOntology(\nEquivalentClasses(:A :B :C)\n)\n"

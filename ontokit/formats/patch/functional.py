@@ -133,7 +133,7 @@ class FunctionalText(OntologyText):
             for subject, block in self.blocks.items()
         }
         self.gap = self.usual_gap(self.spans.values())
-        self.top_level = {axiom.span.start: axiom.span for axiom in self.axioms}
+        self.keep_lines_whole(axiom.span for axiom in self.axioms)
 
     def _axiom(self, span: Span, name: str, words: list[str], heading: Span | None) -> _Axiom:
         if name == "Declaration":

@@ -157,12 +157,8 @@ class ManchesterText(OntologyText):
         for subject, statements in subjects.items():
             for statement in statements:
                 axiom = axiom_of(statement, self.wanted)
-                about = axiom.parts[subject_position(axiom.name)]
-                is_subject = isinstance(about, Construct) and about.parts == (subject,)
-                kind = (
-                    about.name if isinstance(about, Construct) and is_subject else self.wanted.kind(subject)
-                )
-                is_framed = (kind, subject) in known or kind in ENTITY_KINDS.values()
+                kind = self._frame_kind(subject, axiom)
+                is_framed = kind != "Ontology" or (kind, subject) in known
                 if not is_framed or (axiom.name == "Declaration" and axiom.annotations):
                     raise UnpatchableError(f"Manchester syntax has no frame for {statement}")
                 sections = wanted[kind, subject]
@@ -183,6 +179,13 @@ class ManchesterText(OntologyText):
             for number, section in enumerate(sections.items()):
                 lines += [_INDENT if number else "", *_section_lines(*section)]
             self.insert_sorted(order, (KIND_ORDER.index(kind), iri_order(subject)), lines, self.gap)
+
+    def _frame_kind(self, subject: Term, axiom: Construct) -> str:
+        about = axiom.parts[subject_position(axiom.name)]
+        if isinstance(about, Construct) and about.parts == (subject,):
+            return about.name
+        # Annotations need a frame, even those of something that is no entity, such as a cited document.
+        return self.wanted.kind(subject) or "NamedIndividual"
 
     def _add_to(self, frame: _Frame, sections: dict[str, list[list[str]]]) -> None:
         """An item goes first in its list, where it needs no comma on another's line."""

@@ -18,11 +18,11 @@ from ontokit.formats.patch.statements import Statement, Statements, text_of
 from ontokit.formats.patch.text import Key, OntologyText, Order, Span
 from ontokit.formats.rdf.owl.obo_names import LABELS, OBO, OBO_IN_OWL, Names, tag_property
 from ontokit.formats.rdf.owl.obo_syntax import SCOPES, Clause, read_stanzas
-from ontokit.formats.rdf.owl.structure import Construct, Part
+from ontokit.formats.rdf.owl.structure import ENTITIES, Construct, Part
 from ontokit.formats.rdf.prefixes import iris_in, lacking_prefixes
 from ontokit.formats.rdf.reading import parse_document
 from ontokit.formats.rdf.syntax import Syntax
-from ontokit.formats.rdf.terms import XSD, Term, literal_parts
+from ontokit.formats.rdf.terms import TYPE, XSD, Term, literal_parts
 
 _STANZAS = {"Class": "Term", "ObjectProperty": "Typedef", "NamedIndividual": "Instance"}
 _TAG_ORDER = """format-version data-version date saved-by auto-generated-by subsetdef synonymtypedef
@@ -192,10 +192,7 @@ class OboText(OntologyText):
                     (_stanza_key(_STANZAS[kind], self.id_of(subject)), opening + [t for _, t in keyed])
                 )
         if owl_axioms := self._owl_axioms(list(chain.from_iterable(subjects.values())), written):
-            if self.header.lines:
-                self.insert_after(self.header.span, [owl_axioms])
-            else:
-                self.insert_before(stanzas[0].span, [owl_axioms, ""])
+            self.insert_sorted(order, (-1, ()), [owl_axioms], self.gap * (not self.header.lines))
         for key, text in sorted(new):
             self.insert_sorted(order, key, text, self.gap)
 
@@ -222,7 +219,11 @@ class OboText(OntologyText):
             if each not in written
             and not (each.subject in declared if each.is_declaration else self.is_implied(each))
         ]
-        prefixes = lacking_prefixes({}, iris_in(self.wanted.part(left)))
+        iris = iris_in(self.wanted.part(left))
+        # Protégé declares the properties of qualifiers, but not when they are used here.
+        used = {Statement(iri, TYPE, ENTITIES["AnnotationProperty"]) for iri in iris}
+        left = [*sorted(each for each in used.difference(left) if each in self.wanted.nodes), *left]
+        prefixes = lacking_prefixes({}, iris)
         name = namer(prefixes)
         axioms = "".join(functional(axiom_of(statement, self.wanted), name) + "\n" for statement in left)
         opening = "".join(f"Prefix({key}:=<{iri}>)\n" for key, iri in prefixes.items() if f"{key}:" in axioms)

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from ontokit.formats.rdf.owl.structure import ENTITIES
-from ontokit.formats.rdf.terms import OWL, RDF, RDFS, TYPE, XSD, Document, Term, literal_parts
+from ontokit.formats.rdf.terms import OWL, RDF, RDFS, TYPE, XSD, Document, Memo, Term, literal_parts
 
 ROLES = SOURCE, PROPERTY, TARGET = tuple(
     f"<{OWL}annotated{role}" for role in ("Source", "Property", "Target")
@@ -76,6 +76,9 @@ class Statements:
             for link, value in pairs
             if value[0] == "_" and link not in ROLES
         )
+        self._types = Memo[Term, list[Term]](
+            lambda subject: [value for link, value in document.statements.get(subject, ()) if link == TYPE]
+        )
         self._digests: dict[Term, Term] = {}
         cyclic, mentioned = self._digest_blank_nodes()
         # The node that each statement was made from: its value, or its record.
@@ -93,7 +96,7 @@ class Statements:
         return self.nodes.keys() - {statement.bare for statement in self.nodes if statement.record}
 
     def types(self, subject: Term) -> list[Term]:
-        return [value for link, value in self.pairs.get(subject, ()) if link == TYPE]
+        return self._types[subject]
 
     def kind(self, subject: Term) -> str:
         """One of `KIND_ORDER`."""

@@ -72,17 +72,17 @@ class Order:
             if sum(a[0] <= b[0] for a, b in pairwise(members)) >= _SORTED_SHARE * (len(members) - 1)
         }
 
-    def neighbour(self, key: Key) -> tuple[Span, bool]:
-        """The entry that it goes next to, and whether it goes after it."""
+    def neighbour(self, key: Key) -> tuple[Span | None, bool]:
+        """The entry that it goes next to, if there is any, and whether it goes after it."""
         group, rest = key
         if members := self._sorted.get(group):
             at = bisect_right(members, rest, key=lambda member: member[0])
             return members[max(at - 1, 0)][1], at > 0
         if earlier := [each for each in self._last if each <= group]:
             return self._last[max(earlier)], True
-        if self._opening:
+        if self._opening and self._opening.end:
             return self._opening, True
-        return min(members[0][1] for members in self.groups.values()), False
+        return min((members[0][1] for members in self.groups.values()), default=None), False
 
 
 class OntologyText(ABC):
@@ -97,8 +97,9 @@ class OntologyText(ABC):
 
     def __init__(self, text: str, parse: Callable[[str], Statements], wanted: Statements, base: str) -> None:
         self.text, self.parse, self.wanted, self.base = text, parse, wanted, base
+        self.end = Span(len(text.rstrip()), len(text.rstrip()))
         self.gap = [""]  # the blank lines between entities
-        self.top_level: dict[int, Span] = {}  # by their start, the pieces that may share a line
+        self._last_on_line: dict[int, Span] = {}  # by the end of an earlier piece on its line
         self.doomed: set[Span] = set()  # the pieces that are to go
         self.newline = found[0] if (found := NEWLINE.search(text)) else "\n"
         self._rest_of_line = re.compile(rf"[ \t]*(?:{self.comment})?[ \t]*(\r\n|\n|\r|\Z)")
@@ -177,12 +178,6 @@ class OntologyText(ABC):
             position -= 1
         return position
 
-    def blank_after(self, position: int) -> int:
-        """The end of the white space after `position`."""
-        while self.text[position : position + 1].isspace():
-            position += 1
-        return position
-
     def blank_lines_before(self, position: int) -> list[str]:
         return NEWLINE.split(self.text[self.blank_before(position) : position])[1:-1]
 
@@ -190,9 +185,14 @@ class OntologyText(ABC):
         gaps = Counter(tuple(self.blank_lines_before(span.start)) for span in sorted(entities)[1:])
         return list(gaps.most_common(1)[0][0]) if gaps else [""]
 
+    def keep_lines_whole(self, pieces: Iterable[Span]) -> None:
+        """What goes after one of several `pieces` on a line will go after them all."""
+        for piece, following in reversed(list(pairwise(pieces))):
+            if not self.text[piece.end : following.start].strip(" \t"):
+                self._last_on_line[piece.end] = self._last_on_line.get(following.end, following)
+
     def insert_after(self, span: Span, lines: Sequence[str]) -> None:
-        while not self.ends_line(span.end) and (next_one := self.top_level.get(self.blank_after(span.end))):
-            span = next_one
+        span = self._last_on_line.get(span.end, span)
         rest = self._rest_of_line.match(self.text, span.end)
         if rest and rest[1]:
             self.replace(Span(rest.end(), rest.end()), "".join(line + self.newline for line in lines))
@@ -218,8 +218,8 @@ class OntologyText(ABC):
 
     def insert_sorted(self, order: Order, key: Key, lines: Sequence[str], gap: Sequence[str] = ()) -> None:
         span, is_after = order.neighbour(key)
-        if is_after:
-            self.insert_after(span, [*gap, *lines])
+        if span is None or is_after:
+            self.insert_after(span or self.end, [*gap, *lines])
         else:
             self.insert_before(span, [*lines, *gap])
 

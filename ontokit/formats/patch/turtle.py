@@ -79,7 +79,7 @@ class TurtleText(OntologyText):
                     self.roots[max(block.source for block in root)].append(root)
         self.runs = self._runs()
         self.gap = self.usual_gap(self.runs.values())
-        self.top_level = {block.span.start: block.span for block in self.blocks}
+        self.keep_lines_whole(block.span for block in self.blocks)
 
     def _directive(self, tokens: list[re.Match[str]]) -> None:
         span = Span(tokens[0].start(), tokens[-1].end())
@@ -209,7 +209,7 @@ class TurtleText(OntologyText):
             elif subject:
                 self.insert_entity(order, subject, lines[len(self.gap[:1]) :])
             else:
-                self.insert_after(self.blocks[-1].span if self.blocks else self.opening, lines)
+                self.insert_after(self.blocks[-1].span if self.blocks else self.end, lines)
 
     def _declare_prefixes(self, iris: set[Term]) -> dict[str, str]:
         if not self.opening.end:
@@ -282,7 +282,7 @@ class _Style:
 class NTriplesText(TurtleText):
     def add(self, subjects: dict[Term, list[Statement]]) -> None:
         """After the last line about the subject, or else at the end."""
-        end = self.blocks[-1].span
+        end = self.blocks[-1].span if self.blocks else self.end
         for subject, statements in subjects.items():
             lines = "".join(n_triples(self.wanted.part(statements))).split("\n")[:-1]
             self.insert_after(

@@ -61,7 +61,7 @@ class XmlText(OntologyText):
         self.root = self.elements[0]
         if next(nodes, None) is not None or self.root.closing.start == self.root.closing.end:
             raise UnpatchableError("it is empty, or its XML entities hold elements")
-        self.top_level = {child.span.start: child.span for child in self.root.children}
+        self.keep_lines_whole(child.span for child in self.root.children)
         starts = (child.opening.start for child in reversed(self.root.children))
         self.indent = next(filter(None, map(self.indent_of, starts)), "    ")
 
