@@ -100,29 +100,34 @@ class InputFiles:
         Refuses if an input that is to be replaced has changed since it was noted.
         """
         self.require_safe(*outputs, in_place=in_place)
+        self._require_unchanged(outputs)
         staged: dict[PathLike, Path] = {}
         token = _STAGED.set(staged)
         try:
             yield
+            # The files of a folder are known only now.
             self.require_safe(*staged, in_place=[path for path in staged if _is_among(path, in_place)])
-            edited = [path for path in self._versions if _is_among(path, staged)]
+            edited = {
+                path: staged[name] for path in self._versions for name in staged if is_same_file(path, name)
+            }
+            written = {path: _version(scratch) for path, scratch in edited.items()}
             with ExitStack() as locks:
-                for path in sorted({path.resolve() for path in edited}):
+                # Once for each file, whatever its names: a second lock would wait for the first.
+                for path in sorted({_version(path): path.resolve() for path in edited}.values()):
                     locks.enter_context(_locked(path))
-                for path in edited:
-                    if _version(path) != self._versions[path]:
-                        problem = "changed while ontokit was running, so nothing was written"
-                        raise OutputError(problem, "Run the command again.", path=path)
-                written = {target: _version(scratch) for target, scratch in staged.items()}
+                self._require_unchanged(staged)
                 _replace_all(staged)
-            for path in edited:
-                self._versions[path] = next(
-                    (version for target, version in written.items() if is_same_file(path, target)), None
-                )
+            self._versions |= written
         finally:
             _STAGED.reset(token)
             for scratch in staged.values():
                 scratch.unlink(missing_ok=True)
+
+    def _require_unchanged(self, outputs: Collection[PathLike]) -> None:
+        for path, version in self._versions.items():
+            if _is_among(path, outputs) and _version(path) != version:
+                problem = "changed while ontokit was running, so nothing was written"
+                raise OutputError(problem, "Run the command again.", path=path)
 
 
 @contextmanager

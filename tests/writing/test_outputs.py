@@ -107,6 +107,19 @@ def test_the_later_of_two_runs_on_one_file_refuses():
     assert b"alto viol" in before[Path("grown.ttl")]
 
 
+def test_a_file_that_is_saved_while_the_outputs_are_written_is_left_alone():
+    inputs = InputFiles(main=["meanings.json"], extend=["hard.json"])
+
+    def write_slowly():
+        with atomic("meanings.json") as scratch:
+            scratch.write_text("ours")
+        Path("meanings.json").write_text("theirs")
+
+    with pytest.raises(OutputError, match="changed while"), inputs.writing(in_place=["meanings.json"]):
+        write_slowly()
+    assert Path("meanings.json").read_text() == "theirs"
+
+
 def test_owl_xml_grows_in_place_as_owl_xml(cli):
     assert cli("learn", "a.csv", "--extend", "other.owl", "-o", "other.owl", *FAST).exit_code == 0
     assert sniff("other.owl") == "OWL/XML"
