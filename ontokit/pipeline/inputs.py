@@ -58,6 +58,7 @@ class Inputs:
     decisions_file: PathLike | None = None
     shapes: list[Graph] = field(default_factory=list)
     from_text: Dataset | None = None  # the names that were found in INPUT's documents
+    is_train_saved: bool = False  # it comes from a saved model, and the user cannot mend its rows
     may_link_to_train: bool = False
     is_single_text: bool = False  # a file that only --task text could make a document
     name: str | None = None  # of INPUT, for messages

@@ -85,7 +85,8 @@ def merge(inputs: Inputs, settings: Settings, outputs: Outputs | None = None) ->
 
     are_terms = _are_terms(inputs, settings)
     main = imported(_bare_names_as_terms(each) if are_terms else each for each in inputs.main.datasets)
-    relations, train = imported(inputs.relations.datasets), imported(inputs.train.datasets)
+    relations = imported(inputs.relations.datasets)
+    train = imported(inputs.train.datasets, is_users=not inputs.is_train_saved)
     types, from_text = imported(inputs.types.datasets), imported(filter(None, [inputs.from_text]), False)
     scope = _scope(inputs, original, target, main + from_text, relations, train, types)
     notes = list(remarks_on_input(main, target, scope, modules, settings.language))

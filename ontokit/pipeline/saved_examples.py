@@ -76,4 +76,4 @@ def with_saved_examples(folder: PathLike, inputs: Inputs) -> Inputs:
     with store.reading(_PART):
         graph = Graph(bind_namespaces="core").parse(data=store.text(_PART), format="nt")
         may_link = bool(store.json(f"{_PART}/use")["may_link_to"])
-    return replace(inputs, train=read_given([graph]), may_link_to_train=may_link)
+    return replace(inputs, train=read_given([graph]), is_train_saved=True, may_link_to_train=may_link)
