@@ -19,9 +19,11 @@ from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import annotation_triples
 from ontokit.ontology.changes import Change, ChangeSet
+from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.index import OntologyIndex
+from ontokit.ontology.labels import Role
 from ontokit.ontology.names import folded
-from ontokit.ontology.vocabulary import OK
+from ontokit.ontology.vocabulary import OK, is_reserved
 from ontokit.settings import Settings
 
 _MOST_SYNONYMS = 10  # per source
@@ -56,19 +58,20 @@ class Enrichment:
 
     def changes(self, graph: Graph, skip: Collection[URIRef] = ()) -> ChangeSet:
         """A change for each new text about an entity that `graph` declares, unless it is among `skip`."""
+        entries = [(iri, Role.DEFINITION, sense.text, sense) for iri, sense in self.definitions.items()]
+        entries += [(iri, Role.SYNONYM, *one) for iri, some in self.synonyms.items() for one in some.items()]
+        conventions = AnnotationConventions([graph] if entries else [])
         changes = []
-        entries = [(iri, SKOS.definition, sense.text, sense) for iri, sense in self.definitions.items()]
-        entries += [(iri, SKOS.altLabel, *one) for iri, some in self.synonyms.items() for one in some.items()]
-        for iri, annotation, text, sense in entries:
-            triple = (iri, annotation, Literal(text, lang=sense.language))
-            if (
-                sense.may_be_written
-                and iri not in skip
-                and (iri, RDF.type, None) in graph
-                and triple not in graph
-            ):
-                declaration = (annotation, RDF.type, OWL.AnnotationProperty)
-                changes.append(Change.of([triple, declaration, *annotation_triples(triple, _credit(sense))]))
+        for iri, role, text, sense in entries:
+            if sense.may_be_written and iri not in skip and (iri, RDF.type, None) in graph:
+                triples = conventions.annotate(iri, role, text)
+                # SKOS expects a language, even where the labels have none.
+                if triples[0][1] in (SKOS.definition, SKOS.altLabel):
+                    triples = conventions.annotate(iri, role, Literal(text, lang=sense.language))
+                if (main := triples[0]) not in graph:
+                    if isinstance(main[2], Literal) and not is_reserved(URIRef(str(main[1]))):
+                        triples.append((main[1], RDF.type, OWL.AnnotationProperty))
+                    changes.append(Change.of([*triples, *annotation_triples(main, _credit(sense))]))
         return ChangeSet.of(changes)
 
 

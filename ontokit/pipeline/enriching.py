@@ -34,7 +34,7 @@ def enrich(
     language: str = "en",
     embedder: str = DEFAULT_EMBEDDER,
 ) -> Enriched:
-    """Add `skos:definition` and `skos:altLabel` to a copy of a graph, each with its source.
+    """Add definitions and synonyms to a copy of a graph, in its own properties, each with its source.
 
     Args:
         graph: A graph, which is not modified, or a file to read one from.

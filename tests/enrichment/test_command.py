@@ -42,6 +42,27 @@ def test_definitions_carry_their_source_in_valid_owl(server, cli, names, tmp_pat
     assert owlapi_findings(first) == [[]]
 
 
+def test_an_obo_file_is_enriched_in_place_with_its_own_tags(cli, tmp_path):
+    file, given = tmp_path / "soil.obo", tmp_path / "given.json"
+    before = "format-version: 1.2\nontology: soil\n\n[Term]\nid: SOIL:1\nname: loam\n"
+    file.write_text(before)
+    given.write_text('{"loam": "A rich soil."}')
+    assert cli("enrich", file, "-o", file, "--definitions", given).exit_code == 0
+    assert 'name: loam\ndef: "A rich soil."' in file.read_text()
+    assert set(before.splitlines()) <= set(file.read_text().splitlines())
+
+
+def test_an_input_or_an_options_file_is_never_replaced(cli, names, tmp_path):
+    given, link = tmp_path / "given.json", tmp_path / "out.ttl"
+    given.write_text('{"silt": "Fine grains."}')
+    for precious in (names, given):
+        link.unlink(missing_ok=True)
+        link.symlink_to(precious)
+        before = precious.read_text()
+        run = cli("enrich", names, "-o", link, "--definitions", given)
+        assert (run.exit_code, "would be lost" in run.stderr, precious.read_text()) == (2, True, before)
+
+
 def test_the_given_graph_is_kept_whole_and_unchanged():
     graph = graph_with("loam", "silt", definitions={"silt": "Own text. Two sentences."})
     before = set(graph)
