@@ -69,7 +69,7 @@ class InputFiles:
         """Note the paths among `sources`. The role "imports" is for imported files and their catalogs."""
         paths = [Path(source).absolute() for source in sources if isinstance(source, str | os.PathLike)]
         self._roles[role] = [*self[role], *paths]
-        self._versions = {path: _version(path) for path in paths} | self._versions
+        self._versions = {path: _version(path) for path in paths if not path.is_dir()} | self._versions
 
     def require_safe(self, *outputs: PathLike, in_place: Collection[PathLike] = ()) -> None:
         """Refuse outputs that would replace an input or each other.
