@@ -42,12 +42,12 @@ def graph_of(cases: Graph, node, role: str) -> Graph:
 
 
 def w3c(file: Path, seconds: float, only: list[str], processes: Reasoners) -> Iterator[tuple[str, str]]:
-    """The cases of consistency that are in OWL 2 DL, under the direct semantics."""
+    """The cases of consistency under the direct semantics. Those in OWL Full are counted apart."""
     cases = Graph().parse(file)
     for name, case in sorted((str(name), case) for case, name in cases.subject_objects(TEST.identifier)):
         kinds = set(cases.objects(case, RDF.type)) & {TEST.ConsistencyTest, TEST.InconsistencyTest}
-        is_dl = (case, TEST.species, TEST.DL) in cases and (case, TEST.semantics, TEST.DIRECT) in cases
-        if not kinds or not is_dl or (only and name not in only):
+        species = "" if (case, TEST.species, TEST.DL) in cases else " in OWL Full"
+        if not kinds or (case, TEST.semantics, TEST.DIRECT) not in cases or (only and name not in only):
             continue
         try:
             graphs = [graph_of(cases, case, "PremiseOntology")]
@@ -55,14 +55,15 @@ def w3c(file: Path, seconds: float, only: list[str], processes: Reasoners) -> It
                 graph_of(cases, n, "InputOntology") for n in cases.objects(case, TEST.importedOntology)
             ]
         except InputError as error:
-            yield "refused", f"{name}: {error}"
+            yield "refused" + species, f"{name}: {error}"
             continue
         reasoning = Reasoning(LogicalAxioms(graphs), sharing(processes, seconds), LabelRenderer(graphs, "en"))
         found = reasoning.validation()
         if found.consistent is None:
-            yield "unchecked", f"{name}: {found.unfinished[0]}"
+            yield "unchecked" + species, f"{name}: {found.unfinished[0]}"
         else:
-            yield "right" if found.consistent == (TEST.ConsistencyTest in kinds) else "wrong", name
+            is_right = found.consistent == (TEST.ConsistencyTest in kinds)
+            yield ("right" if is_right else "wrong") + species, name
 
 
 CLASSES, PROPERTIES, INDIVIDUALS = list("ABCDEF"), list("rst"), ["@x", "@y", "@z"]
@@ -205,7 +206,7 @@ def main() -> None:
             if not outcome.startswith("right"):
                 print(f"{outcome}: {detail}", flush=True)
     print(*(f"{count} {outcome}" for outcome, count in counts.most_common()), sep="\n")
-    sys.exit(bool(counts["wrong"]))
+    sys.exit(any(outcome.startswith("wrong") for outcome in counts))
 
 
 if __name__ == "__main__":

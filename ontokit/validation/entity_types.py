@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rdflib import OWL, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
@@ -91,6 +92,15 @@ class EntityTypes:
             ]
             for predicate in (OWL.inverseOf, OWL.propertyDisjointWith):
                 used += [node for pair in graph.subject_objects(predicate) for node in pair]
+            groups = graph.subjects(RDF.type, OWL.AllDisjointProperties)
+            lists = [head for group in groups for head in graph.objects(group, OWL.members)]
+            for head in (
+                *lists,
+                *graph.objects(None, OWL.hasKey),
+                *graph.objects(None, OWL.propertyChainAxiom),
+            ):
+                with suppress(ValueError):  # a list that loops
+                    used += graph.items(head)
             fillers.update({node: fillers[node] for node in used})
         for node in filter(self._is_undeclared, fillers):
             seen = fillers[node] or [value for graph in graphs for value in graph.objects(None, node)]

@@ -201,6 +201,7 @@ class LogicalAxioms:
                 yield named(subject), _TYPE, kind
             elif kind in CHARACTERISTICS:
                 yield subject, _TYPE, kind
+        yield from (t for link in (RDF.first, RDF.rest) for t in graph.triples((RDF.nil, link, None)))
         for misspelt in filter(_is_misspelt, set(graph.predicates())):
             yield from (t for t in graph.triples((None, misspelt, None)) if not isinstance(t[2], Literal))
 

@@ -152,8 +152,8 @@ def _is_about_a_run(node: Node, graph: Graph, aims: Collection[Node]) -> bool:
 
 
 def _is_own(node: Node, graph: Graph) -> bool:
-    """Warnings are only for what the user can mend: not for imports, or the class of a run's record."""
-    return needs_describing(node) and node != PROV.Activity and (node, None, None) in graph
+    """Warnings are only for what the user can mend: not for imports, or borrowed terms of description."""
+    return needs_describing(node) and not is_bookkeeping(node) and (node, None, None) in graph
 
 
 def _subjects(graph: Graph, *kinds: URIRef) -> Iterator[Node]:

@@ -64,6 +64,17 @@ def test_imports_are_reasoned_over(cli, turtle, tmp_path, reasoners):
     assert "Checks failed: inconsistent, 1 violation" in result.stdout
 
 
+def test_a_warning_that_a_decision_causes_is_not_the_input_s(cli, turtle, tmp_path):
+    graph = turtle(""":Animal a owl:Class ; rdfs:label "animal" . :Mammal a owl:Class ; rdfs:label "mammal" .
+        :Cow a owl:Class ; rdfs:label "cow" ; rdfs:subClassOf :Animal, :Mammal .""")
+    (tmp_path / "decided.tsv").write_text(
+        "subject\tsubject_label\tpredicate\tobject\tobject_label\tconfidence\tstatus\tevidence\tdecision\n"
+        f"{ZOO.Mammal}\tmammal\trdfs:subClassOf\t{ZOO.Animal}\tanimal\t0.5\tproposed\t\taccept\n"
+    )
+    arguments = (saved(graph, tmp_path), "--decisions", tmp_path / "decided.tsv", "-o", tmp_path / "out.ttl")
+    assert "Warning: redundant-parent (1)" in cli("learn", *arguments, "--effort", "fast").stdout
+
+
 def test_missing_shapes_file_is_bad_usage(cli, turtle, tmp_path):
     result = cli("check", saved(turtle(":A a owl:Class ."), tmp_path), "--shapes", tmp_path / "absent.ttl")
     assert result.exit_code == 2
@@ -91,7 +102,7 @@ def test_guard_without_a_reasoner_still_withholds_told_clashes(pigeonholes):
 def test_reasoner_ends_with_its_parent(pigeonholes, tmp_path, name):
     script = (
         "import signal, sys, ontokit; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "ontokit.check(ontokit.read(sys.argv[1]))"
+        "ontokit.check(ontokit.read(sys.argv[1]), timeout=30)"
     )
     with psutil.Popen(
         [sys.executable, "-c", script, saved(pigeonholes, tmp_path)], stderr=subprocess.DEVNULL

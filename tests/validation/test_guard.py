@@ -79,6 +79,14 @@ def test_a_parent_that_follows_from_data_values_is_entailed(turtle):
     assert (result.entailed, result.asserted) == ({axiom("Senior is Adult")}, [])
 
 
+def test_a_clash_beside_a_date_facet_is_withheld(turtle):
+    graph = turtle(""":Gone rdfs:subClassOf [ owl:intersectionOf ([ owl:complementOf :Company ]
+        [ owl:onProperty :closed ; owl:someValuesFrom [ a rdfs:Datatype ; owl:onDatatype xsd:date ;
+            owl:withRestrictions ([ xsd:minInclusive "2008-01-01"^^xsd:date ]) ] ]) ] .""")
+    result = guard([graph], wanted("Gone is Company"))
+    assert (list(result.withheld), result.logic.verdict) == ([axiom("Gone is Company")], "unchecked")
+
+
 def test_clash_is_explained_and_the_next_best_is_tried(turtle):
     graph = turtle(EATING + ':Fern rdfs:label "bracken" .')
     question = [

@@ -106,6 +106,9 @@ INCONSISTENT = {
         swrl:body ([ swrl:propertyPredicate :d ; swrl:argument1 :v ; swrl:argument2 :w ]
             [ swrl:dataRange xsd:integer ; swrl:argument1 :w ]
             [ a swrl:DifferentIndividualsAtom ; swrl:argument1 :v ; swrl:argument2 :y ]) .""",
+    "undeclared and disjoint": "[] a owl:AllDisjointProperties ; owl:members (:p :q :u) . :x :p :y ; :q :y .",
+    "undeclared in a chain": ":r owl:propertyChainAxiom (:p :q) ; rdfs:range owl:Nothing . :x :p :x; :q :z .",
+    "undeclared key": ":A owl:hasKey (:k) . :x a :A ; :k 1 ; owl:differentFrom :y . :y a :A ; :k 1 .",
     "line ends": r':d a owl:FunctionalProperty . :x :d "a\nb", "anb" .',
     "everything": "owl:Thing rdfs:subClassOf :A, :B . :A owl:disjointWith :B .",
     "rule": """:v a swrl:Variable . :x a :A . :A owl:disjointWith :B . [] a swrl:Imp ;

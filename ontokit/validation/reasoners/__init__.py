@@ -123,11 +123,9 @@ class Reasoners:
         return None if answer is None else sorted({*found, *answer}), used
 
     def _ask_rustdl(self, axioms: list[str], classes: Collection[str]) -> tuple[set[str] | None, bool]:
-        seconds = min(self._seconds_left * _RUSTDL_SHARE, 3600)
+        seconds = min(max(self._seconds_left, 0) * _RUSTDL_SHARE, 3600)
         names = [name for name in classes if name != THING]
-        found, is_complete = self._call(
-            self.rustdl, "unsatisfiable", axioms, names, seconds, most=2 * seconds + 5
-        )
+        found, is_complete = self._call(self.rustdl, "unsatisfiable", axioms, names, seconds)
         return None if found is None else {name for name in found if name in classes}, is_complete
 
     def _translated(self, axioms: Iterable[Expression], strength: Strength) -> list[str]:
@@ -138,14 +136,10 @@ class Reasoners:
             lines += self._translations[axiom, strength]
         return lines
 
-    def _call(
-        self, process: ReasonerProcess, method: str, *arguments: object, most: float | None = None
-    ) -> Any:
+    def _call(self, process: ReasonerProcess, method: str, *arguments: object) -> Any:
         started = time.monotonic()
         try:
-            return process.call(
-                self._seconds_left if most is None else min(most, self._seconds_left), method, *arguments
-            )
+            return process.call(self._seconds_left, method, *arguments)
         except Unfinished:
             if time.monotonic() - started < self._seconds_left:
                 raise

@@ -3,6 +3,7 @@
 It runs as a script, and so starts without importing ontokit or rdflib. Axioms come in the functional syntax.
 """
 
+import faulthandler
 import importlib.util
 import os
 import pickle
@@ -32,7 +33,10 @@ class Rustdl:
         import rustdl
 
         text = _document([*(f"Declaration(Class(<{name}>))" for name in classes), *axioms])
+        # It holds the interpreter, which so cannot notice that the parent has gone. This watchdog needs none.
+        faulthandler.dump_traceback_later(2 * seconds + 5, exit=True)
         result = rustdl.classify_bytes(text.encode(), format="ofn", global_timeout_ms=1 + int(1000 * seconds))
+        faulthandler.cancel_dump_traceback_later()
         has_gaps = (
             result.consistency_undetermined or result.wedge_hierarchy_blind or result.wedge_clauses_refused
         )
