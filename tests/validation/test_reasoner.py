@@ -65,6 +65,9 @@ UNSATISFIABLE = {
         :x a :C . :B owl:disjointWith :C .""",
     "inverse functional": f""":A rdfs:subClassOf {some(":r", some("[ owl:inverseOf :r ]", ":B"))} .
         :A owl:disjointWith :B . :r rdfs:subPropertyOf :s . :s a owl:InverseFunctionalProperty .""",
+    "missed by HermiT": f""":t a owl:TransitiveProperty ; rdfs:subPropertyOf :s . :s owl:inverseOf :r .
+        {restriction("owl:allValuesFrom [ owl:complementOf :B ]", ":t")} rdfs:subClassOf :B .
+        :A rdfs:subClassOf {some(":t", ":C")}, [ owl:complementOf {some(":s", ":B")} ] .""",
     "facets": f""":A rdfs:subClassOf {restriction("owl:hasValue 3", ":d")} . :d rdfs:range
         [ a rdfs:Datatype ; owl:onDatatype xsd:integer ; owl:withRestrictions ([ xsd:minInclusive 5 ]) ] .""",
 }

@@ -23,7 +23,7 @@ from ontokit.validation.reasoners.translation import Strength, lexical_form, spe
 
 __all__ = ["Reasoners", "Unfinished"]
 
-# Of the time that is left, for each of rustdl's two runs. If it overruns, its process is ended.
+# Of the time that is left, for a run of rustdl. If it overruns, its process is ended.
 _RUSTDL_SHARE = 0.1
 _BEYOND_RUSTDL = tuple(f"<{iri}>" for iri in EXTREME_PROPERTIES)
 # With one of these, only HermiT can tell that the axioms are consistent.
@@ -79,6 +79,7 @@ class Reasoners:
         The keys come children first, each with classes that are satisfiable if it is. Without `needs_all`,
         what rustdl finds is enough.
         """
+        axioms = module(axioms, parents)
         exact = self._translated(axioms, Strength.EXACT)
         classes = {
             spelled(name): list(map(spelled, above)) for name, above in parents.items() if name != NOTHING
@@ -110,7 +111,7 @@ class Reasoners:
                 if is_complete and upper is not None:
                     doubtful, used = upper, [self.rustdl.name]
                 is_enough = stronger == weaker or not needs_all or (used and not doubtful)
-                lower = upper if is_enough else self._ask_rustdl(weaker, classes)[0]
+                lower = upper if is_enough else self._ask_rustdl(weaker, classes, is_quick=True)[0]
                 if lower is None:
                     return None, [self.rustdl.name]
                 found = lower
@@ -122,10 +123,12 @@ class Reasoners:
         used = [self.rustdl.name] * bool(used or found) + [self.hermit.name]
         return None if answer is None else sorted({*found, *answer}), used
 
-    def _ask_rustdl(self, axioms: list[str], classes: Collection[str]) -> tuple[set[str] | None, bool]:
+    def _ask_rustdl(
+        self, axioms: list[str], classes: Collection[str], is_quick: bool = False
+    ) -> tuple[set[str] | None, bool]:
         seconds = min(max(self._seconds_left, 0) * _RUSTDL_SHARE, 3600)
         names = [name for name in classes if name != THING]
-        found, is_complete = self._call(self.rustdl, "unsatisfiable", axioms, names, seconds)
+        found, is_complete = self._call(self.rustdl, "unsatisfiable", axioms, names, seconds, is_quick)
         return None if found is None else {name for name in found if name in classes}, is_complete
 
     def _translated(self, axioms: Iterable[Expression], strength: Strength) -> list[str]:

@@ -27,20 +27,28 @@ def _document(axioms: list[str]) -> str:
 
 class Rustdl:
     def unsatisfiable(
-        self, axioms: list[str], classes: list[str], seconds: float
+        self, axioms: list[str], classes: list[str], seconds: float, is_quick: bool
     ) -> tuple[list[str] | None, bool]:
-        """Classes that can have no member, or None if inconsistent; and whether that is all."""
+        """Classes that can have no member, or None if inconsistent; and whether that is all.
+
+        A quick run derives only what follows in OWL 2 EL, or little more.
+        """
         import rustdl
 
         text = _document([*(f"Declaration(Class(<{name}>))" for name in classes), *axioms])
         # It holds the interpreter, which so cannot notice that the parent has gone. This watchdog needs none.
         faulthandler.dump_traceback_later(2 * seconds + 5, exit=True)
-        result = rustdl.classify_bytes(text.encode(), format="ofn", global_timeout_ms=1 + int(1000 * seconds))
+        result = rustdl.classify_bytes(
+            text.encode(), format="ofn", saturation_only=is_quick, global_timeout_ms=1 + int(1000 * seconds)
+        )
         faulthandler.cancel_dump_traceback_later()
         has_gaps = (
             result.consistency_undetermined or result.wedge_hierarchy_blind or result.wedge_clauses_refused
         )
-        return None if result.inconsistent else result.unsatisfiable, result.complete and not has_gaps
+        return (
+            None if result.inconsistent else result.unsatisfiable,
+            result.complete and not has_gaps and not is_quick,
+        )
 
 
 class Hermit:
