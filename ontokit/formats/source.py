@@ -8,19 +8,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import webencodings
+
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 
 LARGEST_FILE = 256 * 2**20
 LONGEST_NAME = 10_000
 
+_AS_UTF_8 = 'Save it as UTF-8. For a table in Excel, that is "CSV UTF-8" or .xlsx, not plain "CSV".'
 _JSON_OPENING = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+"[^"\n]*+"\s*+,)')
 _ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")
 
 
 class NotTextError(InputError):
-    """A file that is not UTF-8 text."""
+    """A file that cannot be read as text."""
 
 
 class Place(NamedTuple):
@@ -61,20 +64,25 @@ def require_size(size: int, path: PathLike) -> None:
 
 def read_text(path: PathLike, errors: str = "strict") -> str:
     """The file's text, with every kind of line end as a newline."""
-    data = read_bytes(path)
-    remedy = 'Save it as UTF-8. In Excel, that is "CSV UTF-8" or .xlsx, not "CSV" or "Unicode Text".'
-    if b"\0" in data:  # these would pass as UTF-8
-        raise NotTextError("is not UTF-8 text: it has zero bytes, as UTF-16 does", remedy, path=path)
+    text = decoded(read_bytes(path), path, errors)
+    if "\0" in text:
+        raise NotTextError("is not UTF-8 text: it has zero bytes", _AS_UTF_8, path=path)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decoded(data: bytes, path: PathLike, errors: str = "strict") -> str:
+    """UTF-8, or the encoding that a byte order mark names."""
     try:
-        return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+        return webencodings.decode(data, "utf-8", errors)[0]
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise NotTextError("is not UTF-8 text", remedy, path=path, place=f"line {line}") from error
+        line = error.object[: error.start].decode(error.encoding).count("\n") + 1
+        problem = f"is not {error.encoding.upper()} text"
+        raise NotTextError(problem, _AS_UTF_8, path=path, place=f"line {line}") from error
 
 
 def opening(path: PathLike) -> str:
     """Enough of the file's text to tell its format."""
-    return read_bytes(path, 4096).decode("utf-8-sig", "replace")
+    return decoded(read_bytes(path, 4096), path, "replace")
 
 
 def read_data(path: PathLike, errors: str = "strict") -> str:

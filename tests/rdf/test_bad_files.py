@@ -46,6 +46,7 @@ def read(tmp_path, content):
         labelled("&b;", "<!DOCTYPE rdf:RDF [<!ENTITY a 'é'> <!ENTITY b '&a;\n&lt;'>]>"),
         f'<rdf:Description xmlns:rdf="{RDF}" xmlns:s="{RDFS}" rdf:about="urn:a" s:label="é&#10;&lt;"/>',
         f'# note\nPREFIX s: <{RDFS}>\n<urn:a> s:label "é\\n<" .'.encode("utf-8-sig"),
+        f'PREFIX s: <{RDFS}>\n<urn:a> s:label "é\\n<" .'.encode("utf-16"),
         json.dumps({"id": "urn:a", "label": "é\n<", "@context": {"id": "@id", "label": RDFS.label}}),
     ],
 )
@@ -102,7 +103,6 @@ DEEP = 6000
         (OWL_XML.format("<ObjectComplementOf>" * DEEP), "nested more than 100"),
         ("@prefix : <urn:> .\n:a :b :c .\n:a x:b :c .", "line 3: is not valid Turtle.*prefix"),
         ('@prefix : <urn:> .\n:a :b "é" .'.encode("latin-1"), "line 2: is not UTF-8"),
-        ("@prefix : <urn:> .\n:a :b :c .".encode("utf-16"), "is not UTF-8"),
         ("@prefix : <urn:> .\n:a :b <urn:c .\n:a :b <urn:d> .", "not an IRI"),
         ("@prefix : <urn:> . :a :b <<( :a :b :c )>> .", "RDF 1.2"),
         ('{"@id": "urn:a",\n "urn:p": }', "line 2: is not valid JSON-LD"),

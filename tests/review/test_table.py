@@ -129,7 +129,7 @@ EDITS = {
     "labels garbled": lambda rows: with_column(rows, 1, lambda cell: "#NAME?"),
     "capitals and spaces": lambda rows: with_column(rows, 9, lambda cell: f" {cell.title()} "),
 }
-SAVES = [("d.tsv", "\t", "utf-8"), ("d.txt", "\t", "utf-8"), ("d.csv", ";", "utf-8-sig"), ("d.xlsx", "", "")]
+SAVES = [("d.tsv", "\t", "utf-8"), ("d.txt", "\t", "utf-16"), ("d.csv", ";", "utf-8-sig"), ("d.xlsx", "", "")]
 
 
 @pytest.mark.parametrize("edit", EDITS)
@@ -228,7 +228,11 @@ def test_writing_over_a_table_keeps_added_columns(run, filled, tmp_path, name):
 
 @pytest.mark.parametrize(
     ("name", "encoding", "cause"),
-    [("s.xlsx", "", "outside the decision column"), ("s.tsv", "utf-16", "not UTF-8")],
+    [
+        ("s.xlsx", "", "outside the decision column"),
+        ("s.tsv", "utf-16", "outside the decision column"),
+        ("s.tsv", "utf-16-le", "not UTF-8"),
+    ],
 )
 def test_a_table_with_a_misplaced_decision_is_not_written_over(filled, tmp_path, name, encoding, cause):
     filled[1][6] = "accept"

@@ -17,7 +17,8 @@ from ontokit.formats.rdf.oxigraph import parse_rdf
 from ontokit.formats.rdf.rdf_xml_parser import parse_rdf_xml
 from ontokit.formats.rdf.syntax import Fault, Syntax, file_bytes, require_shallow, sniff
 from ontokit.formats.rdf.terms import Document, Memo, Term, base_for, blank_nodes_for, literal_parts
-from ontokit.ontology.prefixes import bind_prefixes
+from ontokit.formats.source import decoded
+from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
 
 _AXIOM_PARSERS = {
@@ -79,15 +80,12 @@ def parse_document(data: bytes, syntax: Syntax, path: Path) -> Document:
             return parse_rdf_xml(data, base, blank_nodes)
         if syntax is Syntax.OWL_XML:
             return to_document(parse_owl_xml(data, base), blank_nodes)
-        text = data.decode("utf-8-sig")
+        text = decoded(data, path)
         if syntax not in (Syntax.FUNCTIONAL, Syntax.MANCHESTER, Syntax.OBO):
             require_shallow(text, syntax)
         if syntax in _AXIOM_PARSERS:
             return to_document(_AXIOM_PARSERS[syntax](text, base), blank_nodes)
         return parse_rdf(text, syntax, base, blank_nodes)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("is not UTF-8 text", "Save it as UTF-8.", path=path, place=f"line {line}") from None
     except Fault as fault:
         raise fault.in_file(path, syntax) from None
 
