@@ -39,7 +39,7 @@ from ontokit.progress import say
 from ontokit.settings import Settings
 from ontokit.validation import Guarded, guard
 
-# Threads take turns, as they would otherwise share torch's random generator and BLAS's settings.
+# Threads take turns with the models, as they would else share torch's generator and BLAS's settings.
 _MODELS = threading.Lock()
 
 
@@ -115,9 +115,7 @@ def learn(
             settings = with_saved_recipe(settings.load_model, settings)
         llm = open_llm(settings.llm)
         check_settings(settings, llm)
-        with _MODELS:
-            require_models(settings)
-            result = _learn(inputs, settings, outputs, llm, scorers, ranker)
+        result = _learn(inputs, settings, outputs, llm, scorers, ranker)
     result.input_files = files
     if is_main_process() and not settings.llm.dry_run:
         result.summary += result.write(outputs)
@@ -133,7 +131,9 @@ def _learn(
     kept: Ranker | None,
 ) -> Result:
     # Documents become rows, rows become axioms, and a curator's decisions settle some links.
-    text = documents.read_documents(inputs, settings, llm)
+    with _MODELS:
+        require_models(settings)
+        text = documents.read_documents(inputs, settings, llm)
     inputs = replace(inputs, from_text=documents.rows_of(text, inputs)) if text else inputs
     merged = merge(inputs, settings, outputs)
     ontology, decided, review_notes, _ = _decided(merged, inputs, settings, outputs)
@@ -144,15 +144,16 @@ def _learn(
     tasks = build_tasks(masks, stated.strengths, inputs, settings)
     kinds = [*(["text"] if text else []), *dict.fromkeys(task.kind for task in tasks)]
     say(f"Learning: {', '.join(kinds) or 'nothing'}")
-    mined = _mined(masks, inputs, settings, llm)
-    index, enriched = mined.applied_to(masks.index), mined.changes(ontology.graph, merged.scope.extended)
 
     # The ranker answers them, and the answers that are safe become changes.
-    ranked = worth_ranking(with_variants(tasks, index, settings), settings)
-    ranker = ranker_for(ranked, settings, llm, scorers, kept).fit(index, ranked)
-    rankings = ranker.rank(index, ranked)
-    if settings.save_model and not settings.llm.dry_run:
-        save_model(ranker, examples_to_save(masks, enriched, merged.base, tasks, settings), settings)
+    with _MODELS:
+        mined = _mined(masks, inputs, settings, llm)
+        index, enriched = mined.applied_to(masks.index), mined.changes(ontology.graph, merged.scope.extended)
+        ranked = worth_ranking(with_variants(tasks, index, settings), settings)
+        ranker = ranker_for(ranked, settings, llm, scorers, kept).fit(index, ranked)
+        rankings = ranker.rank(index, ranked)
+        if settings.save_model and not settings.llm.dry_run:
+            save_model(ranker, examples_to_save(masks, enriched, merged.base, tasks, settings), settings)
     say("Checking the logic")
     answers, guarded = select(masks, rankings, settings, merged.baseline if merged.scope.grows else None)
     run, described = describe_run(masks, merged.base, settings, kinds, [each.method for each in rankings])

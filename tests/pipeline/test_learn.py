@@ -1,5 +1,6 @@
 """Whole runs."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -306,6 +307,24 @@ def test_threads_get_what_one_run_gets(turtle, zoo_text):
     alone = ontokit.learn(graph, effort="fast")
     assert ("little gull", "gull") in added(alone)
     assert all(set(result.graph) == set(alone.graph) for result in results)
+
+
+def test_no_thread_waits_for_anothers_reasoner(turtle, zoo_text, monkeypatch):
+    flow, held = importlib.import_module("ontokit.pipeline.learn"), {}
+
+    def watch(name):
+        step = getattr(flow, name)
+
+        def watched(*arguments, **keywords):
+            held[name] = flow._MODELS.locked()
+            return step(*arguments, **keywords)
+
+        monkeypatch.setattr(flow, name, watched)
+
+    for name in ("ranker_for", "select", "finish"):
+        watch(name)
+    ontokit.learn(turtle(zoo_text + ':Tern a owl:Class ; rdfs:label "little gull"@en .'), effort="fast")
+    assert held == {"ranker_for": True, "select": False, "finish": False}
 
 
 def test_names_held_in_memory_are_learned_as_a_file_of_them_is(save, zoo):
