@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.formats.input_marks import InputMarks
-from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, LinkRow, TermRow
+from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, Entity, LinkRow, TermRow
 from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of
@@ -22,7 +23,7 @@ from ontokit.ontology.labels import (
     texts_of,
 )
 from ontokit.ontology.modelling import USUAL_NAMES
-from ontokit.ontology.names import Kind, local_name
+from ontokit.ontology.names import Kind, local_name, mint
 from ontokit.ontology.ontology import base_of
 from ontokit.ontology.vocabulary import (
     CLASS_TYPES,
@@ -33,7 +34,7 @@ from ontokit.ontology.vocabulary import (
     is_reserved,
 )
 
-_DECLARATIONS = {
+DECLARATIONS = {
     *CLASS_TYPES,
     *INDIVIDUAL_TYPES,
     OWL.ObjectProperty,
@@ -49,6 +50,7 @@ class GraphRows:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.base = base_of(graph) or ""
         self.exact = ExactTexts(graph)
         language = main_language([graph])
         self.labels = Labels([graph], language)
@@ -127,17 +129,33 @@ class GraphRows:
         for nodes in (self.classes, self.terms):
             if shared := len(nodes) - len(set(map(self.label, nodes))):
                 found["shared label"] += shared
-        base = base_of(graph) or ""
-        if self.is_from_names and (own := sum(not str.startswith(node, base) for node in self.names)):
-            found["IRI"] = own
+        if self.is_from_names and (given := sum(map(self.has_given_iri, self.entities))):
+            found["IRI"] = given
         return found
+
+    @cached_property
+    def entities(self) -> dict[Node, Entity]:
+        """The kind and name of each class, term and labelled relation."""
+        found: dict[Node, Entity] = {node: (Kind.CLASS, self.names[node]) for node in self.classes}
+        found |= {node: (Kind.INDIVIDUAL, self.names[node]) for node in self.terms}
+        for node in self.graph.subjects(RDFS.label):
+            if node not in found and set(self.graph.objects(node, RDF.type)) & DECLARATIONS:
+                found[node] = (Kind.RELATION, self.label(node))
+        return found
+
+    def has_given_iri(self, node: Node) -> bool:
+        """Whether an entity's IRI is one that its name alone would not bring back."""
+        kind, name = self.entities[node]
+        if name != self.label(node):  # a namesake, which is called after its IRI
+            return not str(node).startswith(self.base)
+        return node not in USUAL_NAMES and node != mint(self.base, name, kind)
 
     def _is_held(self, subject: URIRef, predicate: Node, target: Node) -> bool:
         if predicate in self.properties[Role.LABEL]:
             return self.labels[subject] in map(str, texts_of([self.graph], target))
         if predicate in self.properties[Role.DEFINITION] or predicate in self.properties[Role.SYNONYM]:
             return bool(texts_of([self.graph], target))
-        if predicate == RDF.type and target in _DECLARATIONS:
+        if predicate == RDF.type and target in DECLARATIONS:
             return True
         if predicate == RDFS.subClassOf and target == OWL.Thing:
             return True
@@ -149,12 +167,11 @@ class GraphRows:
 
     def _tell_namesakes_apart(self) -> None:
         """Rows would join two entities that have one label, so each is named after its IRI."""
-        base = base_of(self.graph) or ""
         for nodes in (self.classes, self.terms):
             counts = Counter(self.names[node] for node in nodes)
             for node in (node for node in nodes if counts[self.names[node]] > 1):
-                own = node.removeprefix(base).removeprefix("i.").replace("_", " ")
-                self.names[node] = own if str.startswith(node, base) else str(node)
+                own = node.removeprefix(self.base).removeprefix("i.").replace("_", " ")
+                self.names[node] = own if str.startswith(node, self.base) else str(node)
 
     def _is_alone(self, node: URIRef, linked: set[URIRef]) -> bool:
         is_loop = (node, OK.selfLink, None) in self.graph

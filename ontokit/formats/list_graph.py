@@ -73,17 +73,11 @@ def _questions(rows: GraphRows) -> Dataset:
 
 
 def _whole(rows: GraphRows) -> Dataset:
-    graph, dataset = rows.graph, rows.lists()
-    entities: dict[Node, Entity] = {node: (Kind.CLASS, rows.names[node]) for node in rows.classes}
-    entities |= {node: (Kind.INDIVIDUAL, rows.names[node]) for node in rows.terms}
-    for node in graph.subjects(RDFS.label):
-        if node not in entities and set(graph.objects(node, RDF.type)) & _DECLARATIONS:
-            entities[node] = (Kind.RELATION, rows.label(node))
-    base = base_of(graph) or ""
+    graph, dataset, entities = rows.graph, rows.lists(), rows.entities
     for node, (kind, name) in entities.items():
         if name != rows.label(node):
             dataset.describe(kind, name).label = rows.label(node)
-        if not str(node).startswith(base):
+        if rows.has_given_iri(node):
             dataset.describe(kind, name).iri = str(node)
     # Just after reading, the labels are in the order of the rows, which new ids follow.
     order = {rows.names.get(node): place for place, node in enumerate(graph.subjects(RDFS.label))}  # type: ignore[call-overload]

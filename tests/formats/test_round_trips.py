@@ -289,6 +289,26 @@ def test_a_folder_is_refused_where_it_would_lose_something(tmp_path, more, lost)
     ]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "iri,name\nhttp://x.org/Q1,ice",
+        "iri,name\nhttps://example.org/t#Q1,ice",
+        "id,name\nhttp://x.org/Q1,ice",
+        "iri,term,type\nGO:0000001,Ross,shelf",
+        "name,parent\nice,http://x.org/Q1",
+        "Label,Parent\nLABEL,SC %\nice,http://x.org/in some sea",
+    ],
+)
+@pytest.mark.parametrize("output", ["t.json", "lists/"])
+def test_a_tables_iris_are_not_dropped_unasked(tmp_path, table, output):
+    (tmp_path / "t.csv").write_text(table)
+    with pytest.raises(OutputError, match=r"1 IRI.*--lossy"):
+        ontokit.convert(tmp_path / "t.csv", f"{tmp_path}/{output}")
+    ontokit.convert(tmp_path / "t.csv", f"{tmp_path}/{output}", lossy=True)
+    assert (tmp_path / output).exists()
+
+
 def test_rows_join_an_ontology_by_label(tmp_path):
     (tmp_path / "o.ttl").write_text(ONTOLOGY)
     (tmp_path / "new.csv").write_text("name,parent\nold firn,firn\n")
