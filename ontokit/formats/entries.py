@@ -15,6 +15,15 @@ IRI = re.compile(r'(?:https?://|urn:)[^\x00-\x20<>"{}|\\^`]+')
 CURIE = re.compile(r"[A-Za-z][\w.-]*:\w[\w.-]*")
 
 _LINKING_FIELDS = {"id", "name", "term", "types", "parent", "child", "head", "relation", "tail"}
+_DETAIL_FIELDS = {
+    "iri",
+    "is reference",
+    "definition sources",
+    *SCOPED_SYNONYMS,
+    "namespace",
+    "creators",
+    "others",
+}
 _SHAPES = (
     "Rows are {id, term, types}, {parent, child}, {head, relation, tail}, {name} or {id, title, text}; "
     "see docs/inputs.md."
@@ -88,6 +97,8 @@ def _describe(dataset: Dataset, subject: Entity, row: Mapping[str, Any], place: 
         dataset.definitions.setdefault(subject, []).extend(texts)
     if synonyms := names_in(row, "synonyms", place):
         dataset.synonyms.setdefault(subject, []).extend(synonyms)
+    if _DETAIL_FIELDS.isdisjoint(row):
+        return
     details = Details(
         iri=_iri(row, place),
         is_reference=bool(row.get("is reference")),

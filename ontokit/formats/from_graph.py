@@ -1,16 +1,20 @@
-"""The rows that a graph holds, in the order of their names."""
+"""The rows that a graph holds, in the order of their names.
+
+`GraphRows` reads any graph as rows, for `convert`. `dataset_in` gives `learn` the very lists that a graph was
+made from, with whatever was added to it since.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, Graph, URIRef
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.formats.input_marks import InputMarks
-from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, Entity, LinkRow, TermRow
-from ontokit.ontology.axioms import Link, annotated_axioms, axiom_of
+from ontokit.formats.input_marks import INPUT_MARKS, InputMarks, is_made_from_names, marks_in
+from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
+from ontokit.ontology.axioms import ROLES, Link, Triple, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of
 from ontokit.ontology.labels import (
@@ -34,7 +38,7 @@ from ontokit.ontology.vocabulary import (
     is_reserved,
 )
 
-DECLARATIONS = {
+_DECLARATIONS = {
     *CLASS_TYPES,
     *INDIVIDUAL_TYPES,
     OWL.ObjectProperty,
@@ -42,6 +46,9 @@ DECLARATIONS = {
     OWL.AnnotationProperty,
     RDF.Property,
 }
+_LIST_DECLARATIONS = {OWL.Class, OWL.NamedIndividual, OWL.ObjectProperty, OWL.AnnotationProperty}
+# What only restates the rows.
+_OF_ROWS = {*INPUT_MARKS, OK.rowId, OK.rows, OK.exactText, OK.selfLink}
 _HELD_ROLES = (Role.LABEL, Role.DEFINITION, Role.SYNONYM)
 
 
@@ -139,7 +146,7 @@ class GraphRows:
         found: dict[Node, Entity] = {node: (Kind.CLASS, self.names[node]) for node in self.classes}
         found |= {node: (Kind.INDIVIDUAL, self.names[node]) for node in self.terms}
         for node in self.graph.subjects(RDFS.label):
-            if node not in found and set(self.graph.objects(node, RDF.type)) & DECLARATIONS:
+            if node not in found and set(self.graph.objects(node, RDF.type)) & _DECLARATIONS:
                 found[node] = (Kind.RELATION, self.label(node))
         return found
 
@@ -155,7 +162,7 @@ class GraphRows:
             return self.labels[subject] in map(str, texts_of([self.graph], target))
         if predicate in self.properties[Role.DEFINITION] or predicate in self.properties[Role.SYNONYM]:
             return bool(texts_of([self.graph], target))
-        if predicate == RDF.type and target in DECLARATIONS:
+        if predicate == RDF.type and target in _DECLARATIONS:
             return True
         if predicate == RDFS.subClassOf and target == OWL.Thing:
             return True
@@ -262,3 +269,104 @@ class GraphRows:
 
 def _rows_in(value: Node) -> list[dict[str, Any]]:
     return [row for row in recorded(value, list) or () if isinstance(row, dict)]
+
+
+def dataset_in(graph: Graph, default_base: str) -> Dataset | None:
+    """The lists that a graph was made from, or those that joined an ontology; None if there were none."""
+    if not marks_in(graph):
+        return None
+    rows = GraphRows(graph)
+    dataset = _whole(rows) if is_made_from_names(graph) else _questions(rows)
+    dataset.base = base_of(graph) or default_base
+    return dataset if dataset.size() or dataset.modelling or is_made_from_names(graph) else None
+
+
+def _questions(rows: GraphRows) -> Dataset:
+    """The listed entities are in the ontology already, so the rows only point at them."""
+    dataset = Dataset(relation_names=rows.marks.relations, modelling=rows.marks.modelling)
+    rows.add_documents(dataset, dataset.training())
+    dataset.train = dataset.train if dataset.training().size() else None
+    for kind, nodes in ((Kind.CLASS, rows.classes), (Kind.INDIVIDUAL, rows.terms)):
+        for node in (node for node in nodes if node in rows.marks.listed):
+            details = dataset.describe(kind, str(node))
+            details.label, details.is_reference = rows.names[node], True
+            if kind is Kind.CLASS:
+                dataset.classes += [ClassRow(str(node), row_id) for row_id in rows.row_ids(node)]
+            else:
+                dataset.terms += [TermRow(str(node), None, row_id) for row_id in rows.row_ids(node)]
+    return dataset
+
+
+def _whole(rows: GraphRows) -> Dataset:
+    graph, dataset, entities = rows.graph, rows.lists(), rows.entities
+    for node, (kind, name) in entities.items():
+        if name != rows.label(node):
+            dataset.describe(kind, name).label = rows.label(node)
+        if rows.has_given_iri(node):
+            dataset.describe(kind, name).iri = str(node)
+    # Just after reading, the labels are in the order of the rows, which new ids follow.
+    order = {rows.names.get(node): place for place, node in enumerate(graph.subjects(RDFS.label))}  # type: ignore[call-overload]
+    dataset.classes.sort(key=lambda row: order.get(row.name, 0))
+    dataset.terms.sort(key=lambda row: order.get(row.term, 0))
+    dataset.links.sort(key=lambda row: max(order.get(row.head, 0), order.get(row.tail, 0)))
+    _add_the_rest(dataset, rows, entities)
+    _set_examples_apart(dataset, {entities[node] for node in rows.marks.train_only if node in entities})
+    return dataset
+
+
+def _add_the_rest(dataset: Dataset, rows: GraphRows, entities: dict[Node, Entity]) -> None:
+    """Keep what an editor or `enrich` has added to the graph, since no row can hold it."""
+    graph = rows.graph
+    skipped = {*graph.subjects(RDF.type, OWL.Ontology), *rows.marks.document_texts}
+    annotations: dict[Triple, list[tuple[URIRef, Node]]] = defaultdict(list)
+    for record in graph.subjects(RDF.type, OWL.Axiom):
+        skipped.add(record)
+        triple: Triple = tuple(graph.value(record, role) for role in ROLES)  # type: ignore[assignment]
+        annotations[triple] += [
+            (name, value)
+            for name, value in graph.predicate_objects(record)
+            if isinstance(name, URIRef) and name not in (RDF.type, *ROLES) and name not in _OF_ROWS
+        ]
+
+    def is_row(subject: Node, predicate: Node, value: Node) -> bool:
+        if annotations.get((subject, predicate, value)):
+            return False
+        if predicate == RDF.type and value in _LIST_DECLARATIONS:
+            return subject in entities or value == OWL.AnnotationProperty
+        if predicate == RDFS.label:
+            return subject in entities and str(value) == rows.labels[subject]
+        axiom = axiom_of(graph, subject, predicate, value)
+        return bool(axiom and subject in rows.names and axiom.link.object in rows.names)
+
+    triples = [triple for triple in graph if triple[0] not in skipped and triple[1] not in _OF_ROWS]
+    restrictions = {triple[2] for triple in triples if isinstance(triple[2], BNode) and is_row(*triple)}
+    texts = {SKOS.definition: dataset.definitions, SKOS.altLabel: dataset.synonyms}
+    for known in texts.values():
+        known.clear()
+    for triple in sorted(
+        triple for triple in triples if triple[0] not in restrictions and not is_row(*triple)
+    ):
+        subject, predicate, value = triple
+        is_plain = isinstance(value, Literal) and not value.language and not annotations.get(triple)
+        if is_plain and predicate in texts and subject in rows.names:
+            texts[predicate].setdefault(entities[subject], []).append(rows.exact.of(subject, value))  # type: ignore[index]
+        else:
+            parts = tuple(entities.get(part, part) for part in triple)
+            dataset.other_triples.append(OtherTriple(parts, tuple(annotations.get(triple, ()))))
+
+
+def _set_examples_apart(dataset: Dataset, train_only: set[Entity]) -> None:
+    """Move to the training half all that mentions what stood in a challenge folder's train/ alone."""
+    if not train_only:
+        return
+    train, names = dataset.training(), {name for _, name in train_only}
+    for row in dataset.terms:
+        entities = {(Kind.INDIVIDUAL, row.term), *((Kind.CLASS, name) for name in row.types or ())}
+        train.terms += [row] if entities & train_only else []
+    moved = set(train.terms)
+    dataset.terms = [row for row in dataset.terms if not (row.types and row in moved)]
+    train.links = [row for row in dataset.links if {row.head, row.tail} & names]
+    dataset.links = [row for row in dataset.links if not {row.head, row.tail} & names]
+    for field in ("definitions", "synonyms", "details"):
+        described = getattr(dataset, field)
+        setattr(train, field, {entity: described.pop(entity) for entity in train_only & described.keys()})

@@ -1,4 +1,4 @@
-"""The annotations by which a graph that was read from lists remembers them.
+"""Lists as a graph of their own, with the annotations by which it remembers them.
 
 `ontokit.read` returns a graph even for a list of names, and `learn` and `convert` must be able to tell it
 from an ontology, with its questions, examples and documents. Only this module knows how that is recorded.
@@ -6,17 +6,24 @@ from an ontology, with its questions, examples and documents. Only this module k
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 
-from rdflib import OWL, RDF, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
+from ontokit.formats.resolving import Target
 from ontokit.formats.rows import Dataset
-from ontokit.formats.to_graph import ImportedRows, described_documents
-from ontokit.ontology.axioms import Triple
+from ontokit.formats.to_graph import ImportedRows, described_documents, import_rows
+from ontokit.ontology.axioms import Triple, add_triples
+from ontokit.ontology.conventions import AnnotationConventions
+from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.exact_text import ExactTexts, recorded, text_triples
+from ontokit.ontology.labels import main_language
+from ontokit.ontology.lookup import EntityLookup
+from ontokit.ontology.minting import Minter, texts_in
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind
-from ontokit.ontology.vocabulary import OK, is_reserved
+from ontokit.ontology.vocabulary import OK, new_graph
 
 # What is true of an input only, and has no place in a learned ontology.
 INPUT_MARKS = (
@@ -31,6 +38,39 @@ INPUT_MARKS = (
     OK.documentText,
 )
 _TRUE = Literal(True)
+
+
+def graph_of(dataset: Dataset, ontology: Graph | None = None) -> Graph:
+    """The rows as a new graph, or added to `ontology`, which is then changed and returned."""
+    graph = empty_graph(dataset.base) if ontology is None else ontology
+    add_triples(graph, triples_of(dataset, graph, is_alone=ontology is None))
+    return graph
+
+
+def empty_graph(base: str) -> Graph:
+    """With the prefixes of an ontology that is made from lists."""
+    graph = new_graph()
+    bind_prefixes(graph, list_prefixes(base).items())
+    return graph
+
+
+def list_prefixes(base: str) -> dict[str, str]:
+    return {"": base, "ontokit": str(OK), "skos": str(SKOS), "dcterms": str(DCTERMS)}
+
+
+def triples_of(dataset: Dataset, graph: Graph, *, is_alone: bool = True) -> Iterator[Triple]:
+    """What the rows and their marks add to `graph`, with repeats. `is_alone` unless it is an ontology."""
+    language = main_language([graph])
+    lookup, conventions = EntityLookup([graph], language), AnnotationConventions([graph], language)
+    minter = Minter(dataset.base, texts_in([graph]))
+    imported = import_rows(dataset, Target([graph], lookup, conventions, minter, dataset.all_modelling()))
+    header = URIRef(dataset.base.removesuffix("#"))
+    marks = list(_marks(dataset, imported, header))
+    if is_alone:
+        marks += header_of_lists(dataset.base)
+        marks += [triple for layout in dataset.layout for triple in text_triples(header, OK.layout, layout)]
+    used = {predicate for _, predicate, _ in marks} - {RDF.type}
+    return chain(*imported.groups, marks, ((mark, RDF.type, OWL.AnnotationProperty) for mark in used))
 
 
 def is_made_from_names(graph: Graph) -> bool:
@@ -54,22 +94,9 @@ def header_of_lists(base: str) -> list[Triple]:
     return [(header, RDF.type, OWL.Ontology), (header, OK.madeFromNames, _TRUE)]
 
 
-def marks_for(dataset: Dataset, imported: ImportedRows, *, is_alone: bool) -> list[Triple]:
-    """The marks of rows that were imported, declared. `is_alone` unless they joined an ontology."""
-    header = URIRef(dataset.base.removesuffix("#"))
-    marks = list(_marks(dataset, imported, header))
-    if is_alone:
-        marks += header_of_lists(dataset.base)
-        marks += [triple for layout in dataset.layout for triple in text_triples(header, OK.layout, layout)]
-    used = {predicate for _, predicate, _ in marks if not is_reserved(URIRef(str(predicate)))}
-    return marks + [(annotation, RDF.type, OWL.AnnotationProperty) for annotation in used]
-
-
 def _marks(dataset: Dataset, imported: ImportedRows, header: URIRef) -> Iterator[Triple]:
-    modelling = {name: way for half in dataset.halves()[::-1] for name, way in half.modelling.items()}
-    yield from (
-        (header, OK.relationModel, Literal(json.dumps({name: way}))) for name, way in modelling.items()
-    )
+    for name, way in dataset.all_modelling().items():
+        yield header, OK.relationModel, Literal(json.dumps({name: way}))
     only_in_train = imported.train_only - imported.matches.keys()
     yield from ((imported.iris[entity], OK.exampleOnly, _TRUE) for entity in only_in_train)
     for half in dataset.halves():

@@ -58,8 +58,25 @@ def read(
     >>> len(read("ontologies/instruments.ttl")) > 200
     True
     """
-    from ontokit.formats.list_graph import graph_of
+    return as_graph(*read_apart(paths, base_iri, as_documents, role, relations))
 
+
+def as_graph(dataset: Dataset, ontology: Graph | None) -> Graph:
+    if ontology is not None and not dataset.size():
+        return ontology
+    from ontokit.formats.input_marks import graph_of
+
+    return graph_of(dataset, ontology)
+
+
+def read_apart(
+    paths: Sequence[PathLike],
+    base_iri: str | None,
+    as_documents: bool,
+    role: Role,
+    relations: PathLike | None,
+) -> tuple[Dataset, Graph | None]:
+    """The rows of the lists among `paths`, and the union of the ontologies."""
     if not paths:
         raise InputError("no input was given", "Name at least one file or folder.")
     base = checked_base(base_iri) if base_iri else None
@@ -71,7 +88,7 @@ def read(
     dataset = read_dataset(lists, base, role=role, as_documents=as_documents)
     if relations is not None:
         dataset.modelling |= read_dataset([relations], role="relations").modelling
-    return graph_of(dataset, ontology) if ontology is None or dataset.size() else ontology
+    return dataset, ontology
 
 
 def read_dataset(

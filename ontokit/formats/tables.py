@@ -107,7 +107,10 @@ def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
         text, delimiter = text[stated.end() :], stated[1]
     else:
         usual = "," if Path(path).suffix.lower() == ".csv" else "\t"
-        delimiter = max(usual + _DELIMITERS, key=lambda option: _fit(text[:200_000], option, column_of))
+        top, options = text[:200_000], dict.fromkeys(usual + _DELIMITERS)
+        for alike in [option for option in options if option not in top][1:]:  # all give one column
+            del options[alike]
+        delimiter = max(options, key=lambda option: _fit(top, option, column_of))
     rows: list[Row] = []
     try:
         rows.extend(_parsed(text, delimiter, strict=True))

@@ -49,7 +49,7 @@ _STANDARD_ANNOTATIONS = (str(RDFS), str(SKOS), str(DCTERMS), str(OBO_IN_OWL))
 class ImportedRows(NamedTuple):
     """What a dataset's rows became."""
 
-    changes: ChangeSet
+    groups: list[list[Triple]]  # each entity with its texts, each link with its record, and so on
     iris: dict[Entity, URIRef]  # of its classes and terms
     labels: dict[Entity, str]
     relations: dict[str, Relation]
@@ -57,6 +57,10 @@ class ImportedRows(NamedTuple):
     train_only: set[Entity]  # those that stand in a challenge folder's train/ alone
     in_columns: set[Entity]  # those that stand in a relation's column
     overruled: set[Node]  # those whose own definition or namespace was kept, and the row's left out
+
+    @property
+    def changes(self) -> ChangeSet:
+        return ChangeSet.of(map(Change.of, self.groups))
 
 
 def import_rows(dataset: Dataset, target: Target, *, is_users: bool = True) -> ImportedRows:
@@ -95,7 +99,7 @@ class _RowImporter:
         ]
         self._point_out_look_alikes()
         return ImportedRows(
-            ChangeSet.of(map(Change.of, [*groups, self._declarations(groups)])),
+            [*groups, self._declarations(groups)],
             names.iris,
             {entity: names.label(entity) for entity in names.iris},
             names.relations,
@@ -115,10 +119,11 @@ class _RowImporter:
         class_ids = defaultdict(list)
         for name, row_id in half.classes:
             class_ids[names.entity(Kind.CLASS, name)].append(self._id_to_keep(Kind.CLASS, name, row_id))
-        for node, ids in () if is_train else class_ids.items():
-            self.described[node] += _ids(node, ids)
-            if len(ids) > 1:
-                self.described[node].append(_record(node, [{"id": row_id} for row_id in ids]))
+        for node, ids in class_ids.items():
+            if not is_train and ids != [None]:
+                self.described[node] += _ids(node, ids)
+                if len(ids) > 1:
+                    self.described[node].append(_record(node, [{"id": row_id} for row_id in ids]))
         for row in half.terms:
             term = names.entity(Kind.INDIVIDUAL, row.term)
             for name in row.types or ():
@@ -135,7 +140,7 @@ class _RowImporter:
         self._add_descriptions(half)
 
     def _id_to_keep(self, kind: Kind, name: str, row_id: RowId | None) -> RowId | None:
-        return None if self.names.is_own_id((kind, name), row_id) else row_id
+        return None if row_id is None or self.names.is_own_id((kind, name), row_id) else row_id
 
     def _add_descriptions(self, half: Dataset) -> None:
         headers = dict.fromkeys(header for details in half.details.values() for header in details.columns)
@@ -159,9 +164,8 @@ class _RowImporter:
     ) -> Iterator[Triple]:
         target, conventions = self.target, self.target.conventions
         for text in definitions:
-            yield from self._unless_it_has_one(
-                target.text(iri, Role.DEFINITION, text, details.definition_sources)
-            )
+            triples = target.text(iri, Role.DEFINITION, text, details.definition_sources)
+            yield from self._unless_it_has_one(triples)
         for text in synonyms:
             yield from target.text(iri, Role.SYNONYM, text)
         for scope, text in details.scoped_synonyms:

@@ -16,7 +16,7 @@ from ontokit.formats.folders import came_from_folder, folder_files, left_out_of,
 from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.rdf.syntax import file_bytes
-from ontokit.formats.reading import read
+from ontokit.formats.reading import as_graph, read_apart
 from ontokit.formats.rows import PLAIN_LIST, Dataset
 from ontokit.ontology.vocabulary import OK
 
@@ -64,7 +64,7 @@ def write(graph: Graph, path: PathLike, *, lossy: bool = False) -> None:
     >>> graph = Graph().parse(data="<urn:ice> a <http://www.w3.org/2002/07/owl#Class> .")
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write(graph, f"{folder}/ice.nt")
-    ...     len(read(f"{folder}/ice.nt"))
+    ...     len(rdf.read_ontology(f"{folder}/ice.nt"))
     1
     """
     graph = rdf.one_graph(graph)
@@ -115,8 +115,18 @@ def convert(
         if len(paths) == 1 and _is_ontology(output) and not as_documents and rdf.sniff(paths[0]):
             rdf.convert_ontology(paths[0], output)
         else:
-            graph = read(*paths, base_iri=base_iri, as_documents=as_documents, relations=relations)
-            _write(graph, output, lossy)
+            _convert_lists(*read_apart(paths, base_iri, as_documents, "input", relations), output, lossy)
+
+
+def _convert_lists(dataset: Dataset, ontology: Graph | None, output: PathLike, lossy: bool) -> None:
+    if ontology is not None or not _is_ontology(output):
+        _write(as_graph(dataset, ontology), output, lossy)
+        return
+    from ontokit.formats.input_marks import empty_graph, triples_of
+
+    # A graph would index the triples, which the writer has no use for.
+    empty = empty_graph(dataset.base)
+    rdf.write_triples(triples_of(dataset, empty), empty.namespaces(), output)
 
 
 def imported_files(paths: Iterable[PathLike]) -> list[Path]:

@@ -14,8 +14,8 @@ from rdflib import Graph
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import rdf
+from ontokit.formats.from_graph import dataset_in
 from ontokit.formats.input_marks import is_made_from_names
-from ontokit.formats.list_graph import dataset_in
 from ontokit.formats.option_files import definitions_from
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
 from ontokit.formats.reading import Role, checked_base, is_input_file, is_ontology, read_dataset

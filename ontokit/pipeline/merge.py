@@ -13,8 +13,7 @@ from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import InputError
-from ontokit.formats.input_marks import marks_in
-from ontokit.formats.list_graph import list_prefixes
+from ontokit.formats.input_marks import list_prefixes, marks_in
 from ontokit.formats.reading import checked_base
 from ontokit.formats.resolving import Target
 from ontokit.formats.rows import ClassRow, Dataset, TermRow

@@ -3,7 +3,13 @@
 from ontokit.formats.rdf.imports import Imports, imports_of, load_ontology
 from ontokit.formats.rdf.reading import carry_over, files_of, one_graph, read_ontology
 from ontokit.formats.rdf.syntax import EXTENSIONS, READ_EXTENSIONS, Syntax, sniff
-from ontokit.formats.rdf.writing import convert_ontology, require_writable_as, syntax_for, write_ontology
+from ontokit.formats.rdf.writing import (
+    convert_ontology,
+    require_writable_as,
+    syntax_for,
+    write_ontology,
+    write_triples,
+)
 
 __all__ = [
     "EXTENSIONS",
@@ -21,4 +27,5 @@ __all__ = [
     "sniff",
     "syntax_for",
     "write_ontology",
+    "write_triples",
 ]

@@ -1,5 +1,6 @@
 """An ontology file as a graph: its content tells the syntax, whose parser gives the triples."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from rdflib import BNode, ConjunctiveGraph, Graph, Literal, URIRef
@@ -7,13 +8,7 @@ from rdflib.term import Node
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.formats.rdf.owl.functional import parse_functional
-from ontokit.formats.rdf.owl.manchester import parse_manchester
-from ontokit.formats.rdf.owl.mapping import to_document
-from ontokit.formats.rdf.owl.obo import parse_obo
-from ontokit.formats.rdf.owl.obo_graphs import parse_obo_graphs
-from ontokit.formats.rdf.owl.owl_xml import parse_owl_xml
-from ontokit.formats.rdf.oxigraph import parse_rdf
+from ontokit.formats.rdf.oxigraph import FORMATS, parse_rdf
 from ontokit.formats.rdf.rdf_xml_parser import parse_rdf_xml
 from ontokit.formats.rdf.syntax import Fault, Syntax, file_bytes, require_shallow, sniff
 from ontokit.formats.rdf.terms import Document, Memo, Term, base_for, blank_nodes_for, literal_parts
@@ -21,12 +16,6 @@ from ontokit.formats.source import decoded
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
 
-_AXIOM_PARSERS = {
-    Syntax.FUNCTIONAL: parse_functional,
-    Syntax.MANCHESTER: parse_manchester,
-    Syntax.OBO: parse_obo,
-    Syntax.OBO_GRAPHS: parse_obo_graphs,
-}
 # A graph that is handed to a caller and back has no other place for this: rdflib would write its
 # `identifier` and its `base`, and so the path, into the caller's files. Within ontokit, `Ontology` holds it.
 _FILES = "_ontokit_files"
@@ -78,16 +67,30 @@ def parse_document(data: bytes, syntax: Syntax, path: Path) -> Document:
     try:
         if syntax is Syntax.RDF_XML:
             return parse_rdf_xml(data, base, blank_nodes)
-        if syntax is Syntax.OWL_XML:
-            return to_document(parse_owl_xml(data, base), blank_nodes)
-        text = decoded(data, path)
-        if syntax not in (Syntax.FUNCTIONAL, Syntax.MANCHESTER, Syntax.OBO):
-            require_shallow(text, syntax)
-        if syntax in _AXIOM_PARSERS:
-            return to_document(_AXIOM_PARSERS[syntax](text, base), blank_nodes)
-        return parse_rdf(text, syntax, base, blank_nodes)
+        if syntax in FORMATS:
+            require_shallow(text := decoded(data, path), syntax)
+            return parse_rdf(text, syntax, base, blank_nodes)
+        return _parse_axioms(data, syntax, path, blank_nodes)
     except Fault as fault:
         raise fault.in_file(path, syntax) from None
+
+
+def _parse_axioms(data: bytes, syntax: Syntax, path: Path, blank_nodes: Iterator[Term]) -> Document:
+    # Imported here, as compiling their grammars takes longer than reading a small RDF file.
+    from ontokit.formats.rdf.owl import functional, manchester, mapping, obo, obo_graphs, owl_xml
+
+    if syntax is Syntax.OWL_XML:
+        return mapping.to_document(owl_xml.parse_owl_xml(data, base_for(path)), blank_nodes)
+    text = decoded(data, path)
+    if syntax is Syntax.OBO_GRAPHS:
+        require_shallow(text, syntax)
+    parse = {
+        Syntax.FUNCTIONAL: functional.parse_functional,
+        Syntax.MANCHESTER: manchester.parse_manchester,
+        Syntax.OBO: obo.parse_obo,
+        Syntax.OBO_GRAPHS: obo_graphs.parse_obo_graphs,
+    }[syntax]
+    return mapping.to_document(parse(text, base_for(path)), blank_nodes)
 
 
 def graph_of(document: Document) -> Graph:

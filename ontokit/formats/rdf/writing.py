@@ -21,6 +21,7 @@ from ontokit.formats.rdf.syntax import EXTENSIONS, Syntax, file_bytes, is_compre
 from ontokit.formats.rdf.terms import IMPORTS, USABLE_IRI, Document, Memo, Term, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
+from ontokit.ontology.axioms import Triple
 from ontokit.ontology.names import namespace_of
 
 _WRITERS = {
@@ -45,14 +46,14 @@ def write_ontology(graph: Graph, path: PathLike, source: Path | None = None) -> 
 
     In the syntax of `source`, the output is that file with only the changes made.
     """
-    from ontokit.formats.patch import UnpatchableError, patched
-
     syntax, document = syntax_for(path, source), _document_of(graph, path)
     _repoint_imports(document, source or next(iter(files_of(graph)), None), path)
     is_in_place = source is not None and is_same_file(source, path)
     if source is None or not _is_patched(source, syntax):
         _write(document, syntax, path)
         return [f"{path} is laid out anew, as ontokit cannot patch {syntax}"] * is_in_place
+    from ontokit.formats.patch import UnpatchableError, patched
+
     try:
         _save([patched(file_bytes(source), syntax, source, document, Path(path))], path)
     except UnpatchableError as error:
@@ -75,6 +76,12 @@ def convert_ontology(path: PathLike, output: PathLike) -> None:
     document = read_document(Path(path))
     _repoint_imports(document, Path(path), output)
     _write(document, syntax, output)
+
+
+def write_triples(triples: Iterable[Triple], prefixes: Iterable[tuple[str, str]], path: PathLike) -> None:
+    """The same bytes as a graph of `triples` gives. They may hold repeats."""
+    document = _document_from(triples, prefixes, path)
+    _write(Document.without_repeats(document.statements, document.prefixes), syntax_for(path), path)
 
 
 def require_writable_as(graph: Graph, path: PathLike, source: Path | None = None) -> None:
@@ -163,6 +170,12 @@ def _without_rdflib_defaults(prefixes: dict[str, str], iris: set[Term]) -> dict[
 
 
 def _document_of(graph: Graph, path: PathLike) -> Document:
+    return _document_from(graph.triples((None, None, None)), graph.namespaces(), path)
+
+
+def _document_from(
+    triples: Iterable[Triple], prefixes: Iterable[tuple[str, str]], path: PathLike
+) -> Document:
     def term(node: Node) -> Term:
         # `isinstance` is slow on rdflib's terms, which are abstract classes.
         kind = type(node)
@@ -177,11 +190,11 @@ def _document_of(graph: Graph, path: PathLike) -> Document:
 
     terms = Memo(term)
     statements = defaultdict(list)
-    for subject, predicate, value in graph.triples((None, None, None)):
+    for subject, predicate, value in triples:
         # Literals are seldom repeated, and rdflib holds two equal whose language tags differ in case.
         spelled = term(value) if type(value) is Literal else terms[value]
         statements[terms[subject]].append((terms[predicate], spelled))
-    return Document(dict(statements), {prefix: str(iri) for prefix, iri in graph.namespaces()})
+    return Document(dict(statements), {prefix: str(iri) for prefix, iri in prefixes})
 
 
 def _require_lossless(document: Document, iris: set[Term], syntax: Syntax, path: PathLike) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from xml.parsers import expat
 from xml.sax.saxutils import escape
@@ -44,6 +44,7 @@ def _is_name(text: str) -> bool:
     return not re.search(r"[\s:]", text)
 
 
+@lru_cache(maxsize=1024)
 def split_name(iri: str) -> tuple[str, str] | None:
     """An IRI as a namespace and an XML name, if it can be written so."""
     start = len(iri)
