@@ -8,7 +8,10 @@ import hashlib
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -20,12 +23,11 @@ from ontokit.errors import InputError, OutputError
 from ontokit.evaluation.branches import Edge, growth_key, hide_branches, newest_first
 from ontokit.files import InputFiles, PathLike
 from ontokit.formats import rdf
-from ontokit.formats.input_marks import marks_in
-from ontokit.formats.json_rows import encoded
+from ontokit.formats.json_rows import encoded, submission
 from ontokit.formats.plain import as_lines, fits_a_line
-from ontokit.formats.submission import submission
-from ontokit.formats.table_writing import write_table
+from ontokit.formats.tables import write_table
 from ontokit.formats.writing import require_folder, write_files
+from ontokit.ontology.axioms import add_triples
 from ontokit.ontology.exact_text import ExactTexts
 from ontokit.ontology.vocabulary import HIERARCHIES, new_graph
 
@@ -164,23 +166,28 @@ def _edges(
     edges: set[Edge], own: set[int], usable: list[bool], names: list[str]
 ) -> tuple[set[Edge], list[Edge]]:
     """All edges, and those that no others entail. Classes that share a name count as one, as in scoring."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     first: dict[str, int] = {}
     same = [first.setdefault(name.lower(), node) for node, name in enumerate(names)]
     known = {(same[c], same[p]) for c, p in edges if same[c] != same[p]}
-    if not known:
-        return known, []
-    matrix = coo_array(([1] * len(known), tuple(zip(*known, strict=True))), shape=(len(names), len(names)))
-    _, cycle = connected_components(matrix, connection="strong")
     parents = defaultdict(list)
     for child, parent in known:
         parents[child].append(parent)
     wanted = {(same[c], same[p]) for c, p in edges if c in own and usable[c] and usable[p]}
-    return known, sorted(
-        edge for edge in wanted if cycle[edge[0]] != cycle[edge[1]] and not _has_detour(edge, parents)
-    )
+    wanted = (wanted & known) - _on_cycles(known, parents)
+    return known, sorted(edge for edge in wanted if not _has_detour(edge, parents))
+
+
+def _on_cycles(edges: set[Edge], parents: dict[int, list[int]]) -> set[Edge]:
+    with suppress(CycleError):
+        TopologicalSorter(parents).prepare()
+        return set()  # as nearly always, and SciPy is slow to load
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    size = max(map(max, edges)) + 1
+    matrix = coo_array(([1] * len(edges), tuple(zip(*edges, strict=True))), shape=(size, size))
+    _, cycle = connected_components(matrix, connection="strong")
+    return {(child, parent) for child, parent in edges if cycle[child] == cycle[parent]}
 
 
 def _has_detour(edge: Edge, parents: dict[int, list[int]]) -> bool:
@@ -226,12 +233,13 @@ def _rows(edges: Iterable[Edge], names: list[str]) -> bytes:
 
 def _without(graph: Graph, imports: rdf.Imports, classes: Collection[URIRef]) -> Graph:
     """A copy that has its imports merged in, and no axiom that mentions one of `classes`."""
+    from ontokit.formats.input_marks import marks_in
+
     copy = new_graph()
-    copy += graph
+    add_triples(copy, chain(graph, imports.graph))
     headers = set(imports.graph.subjects(RDF.type, OWL.Ontology)) - set(
         graph.subjects(RDF.type, OWL.Ontology)
     )
-    copy += imports.graph
     rdf.carry_over(graph, copy)
     # A module that could be imported again would bring the classes back.
     copy.remove((None, OWL.imports, None))

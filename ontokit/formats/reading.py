@@ -14,8 +14,8 @@ from ontokit.files import PathLike
 from ontokit.formats import rdf
 from ontokit.formats.folders import HALVES, read_folder
 from ontokit.formats.json_rows import PARTS, add_object, read_json_rows
+from ontokit.formats.option_files import read_relations
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
-from ontokit.formats.relations import read_relations
 from ontokit.formats.rows import ClassRow, Dataset
 from ontokit.formats.source import Place, empty, is_json, read_bytes, trimmed
 from ontokit.formats.table_header import is_tabbed_table

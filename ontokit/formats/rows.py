@@ -6,7 +6,7 @@ unless `Details.label` says otherwise: that is how two entities can have one lab
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rdflib import URIRef
 from rdflib.term import Node
@@ -15,7 +15,9 @@ from ontokit.formats.source import Place
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind
-from ontokit.ontology.records import Citation
+
+if TYPE_CHECKING:
+    from ontokit.ontology.records import Citation
 
 Entity = tuple[Kind, str]  # a class and a term may share a name
 
@@ -63,8 +65,8 @@ class Details:
     namespace: str | None = None
     creators: list[str] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)  # other cells by header, such as "part of"
-    citations: list[Citation] = field(default_factory=list)  # sentences of a document that mention it
-    cited_definition: Citation | None = None
+    citations: list["Citation"] = field(default_factory=list)  # the sentences that mention it
+    cited_definition: "Citation | None" = None
 
     def update(self, other: "Details") -> None:
         self.label = self.label or other.label

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from rdflib import RDF, Graph
 
@@ -10,9 +11,10 @@ from ontokit.enrichment import check_settings, enrich_index
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import read
-from ontokit.formats.definitions import definitions_from
+from ontokit.formats.option_files import definitions_from
 from ontokit.formats.rdf import carry_over, imports_of, one_graph
 from ontokit.models.llm import LlmUsage, open_llm
+from ontokit.ontology.axioms import add_triples
 from ontokit.ontology.index import index_of
 from ontokit.ontology.vocabulary import new_graph
 from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings, Settings
@@ -72,9 +74,8 @@ def enrich(
     only = [number for number, iri in enumerate(index.iris) if iri in declared]
     found = enrich_index(index, settings, given, llm=client, only=only)
     enriched = new_graph()
-    enriched += graph
+    add_triples(enriched, chain(graph, found.changes(graph).added))
     carry_over(graph, enriched)
-    enriched += found.changes(graph).added
     if not client:
         return Enriched(enriched, found.notes)
     return Enriched(enriched, found.notes + client.summary(), client.usage)

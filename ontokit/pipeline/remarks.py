@@ -44,7 +44,7 @@ def remarks_on_input(
         yield f"Note: most labels are not in {language}, so IRIs stood in for them. Try --language {most}."
     # With --train, INPUT's names are expected among the examples.
     yield from _already_there(
-        [m for m in matched_names(main) if m.entity in scope.extended or m.entity in scope.own]
+        [m for m in scope.matches if m.entity in scope.extended or m.entity in scope.own]
     )
 
     if kept := sorted({target.lookup.labels[iri] for _, rows in main for iri in rows.overruled}):
