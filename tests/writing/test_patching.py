@@ -173,9 +173,10 @@ def change(path, added=(), removed=()):
 def assert_holds(path, graph):
     found = read_ontology(path)
     if path.suffix == ".obo":
-        # A stanza implies its id, and a tag the label of its property.
+        # A stanza implies its id and its kind, and a tag the label of its property.
         for triple in set(found) - set(graph):
-            is_implied = triple[1] == OBO_IN_OWL.id or triple[0] in OBO_IN_OWL or triple[0] == OBO.IAO_0000115
+            is_implied = triple[1] in (OBO_IN_OWL.id, OBO_IN_OWL.is_metadata_tag)
+            is_implied |= triple[0] in OBO_IN_OWL or triple[0] == OBO.IAO_0000115
             if is_implied and not isinstance(triple[0], BNode):
                 found.remove(triple)
     assert isomorphic(found, graph)
@@ -274,7 +275,8 @@ def test_taking_the_additions_out_again_leaves_only_prefixes_titles_and_blank_li
     write_ontology(original, file, file)
     assert "".join(lines_lost(before, file.read_bytes())) == ""
     left = [line.strip() for line in lines_lost(file.read_bytes(), before)]
-    assert [line for line in left if line and not line.startswith(("#", "@prefix", "PREFIX", "xmlns"))] == []
+    openings = ("#", "@prefix", "PREFIX", "xmlns", "idspace")
+    assert [line for line in left if line and not line.startswith(openings)] == []
 
 
 @every()
@@ -386,6 +388,32 @@ def test_axioms_of_other_kinds_can_be_added(file):
     before = file.read_bytes()
     assert_holds(file, change(file, added))
     assert lines_lost(before, file.read_bytes()) == []
+
+
+@every(["t.obo"])
+def test_what_a_run_adds_to_obo_needs_no_owl_axioms_and_survives_protege(file, tmp_path):
+    run = OBO["t.owl#run.1"]
+    said = {OK.software: "ontokit 1.0", OK.model: "a/b", OK.seed: 0, OK.setting: 'tasks = ["{!}"]'}
+    added = [tuple(run if node == RUN else node for node in triple) for triple in growth()]
+    added += [(NEW, PROV.wasGeneratedBy, run), *((run, key, Literal(value)) for key, value in said.items())]
+    added += [(each, RDF.type, OWL.AnnotationProperty) for each in (*said, PROV.wasGeneratedBy)]
+    added.remove((NEW, RDFS.label, Literal(LABEL)))  # the OWL API cuts a name at its "!"
+    assert_holds(file, change(file, added))
+    assert "owl-axioms" not in file.read_text()
+    assert 'is_a: T:1 {ontokit:confidence="0.900", prov:wasGeneratedBy="run.1"} ! food' in file.read_text()
+
+    saved, as_owl, back = (tmp_path / name for name in ("saved.obo", "saved.owl", "back.obo"))
+    owlapi.save_as((file, saved), (file, as_owl), (as_owl, back))
+    assert owlapi.findings(file) == [[]]
+    for each in (saved, back):
+        assert isomorphic(read_ontology(each), read_ontology(file))
+
+
+@every(["t.obo"])
+def test_no_idspace_changes_the_meaning_of_a_files_own_ids(file):
+    file.write_text(TYPED["t.obo"].replace("name: food", "name: food\nproperty_value: prov:used T:3"))
+    assert_holds(file, change(file, growth()))
+    assert "idspace: prov" not in file.read_text()
 
 
 @every(["t.omn", "t.obo"])

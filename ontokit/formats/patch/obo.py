@@ -1,6 +1,8 @@
 """OBO: a stanza for each entity, with a line for each axiom, written and sorted as Protégé does.
 
 What OBO has no tag for goes where Protégé puts it: into the header's `owl-axioms`, in functional syntax.
+Many projects forbid that line, so ontokit's own records avoid it. They are written with prefixed ids, since
+the OWL API cuts an IRI down to what follows its `#` when it saves a file.
 """
 
 import re
@@ -16,7 +18,16 @@ from ontokit.formats.patch.axioms import axiom_of, is_entity
 from ontokit.formats.patch.functional import FunctionalText, functional, namer
 from ontokit.formats.patch.statements import Statement, Statements, text_of
 from ontokit.formats.patch.text import Key, OntologyText, Order, Span
-from ontokit.formats.rdf.owl.obo_names import LABELS, OBO, OBO_IN_OWL, Names, tag_property
+from ontokit.formats.rdf.owl.obo import RUN_REMARK
+from ontokit.formats.rdf.owl.obo_names import (
+    LABELS,
+    OBO,
+    OBO_IN_OWL,
+    OWN_LINKS,
+    OWN_PREFIXES,
+    Names,
+    tag_property,
+)
 from ontokit.formats.rdf.owl.obo_syntax import SCOPES, Clause, read_stanzas
 from ontokit.formats.rdf.owl.structure import ENTITIES, Construct, Part
 from ontokit.formats.rdf.prefixes import iris_in, lacking_prefixes
@@ -30,10 +41,12 @@ _TAG_ORDER = """format-version data-version date saved-by auto-generated-by subs
     id is_anonymous name namespace alt_id def comment subset synonym xref builtin domain range
     is_reflexive is_symmetric is_asymmetric is_transitive is_functional is_inverse_functional
     instance_of is_a intersection_of union_of equivalent_to disjoint_from inverse_of relationship
-    property_value is_obsolete replaced_by consider created_by creation_date owl-axioms""".split()  # noqa: SIM905
+    property_value is_obsolete replaced_by consider created_by creation_date is_metadata_tag
+    owl-axioms""".split()  # noqa: SIM905
 _IN_OWL = f"<{OBO_IN_OWL}"
 _ID, _SHORTHAND, _NAMESPACE, _XREF = map(tag_property, ("id", "shorthand", "namespace", "xref"))
 _COMMENT, _DEFINITION, _SYNONYM_TYPE = map(tag_property, ("comment", "def", "has_synonym_type"))
+_IS_METADATA, _OWN = tag_property("is_metadata_tag"), f"<{OWN_PREFIXES['ontokit']}"
 _AT_MOST_ONCE = ("def", "name", "comment", "namespace", "is_obsolete", "created_by", "creation_date")
 _TEXT_TAGS = {tag_property(tag): tag for tag in _AT_MOST_ONCE[1:]}
 _ID_TAGS = {tag_property(tag): tag for tag in ("subset", "consider", "replaced_by")}
@@ -70,7 +83,7 @@ class _Stanza:
 class _Clause(NamedTuple):
     tag: str
     value: str
-    qualifiers: tuple[Construct, ...]
+    qualifiers: tuple[Construct, ...] = ()
     comment: str = ""
 
 
@@ -94,6 +107,7 @@ class OboText(OntologyText):
         for kind, name, clauses in stanzas:
             for count, part in groupby(clauses, lambda clause: bisect(openings, clause.line)):
                 self.stanzas[self.names.iris[name]].append(located(kind, name, openings[count - 1], part))
+        self.prefixes = sorted((OWN_PREFIXES | self.names.prefixes).items(), key=lambda pair: -len(pair[1]))
         self.default_namespace = next((c.values[0] for c in header if c.tag == "default-namespace"), None)
         meaning = (
             line for line in self.header.lines if line.tag in ("ontology", "idspace", "synonymtypedef")
@@ -107,7 +121,7 @@ class OboText(OntologyText):
         names = [re.sub(rf"^<{re.escape(OBO)}([A-Za-z]\w*?)(?:#_|_(?=[^_]+$))([^/#]+)$", r"\1:\2", iri)]
         names += [
             f"{prefix}:{iri[1 + len(space) :]}"
-            for prefix, space in sorted(self.names.prefixes.items(), key=lambda pair: -len(pair[1]))
+            for prefix, space in self.prefixes
             if iri.startswith(space, 1) and space not in (OBO, OBO_IN_OWL)
         ]
         names += [iri.rpartition("#")[2]]
@@ -119,7 +133,8 @@ class OboText(OntologyText):
         if link in (_ID, _SHORTHAND):
             return text_of(value) in (self.id_of(subject), self.names.shorthands.get(self.id_of(subject)))
         is_default = link == _NAMESPACE and text_of(value) == self.default_namespace
-        return statement.is_declaration or is_default or statement in _TAG_LABELS
+        declares = statement.is_declaration or (link == _IS_METADATA and statement not in self.wanted.nodes)
+        return declares or is_default or statement in _TAG_LABELS
 
     def pieces(self, subject: Term) -> Iterator[tuple[Span, str]]:
         for stanza in (
@@ -168,7 +183,12 @@ class OboText(OntologyText):
         usable = {"Term", "Typedef", *(stanza.kind for stanza in stanzas)}
         new = []
         written: dict[Statement, str] = {}  # each with its tag
+        header = []
         for subject, statements in subjects.items():
+            if remark := self._run_remark(subject, statements):
+                header.append(remark)
+                written |= dict.fromkeys(statements, "remark")
+                continue
             kind = self.wanted.kind(subject)
             stanza = self.header if kind == "Ontology" else next(iter(self.stanzas.get(subject, ())), None)
             if stanza is None and _STANZAS.get(kind) not in usable:
@@ -176,25 +196,67 @@ class OboText(OntologyText):
             lines = [line for line in stanza.lines if line.span not in self.doomed] if stanza else []
             clauses = self._clauses(statements, {line.tag for line in lines})
             written |= {statement: clause.tag for statement, clause in clauses.items()}
-            keyed = sorted((_key(each.tag, each.value), self._line(each)) for each in clauses.values())
-            if stanza:
-                known = (line for line in stanza.lines if line.tag in _TAG_ORDER)
-                within = Order(
-                    stanza.span, ((_key(each.tag, " ".join(each.values)), each.span) for each in known)
-                )
-                for key, line in keyed:
-                    self.insert_sorted(within, key, [line])
+            if stanza is self.header:
+                header += clauses.values()
+            elif stanza:
+                self._extend(stanza, clauses.values())
             # Protégé takes a class's use for its declaration, but not a relation's.
-            elif keyed or kind == "ObjectProperty":
+            elif clauses or kind == "ObjectProperty":
                 written |= {each: "id" for each in statements if each.is_declaration}
-                opening = [f"[{_STANZAS[kind]}]", f"id: {_escaped(self.id_of(subject), ' ')}"]
-                new.append(
-                    (_stanza_key(_STANZAS[kind], self.id_of(subject)), opening + [t for _, t in keyed])
-                )
-        if owl_axioms := self._owl_axioms(list(chain.from_iterable(subjects.values())), written):
-            self.insert_sorted(order, (-1, ()), [owl_axioms], self.gap * (not self.header.lines))
+                new.append(self._stanza(_STANZAS[kind], subject, clauses.values()))
+        for link in self._undeclared(written):
+            clauses = self._clauses(statements := subjects.get(link, []), set())
+            written |= {each: "id" for each in statements if each.is_declaration or each in clauses}
+            new.append(self._stanza("Typedef", link, [*clauses.values(), _Clause("is_metadata_tag", "true")]))
+        header += self._owl_axioms(list(chain.from_iterable(subjects.values())), written)
+        header += self._idspaces(written)
+        if header and not self.header.lines:
+            self.insert_sorted(order, (-1, ()), [line for _, line in self._lines(header)], self.gap)
+        else:
+            self._extend(self.header, header)
         for key, text in sorted(new):
             self.insert_sorted(order, key, text, self.gap)
+
+    def _undeclared(self, written: dict[Statement, str]) -> set[Term]:
+        """The properties that get their first `property_value`, which for Protégé declares nothing."""
+        links = {each.predicate for each, tag in written.items() if tag == "property_value"}
+        stanzas = chain([self.header], *self.stanzas.values())
+        used = {line.values[0] for each in stanzas for line in each.lines if line.tag == "property_value"}
+        links.difference_update(self.stanzas, (self.names.iris[name] for name in used))
+        return {link for link in links if self.wanted.kind(link) == "AnnotationProperty"}
+
+    def _idspaces(self, written: Iterable[Statement]) -> list[_Clause]:
+        """For ontokit's prefixes, unless that would change the meaning of an id in the file."""
+        used = {self.id_of(iri).partition(":")[0] for iri in iris_in(self.wanted.part(written))}
+        lacking = (
+            each for each in OWN_PREFIXES if each not in self.names.prefixes and f"{each}:" not in self.text
+        )
+        return [_Clause("idspace", f"{each} {OWN_PREFIXES[each]}") for each in lacking if each in used]
+
+    def _extend(self, stanza: _Stanza, clauses: Iterable[_Clause]) -> None:
+        known = (line for line in stanza.lines if line.tag in _TAG_ORDER)
+        within = Order(stanza.span, ((_key(each.tag, " ".join(each.values)), each.span) for each in known))
+        for key, line in self._lines(clauses):
+            self.insert_sorted(within, key, [line])
+
+    def _stanza(self, kind: str, subject: Term, clauses: Iterable[_Clause]) -> tuple[Key, list[str]]:
+        name = self.id_of(subject)
+        lines = [line for _, line in self._lines(clauses)]
+        return _stanza_key(kind, name), [f"[{kind}]", f"id: {_escaped(name, ' ')}", *lines]
+
+    def _lines(self, clauses: Iterable[_Clause]) -> list[tuple[Key, str]]:
+        return sorted((_key(each.tag, each.value), self._line(each)) for each in clauses)
+
+    def _run_remark(self, subject: Term, statements: list[Statement]) -> _Clause | None:
+        """The header line that holds the record of a run, if this is one."""
+        facts = [
+            f"{each.predicate.removeprefix(_OWN)}: {text_of(each.value)}"
+            for each in statements
+            if each.predicate != TYPE
+        ]
+        facts.sort(key=lambda fact: not fact.startswith("software"))
+        text = "; ".join([self.id_of(subject), *facts])
+        return _Clause("remark", _escaped(text, "{}!")) if RUN_REMARK.fullmatch(text) else None
 
     def _clauses(self, statements: list[Statement], tags: set[str]) -> dict[Statement, _Clause]:
         """For those that fit into a stanza that has `tags` already."""
@@ -206,12 +268,11 @@ class OboText(OntologyText):
                 tags.add(clause.tag)
         return clauses
 
-    def _owl_axioms(self, statements: list[Statement], written: dict[Statement, str]) -> str:
+    def _owl_axioms(self, statements: list[Statement], written: dict[Statement, str]) -> list[_Clause]:
         """The header line for those that no clause states. A clause declares most of what it mentions."""
         declared = {
             iri for iri in iris_in(self.wanted.part(written)) if self.wanted.kind(iri) != "NamedIndividual"
         }
-        declared -= {statement.predicate for statement, tag in written.items() if tag == "property_value"}
         declared |= {statement.subject for statement in written}
         left = [
             each
@@ -227,7 +288,7 @@ class OboText(OntologyText):
         name = namer(prefixes)
         axioms = "".join(functional(axiom_of(statement, self.wanted), name) + "\n" for statement in left)
         opening = "".join(f"Prefix({key}:=<{iri}>)\n" for key, iri in prefixes.items() if f"{key}:" in axioms)
-        return "owl-axioms: " + _escaped(f"{opening}Ontology(\n{axioms})") if left else ""
+        return [_Clause("owl-axioms", _escaped(f"{opening}Ontology(\n{axioms})"))] if left else []
 
     def _clause(self, axiom: Construct) -> _Clause | None:
         notes = axiom.annotations
@@ -287,19 +348,24 @@ class OboText(OntologyText):
             spelled = f"{_quoted(text)} {self.id_of(suffix if suffix[:1] == '<' else f'<{XSD}string')}"
         else:
             spelled = _escaped(self.id_of(value), " {}!")
-        return _Clause("property_value", f"{self.id_of(link)} {spelled}", notes)
+        return _Clause("property_value", f"{self.id_of(link)} {spelled}", notes, self.wanted.label(value))
 
     def _line(self, clause: _Clause) -> str:
-        keys = {_XREF: "xref", _COMMENT: "comment"}
         qualifiers = sorted(
-            f"{keys.get(_property(note)) or _property(note).removeprefix(_IN_OWL).removeprefix('<')}="
-            + _quoted(text_of(str(note.parts[1])))
-            for note in clause.qualifiers
+            self._qualifier(_property(note), str(note.parts[1])) for note in clause.qualifiers
         )
         ending = [f"{{{', '.join(qualifiers)}}}"] * bool(qualifiers) + [f"! {clause.comment}"] * bool(
             clause.comment
         )
         return " ".join([f"{clause.tag}: {clause.value}", *ending])
+
+    def _qualifier(self, link: Term, value: Term) -> str:
+        name = self.id_of(link)
+        key = link.removeprefix(_IN_OWL) if link.startswith(_IN_OWL) else name if ":" in name else link[1:]
+        key = {_XREF: "xref", _COMMENT: "comment"}.get(link, key)
+        return (
+            f"{key}={_quoted(self.id_of(value) if link in OWN_LINKS and value[0] == '<' else text_of(value))}"
+        )
 
 
 def _parse_owl_axioms(text: str) -> Statements:

@@ -4,6 +4,7 @@ A clause that OWL has no axiom for, or a qualifier that doesn't shape one, becom
 nothing is dropped.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -14,6 +15,7 @@ from ontokit.formats.rdf.owl.obo_names import (
     LABELS,
     OBO,
     OBO_IN_OWL,
+    OWN_LINKS,
     PROPERTIES,
     VIEW_RELATION,
     Names,
@@ -44,9 +46,10 @@ _LINKS = {
 _OPERATORS = {"intersection_of": "ObjectIntersectionOf", "union_of": "ObjectUnionOf"}
 _BOUNDS = {"cardinality": "Exact", "minCardinality": "Min", "maxCardinality": "Max"}
 _PLAIN = (f"<{XSD}string", f"<{RDF}langString", f"<{RDF}PlainLiteral")
-# A qualifier holds only text, so those that ontokit writes get their types back by their keys.
 _OWN_DATATYPES = {f"<{OK.confidence}": "decimal", f"<{OK.reviewed}": "boolean", f"<{OK.fallback}": "boolean"}
-_OWN_LINKS = (f"<{OK.predicate}", f"<{PROV.wasGeneratedBy}")
+_OWN_DATATYPES[f"<{OK.seed}"] = "integer"
+# OBO has no individuals that the OWL API keeps, so the record of a run is a remark.
+RUN_REMARK = re.compile(r"(\S*run\.\d+); software: ontokit [^;]*(?:; (?:model|seed|setting): [^;]*)*")
 
 Qualifiers = list[tuple[str, str]]
 
@@ -133,6 +136,12 @@ class _Translator:
                     self.default_scopes[name] = scope.upper()
                     self.describe(self.iris[name], self.note("scope", tag_property(scope.upper())))
                 return
+            case "remark", [text] if is_used_up and RUN_REMARK.fullmatch(text):
+                name, *facts = text.split("; ")
+                activity = construct("Class", f"<{PROV.Activity}")
+                self.add("ClassAssertion", activity, self.entity("NamedIndividual", name))
+                for key, _, value in (fact.partition(": ") for fact in facts):
+                    self.describe(self.iris[name], self.qualifier_note(OK + key, value))
             case "owl-axioms", [axioms]:
                 try:
                     self.document.axioms += parse_functional(axioms, self.names.base).axioms
@@ -273,4 +282,4 @@ class _Translator:
             return self.note(key, f'"{value}"')
         link = self.names.expand(key, OBO_IN_OWL)
         suffix = f"<{XSD}{_OWN_DATATYPES[link]}" if link in _OWN_DATATYPES else ""
-        return _annotation(link, self.iris[value] if link in _OWN_LINKS else f'"{value}"{suffix}')
+        return _annotation(link, self.iris[value] if link in OWN_LINKS else f'"{value}"{suffix}')

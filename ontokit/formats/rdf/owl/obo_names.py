@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from rdflib import PROV
+
 from ontokit.formats.rdf.owl.obo_syntax import SCOPES, Clause, Stanza
 from ontokit.formats.rdf.terms import CORE_PREFIXES, OWL, RDFS, Memo, Term, iri_term
 from ontokit.ontology import vocabulary
 
 OBO, OBO_IN_OWL = str(vocabulary.OBO), str(vocabulary.OBO_IN_OWL)
+# Of the ids that ontokit writes. The OWL API drops `idspace` lines when it saves, so they are known without.
+OWN_PREFIXES = {"ontokit": str(vocabulary.OK), "prov": str(PROV)}
+# A qualifier holds only text, so those that ontokit writes get their types back by their keys.
+OWN_LINKS = (f"<{vocabulary.OK.predicate}", f"<{PROV.wasGeneratedBy}")
 
 # Every other tag is the oboInOwl property of the same name.
 PROPERTIES = {
@@ -99,11 +105,15 @@ class Names:
     def expand(self, name: str, default_namespace: str = "") -> Term:
         name = self.shorthands.get(name, name)
         prefix, colon, local = name.partition(":")
-        if not colon:
+        if name.startswith("run.") and name[4:].isdecimal():
+            name = f"{self.ontology()[1:]}#{name}"
+        elif not colon:
             own = self.ontology_id if ":" in self.ontology_id else OBO + self.ontology_id
             name = (default_namespace or f"{own}#") + _percent_encoded(name)
         elif prefix in self.prefixes:
             name = self.prefixes[prefix] + local
+        elif prefix == "ontokit" or name == "prov:wasGeneratedBy":
+            name = OWN_PREFIXES[prefix] + local
         elif not local.startswith("//") and prefix != "urn":
             name = f"{OBO}{prefix}{'#_' if '_' in local else '_'}{_percent_encoded(local)}"
         return iri_term(name.replace(" ", "%20"), self.base)
