@@ -14,6 +14,7 @@ from rdflib import Graph, URIRef
 from ontokit.errors import InputError
 from ontokit.files import InputFiles, PathLike, is_same_file, require_writable
 from ontokit.formats import rdf
+from ontokit.formats.writing import imported_files
 from ontokit.ontology.axioms import Axiom, fallback_links
 from ontokit.ontology.changes import ChangeSet
 from ontokit.ontology.conventions import with_usual_links
@@ -85,7 +86,7 @@ def apply(
     outputs = [path for path in (output, kgcl) if path is not None]
     in_place = [output] if source and output and is_same_file(output, source) else []
     given = _ontology(ontology)
-    inputs.add("imports", given.import_files)
+    inputs.add("imports", [*given.import_files, *imported_files(inputs["shapes"])])
     inputs.require_safe(*outputs, in_place=in_place)
     for path in outputs:
         require_writable(path)

@@ -32,6 +32,7 @@ def folder(tmp_path, monkeypatch, root):
         "other.owl": '<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:other"></Ontology>',
         "a.csv": "name,parent\nsleet,precipitation\n",
         "terms.txt": "hail\n",
+        "none.csv": "subject,predicate,object,decision\n",
         "meanings.json": '{"hail": "Falling ice."}',
         "docs/types.txt": "ice\n",
     }
@@ -62,6 +63,7 @@ def contents():
         ("learn terms.txt --extend main.ttl -o link.ttl", "imports"),
         ("learn terms.txt --train main.ttl -o core.ttl", "imports"),
         ("learn terms.txt --shapes shapes.ttl -o core.ttl", "imports"),
+        ("apply grown.ttl none.csv --shapes shapes.ttl -o core.ttl", "imports"),
         ("learn terms.txt --extend main.ttl --only-new -o main.ttl", "also an input"),
         ("learn terms.txt --extend main.ttl -o other.owl", "holds OWL/XML"),
         ("learn terms.txt --definitions meanings.json -o out.ttl --predictions hard.json", "also an input"),
