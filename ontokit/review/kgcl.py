@@ -6,7 +6,7 @@ confidences are not written, and its quoted texts can hold neither an apostrophe
 
 from collections.abc import Iterator, Sequence
 
-from rdflib import Graph, Literal, URIRef
+from rdflib import OWL, RDF, Graph, Literal, URIRef
 
 from ontokit.files import PathLike, atomic
 from ontokit.ontology.axioms import Link
@@ -68,7 +68,7 @@ def write_kgcl(
             texts += [
                 (link.subject, roles[link.predicate], text) for text in held if isinstance(text, Literal)
             ]
-        elif link.object not in SKOS_XL:
+        elif link.object not in SKOS_XL and _is_edge(link, graphs):
             edges.append(link)
     lines = [
         *_nodes(added.declared, texts, Labels(graphs, language)),
@@ -84,6 +84,14 @@ def write_kgcl(
             f"KGCL cannot quote an apostrophe, so {path} has \u2019 in its place. Texts affected: {count:,}"
         )
     return notes
+
+
+def _is_edge(link: Link, graphs: Sequence[Graph]) -> bool:
+    """An annotation is one only between entities of one kind: a class's creator is no node."""
+    subject, predicate, value = (
+        {kind for graph in graphs for kind in graph.objects(end, RDF.type)} for end in link
+    )
+    return OWL.AnnotationProperty not in predicate or not subject.isdisjoint(value)
 
 
 def _nodes(declared: Sequence[URIRef], texts: Sequence[_Text], labels: Labels) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """KGCL, as its own parser reads it."""
 
 from kgcl_schema.grammar.parser import parse
-from rdflib import OWL, RDF, RDFS, Graph, Literal
+from rdflib import DCTERMS, OWL, RDF, RDFS, Graph, Literal, URIRef
 
 from ontokit.ontology.changes import Change, ChangeSet
 from ontokit.ontology.ontology import Ontology
@@ -28,6 +28,8 @@ def test_a_new_term_comes_with_its_texts_and_links(tmp_path):
         (node, RDF.type, SKOS_XL.Label),
         (node, SKOS_XL.literalForm, Literal("bouscarle", lang="fr")),
         (term, RDFS.subClassOf, OBO.ZOO_0000001),
+        (DCTERMS.creator, RDF.type, OWL.AnnotationProperty),
+        (term, DCTERMS.creator, URIRef("https://example.org/people/editor-1")),
     ]
     lines, parsed, notes = written(tmp_path, Graph(), ChangeSet.of([Change.of(triples)]))
     assert lines == [
