@@ -24,11 +24,16 @@ from ontokit.ontology.lookup import EntityLookup, Match
 from ontokit.ontology.minting import Minter
 from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation, relation_named
 from ontokit.ontology.names import Kind, folded, local_name, spaced
-from ontokit.ontology.vocabulary import LOGICAL_RELATIONS, OK, is_reserved
+from ontokit.ontology.vocabulary import LOGICAL_RELATIONS, OBO, OK, is_reserved
 from ontokit.progress import say
 
 _FULL_IRI = re.compile(r'(?:[A-Za-z][A-Za-z0-9+.-]*://|urn:)[^\x00-\x20<>"{}|\\^`]+')
 _OBO_ID = re.compile(r"[A-Za-z]\w*:\w*[0-9]")
+# As curators paste them: "TL:0000002 ! saw", "saw (TL:0000002)", "TL:0000002 saw".
+_LABELLED_IDS = (
+    re.compile(r"(?P<id>[A-Za-z]+[:_]\d{4,}) (?:! ?)?(?P<label>.+)"),
+    re.compile(r"(?P<label>.+) [(\[](?P<id>[A-Za-z]+[:_]\d{4,})[)\]]"),
+)
 NO_DETAILS = Details()
 
 
@@ -160,15 +165,37 @@ class NameResolver:
             return None  # namesakes, which the ontology's one entity cannot both be
         match = match or lookup.find(label, kind)
         if not match and name in self._linked and entity not in self._subjects:
-            match = lookup.find_id(name, kind)
+            match = lookup.find_id(name, kind) or self._by_labelled_id(name, kind)
         if not match and kind is Kind.CLASS and name not in self._linked:
             match = lookup.find(label, Kind.INDIVIDUAL)
+        if match and match.is_deprecated and match.by == "id":
+            match = self._merged_into(match.entity, kind) or match
         if match and match.namesakes and name in self._linked and self._strict:
             fitting = " and ".join(f"<{iri}>" for iri in (match.entity, *match.namesakes[:4]))
             raise self._error(
                 name, f"{name!r} could mean {fitting}", "Write the id of the one that you mean."
             )
         return match
+
+    def _by_labelled_id(self, name: str, kind: Kind) -> Match | None:
+        written = next(filter(None, (form.fullmatch(name) for form in _LABELLED_IDS)), None)
+        if written is None:
+            return None
+        match = self._lookup.find_id(written["id"], kind)
+        label = written["label"]
+        if match and any(self._is_called(match.entity, (kind, each)) for each in (label, label[1:-1])):
+            return match
+        if not match and not self._minter.iri_of(written["id"]):
+            return None  # a name such as "ISO:9001 audit"
+        found = f"that id is {match.label!r}" if match else f"no {kind} has that id"
+        raise self._error(name, f"names {name!r}, but {found}", "Write just the name or just the id.")
+
+    def _merged_into(self, iri: URIRef, kind: Kind) -> Match | None:
+        """An OBO `alt_id` is one more id of the entity that replaced it."""
+        for graph in self._target.graphs:
+            if (iri, OBO.IAO_0000231, OBO.IAO_0000227) in graph:
+                return self._lookup.find(str(graph.value(iri, OBO.IAO_0100001)), kind)
+        return None
 
     def _new(self, kind: Kind, name: str) -> URIRef:
         entity, target = (kind, name), self._target

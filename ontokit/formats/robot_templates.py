@@ -120,7 +120,7 @@ def unquoted(operand: str) -> str:
     return operand
 
 
-def conjuncts(cell: str, place: Place) -> list[tuple[str | None, str]]:
+def conjuncts(cell: str, place: Place, is_template: bool = False) -> list[tuple[str | None, str]]:
     """The relation, or None for a parent, and the class of each part of a cell.
 
     >>> conjuncts("'band saw' and ('part of' some TL:01)", Place("a.tsv"))
@@ -134,6 +134,9 @@ def conjuncts(cell: str, place: Place) -> list[tuple[str | None, str]]:
         else []
     )
     if not any(word == "some" or word != unquoted(word) or CURIE.fullmatch(word) for word in operands):
+        if is_template and {"and", "or", "not"}.intersection(operands):
+            remedy = "Put single quotes around the whole if it is one name, or else around each class in it."
+            raise place.error(f"has {cell!r}, which may be a name or a class expression", remedy)
         return [(None, unquoted(cell))]
     parts = list(_CONJUNCT.finditer(cell))
     if "".join(part[0] for part in parts) != cell or any(p[0].count("(") != p[0].count(")") for p in parts):

@@ -39,6 +39,7 @@ _ADD_HEADER = (
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)")
 _DITTO = ('"', "''", "”", "〃")
 _PROSE = ("definition", "text", "title")
+_PROSE_HEADER = re.compile(r"(?:comment|note|example)s?$", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(r"[|;\n](?![^()]{,200}\))")
 
 _SIGN = re.compile(r"[-–—?]+|(?i:n/a|\((?:n/a|none|unknown)\))")
@@ -192,7 +193,8 @@ class _Cells:
             if column.field:
                 self._add(values, column, unescaped(cell) if self.is_template else cell, place)
             elif self.has_entities and column.title:
-                others[column.title] += [" ".join(name.split()) for name in _several(cell)]
+                parts = [cell] if _PROSE_HEADER.search(column.title) else _several(cell)
+                others[column.title] += [" ".join(part.split()) for part in parts]
         # Ids are often filled in ahead of their rows.
         ids = ("id",) if self.name_column is None else ("id", "iri")
         if not any(value for field, value in values.items() if field not in ids):
@@ -217,7 +219,9 @@ class _Cells:
         )
         for part in (_value(field, part, place) for part in parts):
             may_be_expression = field in ("parent", "links") or (field == "types" and self.is_template)
-            for relation, name in conjuncts(part, place) if may_be_expression else [(None, part)]:
+            for relation, name in (
+                conjuncts(part, place, self.is_template) if may_be_expression else [(None, part)]
+            ):
                 if relation and field != "parent":
                     raise place.error(
                         f"has the class expression {part!r}, which rows cannot hold", "Write a name or an id."

@@ -5,6 +5,7 @@ recorded, so that one more row changes only a few lines.
 """
 
 import json
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,7 +35,7 @@ from ontokit.ontology.labels import STANDARD, Role
 from ontokit.ontology.lookup import Match
 from ontokit.ontology.minting import NumberingMinter
 from ontokit.ontology.modelling import USUAL_NAMES, Modelling, Relation
-from ontokit.ontology.names import Kind, mint
+from ontokit.ontology.names import Kind, mint, squeezed
 from ontokit.ontology.records import Document
 from ontokit.ontology.vocabulary import OBO_IN_OWL, OK, is_reserved
 from ontokit.progress import say
@@ -44,6 +45,7 @@ _TYPE, _ROW_ID = RDF.type, OK.rowId
 # The properties that a list's own graph uses for these.
 _ROLES: dict[Node, Role] = {STANDARD[role][0]: role for role in Role if role is not Role.LABEL}
 _STANDARD_ANNOTATIONS = (str(RDFS), str(SKOS), str(DCTERMS), str(OBO_IN_OWL))
+_XREF_HEADER = re.compile(r"(?:has)?(?:db|database)?(?:xref|crossreference)s?")
 
 
 class ImportedRows(NamedTuple):
@@ -197,7 +199,8 @@ class _RowImporter:
         if match := self.target.lookup.find(header, Kind.RELATION):
             return match.entity
         readings = Curies(self.target.graphs).readings(header)
-        return next((iri for iri in readings if str.startswith(iri, _STANDARD_ANNOTATIONS)), None)
+        usual = OBO_IN_OWL.hasDbXref if _XREF_HEADER.fullmatch(squeezed(header)) else None
+        return next((iri for iri in readings if str.startswith(iri, _STANDARD_ANNOTATIONS)), usual)
 
     def _add_cells(self, iri: URIRef, name: str, relation: URIRef, cells: list[str]) -> None:
         """An object property's cells are names. An annotation's are text, unless they are ids."""

@@ -18,7 +18,8 @@ from ontokit.progress import say
 _ARROWS = (" > ", " >> ", " -> ", " → ", " » ", " › ", "::")
 _SLASHES = (">", "/", "\\", "|", ":", ".")  # these stand in many names too
 # What is drawn before a name in an outline: the lines of a tree, or bullets.
-_DRAWING = re.compile(r"(?:[\s│|]*[├└`|+][─-]+\s*|[-*+#•◦▪–]+\s+)?")
+_DRAWING = re.compile(r"(?:[\s│|]*[├└`|+][─-]+\s*|[-*+#•◦▪–]+\s+|-+(?=[^\W\d]))?")
+_COUNTER = re.compile(r"(?:\d+|[A-Za-z]|[IVX]+|[ivx]+)[.)]\s+(?=\S)")
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+(?:- )?(.+)")
 _KEEP = "; to keep the names as they are, give them as JSON"
 
@@ -58,7 +59,17 @@ def arranged(entries: list[Entry]) -> list[Entry]:
         )
     else:
         _with_indentation(entries, names)
+        _point_out_paths(entries, names)
     return entries
+
+
+def _point_out_paths(entries: list[Entry], names: list[str]) -> None:
+    """Names such as tool/saw and tool/drill may be paths, but so may mg/kg and mg/L."""
+    for separator in _SLASHES[:4]:
+        starts = [name.partition(separator)[0] for name in names if separator in name]
+        if 2 * len(starts) > len(names) and 2 * len(set(starts)) <= len(starts) and not IRI.match(names[0]):
+            remedy = "if they are paths, give them as a table with the header 'path'"
+            say(f"{entries[0].place.path}: the names with {separator!r} are read whole; {remedy}")
 
 
 def _announce(entries: list[Entry], evidence: str) -> None:
@@ -192,6 +203,10 @@ def _with_indentation(entries: list[Entry], names: list[str]) -> None:
     if depths[0] > top or 5 * len(indented) < len(entries) or max(depths) < top + 2:
         say(f"{indented[0].place}: the indentation is too slight or irregular for an outline, and is ignored")
         return
+    counters = [_COUNTER.match(name) for name in names]
+    # Those of a numbered list, unlike the initial in "E. coli", open every line and start at the beginning.
+    if all(counters) and re.match("[1AaIi][.)]", names[0]):
+        drawn = [counter.end() for counter in filter(None, counters)]
     for entry, name, width in zip(entries, names, drawn, strict=True):
         entry.fields["name"] = name[width:]
     _announce(entries, "its indentation")

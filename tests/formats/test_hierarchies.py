@@ -14,7 +14,7 @@ from ontokit.formats.reading import read_lists
 from ontokit.formats.rows import Dataset
 from ontokit.formats.table_rows import read_row_dicts
 from ontokit.ontology.names import Kind
-from ontokit.ontology.vocabulary import OK
+from ontokit.ontology.vocabulary import OBO_IN_OWL, OK
 from ontokit.progress import showing_progress
 
 TOOLS = {("saw", "tool"), ("hand saw", "saw"), ("hammer", "tool")}
@@ -87,6 +87,9 @@ LAYOUTS = {
     "spaces.txt": "  tool\r\n    saw\r\n\r\n      hand saw\r\n    hammer",
     "bullets.txt": "- tool\n  - saw\n    * hand saw\n  - hammer",
     "dashes.txt": "tool\n- saw\n-- hand saw\n- hammer",
+    "close dashes.txt": "tool\n-saw\n--hand saw\n-hammer",
+    "counted.txt": "1. tool\n   1. saw\n      1. hand saw\n   2. hammer",
+    "lettered.txt": "I. tool\n\tA. saw\n\t\t1) hand saw\n\tB. hammer",
     "drawn.txt": "tool\n├── saw\n│   └── hand saw\n└── hammer",
     "numbered.txt": "1. tool\n1.1 saw\n1.1.1 hand saw\n1.2 hammer",
     "indented.csv": "id,name\n7,tool\n8,  saw\n9,    hand saw\n6,  hammer",
@@ -125,6 +128,7 @@ def test_every_layout_gives_the_same_hierarchy(read, name):
         ("a.txt", "- strand\n+ strand"),
         ("a.txt", "a\n  b\nc\nd\ne\nf"),
         ("a.txt", "a\n b"),
+        ("a.txt", "suffix\n-ase\n-ose"),
         ("a.csv", "name,definition\nID,A card\nvisa,A stamp"),
         ("a.csv", "name,depth\nshelf,200\nabyss,4000"),
         ("a.csv", "name,level\nsaw,2\nhammer,1"),
@@ -193,6 +197,7 @@ def test_a_name_beside_no_level_is_placed_only_where_blanks_stand_for_the_cell_a
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tT:2 some (T:3 and T:4)", "row 2: has the class expression"),
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tT:2 some T:3 some T:4", "row 2: has the class expression"),
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tnot T:2", "row 2: has the class expression"),
+        ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tsaw or hammer", "row 2: .* may be a name or a class expression"),
         ("a.json", {"saw": ["tool"], "hammer": ["tool"]}, "no tree of names"),
         ("a.json", {"data": [{"name": "saw"}]}, "no tree of names"),
     ],
@@ -279,6 +284,7 @@ name: tool
 [Term]
 id: TL:0000002
 name: saw
+alt_id: TL:0000007
 is_a: TL:0000001
 
 [Typedef]
@@ -303,6 +309,8 @@ def grown(tmp_path):
         "id,label,parent,part of\nTL:0000100,blade,tool,saw",
         "id,Level 1,Level 2,Part of\nTL:0000100,tool,blade,TL:0000002",
         "Ontology ID,Name,Under\nID,LABEL,SC %\nTL:0000100,blade,'tool' and (TL:0000050 some TL:0000002)",
+        "id,label,parent,part of\nTL:0000100,blade,TL:0000001 ! tool,saw (TL:0000002)",
+        "id,label,parent,part of\nTL:0000100,blade,tool [TL_0000001],TL:0000002 (saw)",
         "term,iri,label,parent id,part_of\nBlade,TL:0000100,blade,TL_0000001,saw",
     ],
 )
@@ -322,10 +330,36 @@ def test_a_restriction_in_a_template_asks_for_no_more_of_them(grown):
     assert not any(graph.subjects(OK.confidence))
 
 
-@pytest.mark.parametrize("parent", ["TL:0000009", "XY:0000009", "TL:0000059 some saw"])
+@pytest.mark.parametrize("parent", ["TL:0000009", "XY:0000009", "TL:0000059 some saw", "saw (TL:0000009)"])
 def test_an_id_that_the_ontology_lacks_stops_the_run_at_its_row(grown, parent):
     with pytest.raises(InputError, match=r"new.csv, row 2: .*has that id"):
         grown(f"name,parent\nblade,{parent}")
+
+
+def test_an_id_and_a_label_that_disagree_stop_the_run(grown):
+    with pytest.raises(InputError, match=r"row 2: .*but that id is 'tool'"):
+        grown("name,parent\nblade,TL:0000001 ! saw")
+
+
+def test_an_alternative_id_means_the_class_that_has_it(grown):
+    assert (OBO.TL_0000100, RDFS.subClassOf, OBO.TL_0000002) in grown(
+        "id,name,parent\nTL:0000100,a,TL:0000007"
+    )
+
+
+def test_cross_references_are_several_and_a_comment_is_one_text(grown):
+    graph = grown("id,name,parent,Xrefs,rdfs:comment\nTL:0000100,blade,tool,WP:1; WP:2,Sharp; keep dry.")
+    assert set(map(str, graph.objects(OBO.TL_0000100, OBO_IN_OWL.hasDbXref))) == {"WP:1", "WP:2"}
+    assert list(map(str, graph.objects(OBO.TL_0000100, RDFS.comment))) == ["Sharp; keep dry."]
+
+
+def test_initials_in_an_outline_are_no_counters(read):
+    assert edges(read("a.txt", "E. coli\n  E. coli K-12")) == {("E. coli K-12", "E. coli")}
+
+
+def test_names_that_may_be_paths_are_pointed_out(read, capsys):
+    assert not read("a.txt", "tool/saw/hand saw\ntool/hammer").links
+    assert "the names with '/' are read whole" in capsys.readouterr().err
 
 
 def test_a_name_that_is_an_iri_stays_that_iri(tmp_path):
