@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ontokit.files import PathLike
 from ontokit.formats.answers import comparable
 from ontokit.formats.source import Place
-from ontokit.formats.table_records import confidence_in, read_records
+from ontokit.formats.tables import confidence_in, read_records
 
 Scores = dict[str, float]
 

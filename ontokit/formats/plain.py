@@ -6,16 +6,10 @@ from itertools import dropwhile
 from pathlib import Path
 
 from ontokit.errors import OutputError
-from ontokit.formats.entries import IRI, Entry, add_row
+from ontokit.formats.entries import IRI, Entry
 from ontokit.formats.references import dataset_of
-from ontokit.formats.rows import PLAIN_LIST, Dataset, DocumentRow
-from ontokit.formats.source import (
-    Place,
-    indent_of,
-    read_data,
-    read_text,
-    trimmed,
-)
+from ontokit.formats.rows import PLAIN_LIST, ClassRow, Dataset, DocumentRow
+from ontokit.formats.source import Place, checked_name, indent_of, read_data, read_text, trimmed
 from ontokit.formats.trees import arranged
 from ontokit.progress import say
 
@@ -47,7 +41,9 @@ def read_names(path: Path, dataset: Dataset) -> None:
     if iris:
         say(f"{iris[0].place}: looks like an IRI, but is read as a name like the other lines")
     for entry in entries:
-        add_row(dataset, {"name": entry.fields["name"]}, entry.place)
+        name = checked_name(entry.fields["name"], "name", entry.place)
+        dataset.classes.append(ClassRow(name))
+        dataset.places.setdefault(name, entry.place)
     dataset.layout.add(PLAIN_LIST)
 
 

@@ -164,6 +164,7 @@ class _Cells:
     def __init__(self, columns: list[Column], rows: Sequence[Row], is_template: bool) -> None:
         self.columns, self.is_template = columns, is_template
         self.fields = [column.field for column in columns]
+        self.blank: dict[str, Any] = dict.fromkeys(filter(None, self.fields))
         self.levels = sorted((f for f in self.fields if f and f.startswith(LEVEL)), key=lambda f: (len(f), f))
         self.has_entities = bool(self.levels) or bool(
             {"name", "term", "child", "path", "iri"} & {*self.fields}
@@ -185,7 +186,7 @@ class _Cells:
                 f"has {len(row.cells)} cells, but the header has {len(self.columns)}",
                 "Name every column, and put quotation marks around a cell that holds the delimiter.",
             )
-        values: dict[str, Any] = dict.fromkeys(filter(None, self.fields))
+        values = self.blank.copy()
         others: dict[str, list[str]] = defaultdict(list)
         for column, cell in zip(self.columns, row.cells, strict=False):
             if not cell or (column.field, cell) in self.placeholders or column.field == "unread":
@@ -204,7 +205,9 @@ class _Cells:
                 f"has the CLASS_TYPE {values['class type']!r}", "State that axiom in the ontology."
             )
         values["links"] = values.get("links") or []
-        return Entry(place, self._with_name(values, row) | ({"others": others} if others else {}))
+        if others:
+            values["others"] = others
+        return Entry(place, self._with_name(values, row))
 
     def _add(self, values: dict[str, Any], column: Column, cell: str, place: Place) -> None:
         field = str(column.field)
@@ -340,9 +343,8 @@ def _several(cell: str) -> list[str]:
 def _placeholders(rows: Sequence[Row], fields: Sequence[str | None]) -> set[tuple[str | None, str]]:
     """Each field with a cell that only says that there is nothing to say."""
     columns: dict[str | None, Counter[str]] = defaultdict(Counter)
-    for row in rows:
-        for field, cell in zip_longest(fields, row.cells, fillvalue=""):
-            columns[field][cell] += 1
+    for number, field in enumerate(fields):
+        columns[field].update(row.cells[number] if number < len(row.cells) else "" for row in rows)
     names = {*columns["name"], *columns["term"], *columns["child"]}
 
     def is_placeholder(field: str | None, cell: str) -> bool:

@@ -1,4 +1,4 @@
-"""CSV, TSV and xlsx as rows of text, read and written.
+"""CSV, TSV and xlsx as rows of text or as records by column, read and written.
 
 The delimiter is the one under which the top of the file has a header. A cell that a spreadsheet would run as
 a formula is written behind an apostrophe, which reading takes off again.
@@ -9,8 +9,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import filterfalse, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ from ontokit.ontology.exact_text import writable
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 30  # rows that hold something
+DECIMALS = 4  # of a confidence
 MOST_CELLS = 20_000_000
 UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its value
 
@@ -65,6 +66,13 @@ class Sheet(NamedTuple):
         return self.place.within(f"row {row.number}")
 
 
+class Record(NamedTuple):
+    place: Place  # `.spot` is "row 7"; `.error(problem, remedy)` makes an InputError
+    values: dict[str, str]  # every column asked for; "" where the table has nothing
+    others: dict[str, str]  # what the other columns hold, by header; without one, by "column 12"
+    is_above_header: bool
+
+
 def is_table(path: PathLike) -> bool:
     return Path(path).suffix.lower() in EXTENSIONS
 
@@ -86,8 +94,11 @@ def header_index(rows: Sequence[Row], column_of: ColumnOf) -> int | None:
 
 def row_of(number: int, cells: Sequence[str]) -> Row:
     kept = [_unguarded(as_typed(cell)) for cell in cells]
+    is_plain = kept == cells and "\n" not in "".join(cells)
     while kept and not kept[-1]:
         kept.pop()
+    if is_plain:
+        return Row(number, kept)
     indents = tuple(map(indent_of, cells)) if any(cell[:1].isspace() for cell in cells) else ()
     return Row(number, kept, indents, tuple(cell for cell in cells if "\n" in cell))
 
@@ -97,6 +108,68 @@ def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value).replace("_x000D_", "")  # how Excel stores a carriage return
+
+
+def read_records(
+    path: PathLike, columns: Sequence[str], required: Collection[str], errors: str = "strict"
+) -> Iterator[Record]:
+    """The rows of a table that has the `required` columns, in any order, spacing and letter case.
+
+    A column of labels, such as `subject_label`, stands in for its own.
+    A careless sort moves the header in among the rows, so those above it come too, titles included.
+    """
+    spellings = {_letters(column): column for column in columns}
+
+    def column_of(cell: str) -> str | None:
+        return spellings.get(_letters(cell))
+
+    def lacking(cells: Iterable[str]) -> list[str]:
+        seen = set(map(column_of, cells))
+        return [column for column in required if seen.isdisjoint((column, f"{column}_label"))]
+
+    def is_header(row: Row) -> bool:
+        return not lacking(row.cells)
+
+    sheets = read_sheets(path, column_of, errors)
+    headed = [(sheet, row) for sheet in sheets for row in islice(filter(is_header, sheet.rows), 1)]
+    if not headed:
+        top = (cell for row in sheets[0].rows[:HEADER_WITHIN] for cell in row.cells)
+        missing = " or ".join(map(repr, lacking(top)))
+        remedy = f"Give the table with its header row: {', '.join(columns)}."
+        raise InputError(f"has no column {missing}" if missing else "has no header row", remedy, path=path)
+    for sheet, header in headed:
+        found = [column_of(cell) for cell in header.cells]
+        if twice := [column for column in columns if found.count(column) > 1]:
+            raise sheet.at(header).error(f"has two columns named {twice[0]!r}", "Rename or remove one.")
+        for row in filterfalse(is_header, sheet.rows):
+            values = dict.fromkeys(columns, "")
+            others = {}
+            for number, (column, title, cell) in enumerate(zip_longest(found, header.cells, row.cells), 1):
+                if cell and column:
+                    values[column] = cell
+                elif cell:
+                    others[title if title and title not in others else f"column {number}"] = cell
+            yield Record(sheet.at(row), values, others, row.number < header.number)
+
+
+def confidence_in(record: Record) -> float:
+    """A row that a curator added has none, and is certain."""
+    cell = record.values["confidence"]
+    try:
+        number = float(re.sub(r"[\s%]", "", cell).replace(",", ".") or 1) / (100 if "%" in cell else 1)
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 1:
+        remedy = (
+            "Write a number from 0 to 1, or nothing. If a spreadsheet dropped the decimal points, "
+            "delete the column, or work on an .xlsx table."
+        )
+        raise record.place.error(f"has the confidence {cell!r}", remedy)
+    return number
+
+
+def _letters(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell[:100].lower())
 
 
 def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
@@ -122,7 +195,7 @@ def _delimited(path: PathLike, column_of: ColumnOf, errors: str) -> Sheet:
 
 def _parsed(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]:
     # Spaces before a cell may be an outline's indentation, so they are skipped only to reach a quote.
-    is_padded = bool(re.search(f'(?:^|[\n{re.escape(delimiter)}]) +"', text))
+    is_padded = ' "' in text and bool(re.search(f'(?:^|[\n{re.escape(delimiter)}]) +"', text))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=is_padded, strict=strict)
     return (row for number, cells in enumerate(reader, 1) if (row := row_of(number, cells)).cells)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import ontokit
 from ontokit.errors import InputError
-from ontokit.formats.submission import submission
+from ontokit.formats.json_rows import submission
 
 HEADER = "subject_label\tpredicate\tobject_label\tconfidence\n"
 

@@ -16,8 +16,7 @@ from ontokit.formats import source
 from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
 from ontokit.formats.option_files import read_definitions
-from ontokit.formats.table_records import read_records
-from ontokit.formats.tables import write_table
+from ontokit.formats.tables import read_records, write_table
 from ontokit.ontology.exact_text import exact_labels
 from ontokit.ontology.modelling import relation_named
 from ontokit.progress import showing_progress
