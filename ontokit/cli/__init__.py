@@ -16,7 +16,6 @@ import click
 from ontokit import __version__
 from ontokit.errors import OntokitError, OutputError
 from ontokit.progress import showing_progress
-from ontokit.settings import OPT_OUTS
 
 _COMMANDS = ("learn", "apply", "check", "convert", "enrich", "evaluate", "split")
 _BAD_INPUT = 2
@@ -70,8 +69,6 @@ def commands(ctx: click.Context, quiet: bool) -> None:
 
 def main() -> None:
     """Run as a program, which unlike a library may set up its whole process."""
-    for name, value in OPT_OUTS.items():
-        os.environ.setdefault(name, value)
     logging.disable(logging.CRITICAL)
     if not sys.warnoptions:
         warnings.simplefilter("ignore")

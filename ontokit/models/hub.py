@@ -16,7 +16,6 @@ from typing import TypeVar
 from ontokit.cache import DiskCache
 from ontokit.errors import ModelError, OntokitError
 from ontokit.progress import say
-from ontokit.settings import OPT_OUTS
 
 Loaded = TypeVar("Loaded")
 
@@ -27,6 +26,13 @@ REVISIONS = {
 }
 _IN_EVERY_PINNED_MODEL = "tokenizer.json"
 _NOT_SERVED = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+
+# The variables that keep the model libraries from calling their makers.
+_OPT_OUTS = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ORT_DISABLE_TELEMETRY": "1",  # ONNX Runtime's function for this comes after its first event is queued
+    "DISABLE_SAFETENSORS_CONVERSION": "1",  # or transformers asks a web service to convert old checkpoints
+}
 
 _ENVIRONMENT = threading.RLock()
 
@@ -54,7 +60,7 @@ def loading(model: str) -> Iterator[None]:
 def without_telemetry() -> Iterator[None]:
     """The libraries' only switches are variables, which they read as they start. None outlives the block."""
     with _ENVIRONMENT:
-        unset = {name: value for name, value in OPT_OUTS.items() if name not in os.environ}
+        unset = {name: value for name, value in _OPT_OUTS.items() if name not in os.environ}
         os.environ.update(unset)
         try:
             yield

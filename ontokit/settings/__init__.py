@@ -24,13 +24,6 @@ DEFINITION_SOURCES = ("graph", "file", "wordnet", *WEB_SOURCES, "llm")
 SYNONYM_SOURCES = ("wordnet", "wiktionary", "mesh", "uniprot", "llm")
 AUGMENTATION_RULES = ("units", "chemicals", "plural", "case", "hyphens", "companies", "numerals", "acronyms")
 
-# The variables that keep the model libraries from calling their makers.
-OPT_OUTS = {
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "ORT_DISABLE_TELEMETRY": "1",  # ONNX Runtime's function for this comes after its first event is queued
-    "DISABLE_SAFETENSORS_CONVERSION": "1",  # or transformers asks a web service to convert old checkpoints
-}
-
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]+')
 _SEEDS = range(2**31)
