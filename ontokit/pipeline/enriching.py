@@ -16,7 +16,7 @@ from ontokit.formats.rdf import carry_over, imports_of, one_graph
 from ontokit.models.llm import LlmUsage, open_llm
 from ontokit.ontology.axioms import add_triples
 from ontokit.ontology.index import index_of
-from ontokit.ontology.vocabulary import new_graph
+from ontokit.ontology.vocabulary import is_bookkeeping, new_graph
 from ontokit.settings import DEFAULT_EMBEDDER, EnrichmentSettings, LlmSettings, Settings
 
 
@@ -71,7 +71,7 @@ def enrich(
     if not index.iris:
         raise InputError("the input has no classes or individuals", "Give a list of names or an ontology.")
     declared = set(graph.subjects(RDF.type)) - set(imports.subjects(RDF.type))
-    only = [number for number, iri in enumerate(index.iris) if iri in declared]
+    only = [number for number, iri in enumerate(index.iris) if iri in declared and not is_bookkeeping(iri)]
     found = enrich_index(index, settings, given, llm=client, only=only)
     enriched = new_graph()
     add_triples(enriched, chain(graph, found.changes(graph).added))

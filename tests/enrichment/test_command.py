@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from rdflib import DCTERMS, OWL, RDFS, SKOS, Literal
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, Graph, Literal
 
 import ontokit
 from ontokit.ontology.vocabulary import OK
@@ -61,6 +61,12 @@ def test_an_input_or_an_options_file_is_never_replaced(cli, names, tmp_path):
         before = precious.read_text()
         run = cli("enrich", names, "-o", link, "--definitions", given)
         assert (run.exit_code, "would be lost" in run.stderr, precious.read_text()) == (2, True, before)
+
+
+def test_the_class_of_a_runs_record_gets_no_definition():
+    graph = Graph().add((PROV.Activity, RDF.type, OWL.Class)).add((iri("loam"), RDF.type, OWL.Class))
+    enriched = ontokit.enrich(graph, {"Activity": "A doing.", "loam": "A soil."}).graph
+    assert list(enriched.subjects(SKOS.definition)) == [iri("loam")]
 
 
 def test_the_given_graph_is_kept_whole_and_unchanged():
