@@ -56,6 +56,7 @@ VIOLATIONS = [
     ("deprecated-target", learned(GOOD, EATS_ANIMAL) + ":Animal owl:deprecated true ."),
 ]
 WARNINGS = [
+    ("annotation-punning", ":eats a owl:AnnotationProperty ."),
     ("missing-label", ":Calf a owl:Class ; rdfs:subClassOf :Cow ."),
     ("missing-label", ":a a skos:Concept ."),
     ("duplicate-label", CALF + ':Calf rdfs:label "animal" .'),
