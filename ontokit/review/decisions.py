@@ -45,13 +45,17 @@ class Review:
     withheld: dict[Link, str] = field(default_factory=dict)  # accepted, but at odds with other axioms
     notes: list[str] = field(default_factory=list)  # each decision that was not carried out, and why
     replaced: list[Link] = field(default_factory=list)  # the fallbacks that gave way to a nearer parent
+    removed: list[Link] = field(default_factory=list)  # those of the rejected whose removal was accepted
 
     @property
     def summary(self) -> str:
         skipped = f", {len(self.notes):,} not carried out" if self.notes else ""
         replaced = f" Fallbacks replaced by a nearer parent: {len(self.replaced):,}." if self.replaced else ""
         counts = f"{len(self.accepted):,} accepted, {len(self.rejected):,} rejected"
-        return f"Decisions: {counts}{skipped}.{replaced}"
+        removed = f" Accepted removals, counted as rejected links: {len(self.removed):,}." * bool(
+            self.removed
+        )
+        return f"Decisions: {counts}{skipped}.{removed}{replaced}"
 
     def skip(self, decision: Decision, reason: str) -> None:
         where = f"{decision.place}: " if decision.place else ""
@@ -160,6 +164,8 @@ class _Reviewer:
                 self.result.skip(decision, obstacle)
             else:
                 self._remove(decision.suggestion.link)
+                if decision.accepted:
+                    self.result.removed.append(decision.suggestion.link)
         withheld = guard(ChangeSet.of(self.groups.values()), list(pending)) if guard and pending else {}
         for axiom, decision in pending.items():
             if axiom in withheld:

@@ -33,6 +33,7 @@ def test_decisions_are_applied_in_place_and_a_clash_is_withheld(folder, cli):
         run.exit_code == 0
         and "row 4: 'violin' rdfs:subClassOf 'drum' was accepted, but is withheld" in run.stdout
     )
+    assert "Accepted removals, counted as rejected links: 1." in run.stdout
     graph = ontokit.read("base.ttl")
     assert (parents(graph, "sampler"), parents(graph, "violin")) == (
         {"synthesizer"},

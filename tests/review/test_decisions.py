@@ -359,7 +359,8 @@ def test_an_accepted_removal_takes_a_given_axiom_and_its_annotations(run):
     decisions = [accept(run, *row, action=Action.REMOVE) for row in rows]
     decisions.append(reject(run, "bird", SUB, "animal", action=Action.REMOVE))
     review = apply_decisions(run.graph, decisions)
-    assert review.summary == "Decisions: 1 accepted, 3 rejected."
+    counts = "Decisions: 1 accepted, 3 rejected."
+    assert review.summary == f"{counts} Accepted removals, counted as rejected links: 3."
     assert set(run.graph.predicates(run.ex.fish)) == {RDF.type, RDFS.label, OK.rejectedLink}
     assert (None, RDFS.comment, None) not in run.graph
     assert len(list(run.graph.subjects(OWL.onProperty))) == 1
