@@ -16,7 +16,6 @@ from ontokit.models.llm import LlmClient, open_llm
 from ontokit.ontology.changes import ChangeSet
 from ontokit.ontology.index import index_of
 from ontokit.ontology.labels import main_language
-from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.vocabulary import is_bookkeeping
 from ontokit.pipeline import documents
 from ontokit.pipeline.apply import decide, still_open
@@ -136,7 +135,8 @@ def _learn(
         text = documents.read_documents(inputs, settings, llm)
     inputs = replace(inputs, from_text=documents.rows_of(text, inputs)) if text else inputs
     merged = merge(inputs, settings, outputs)
-    ontology, decided, review_notes, _ = _decided(merged, inputs, settings, outputs)
+    decided, review_notes, _ = _decided(merged, inputs, settings, outputs)
+    ontology = merged.ontology.apply(decided) if decided else merged.ontology
 
     # What is still open becomes tasks.
     masks = EntityMasks(ontology, merged.scope, index_of(ontology.graphs, settings.language))
@@ -185,26 +185,29 @@ def _review(inputs: Inputs, settings: Settings, outputs: Outputs) -> Result:
     if outputs.predictions is not None:
         raise InputError("applying decisions makes no predictions", "Leave out --predictions, or add --task.")
     merged = merge(inputs, settings, outputs)
-    ontology, changes, notes, guarded = _decided(merged, inputs, settings, outputs)
+    changes, notes, guarded = _decided(merged, inputs, settings, outputs)
     if guarded is None:
         timeout, language = settings.reasoner_timeout, settings.language
-        guarded = guard(ontology.graphs, [], original=merged.baseline, timeout=timeout, language=language)
-    suggestions = still_open(ontology, inputs.decisions_file, settings.language)
-    return finish(merged, changes, guarded, inputs, settings, lambda: suggestions, summary=notes)
+        graphs = merged.ontology.apply(changes).graphs
+        guarded = guard(graphs, [], original=merged.baseline, timeout=timeout, language=language)
+    result = finish(merged, changes, guarded, inputs, settings, summary=notes)
+    # Now, since the table may be written over.
+    result.suggestions = still_open(result.ontology, inputs.decisions_file, settings.language)
+    return result
 
 
 def _decided(
     merged: Merged, inputs: Inputs, settings: Settings, outputs: Outputs
-) -> tuple[Ontology, ChangeSet, list[str], Guarded | None]:
-    """The ontology after the decisions, their changes, the lines about them, and the guard's verdict."""
+) -> tuple[ChangeSet, list[str], Guarded | None]:
+    """The decisions' changes, the lines about them, and the guard's verdict."""
     if inputs.decisions is None:
-        return merged.ontology, ChangeSet(), [], None
+        return ChangeSet(), [], None
     review, guarded = decide(
         merged.ontology, inputs.decisions, settings, new_entities=merged.scope.new, original=merged.baseline
     )
     if outputs.only_new and merged.scope.grows:
         require_separable(review.changes, merged.original.graph)
-    return merged.ontology.apply(review.changes), review.changes, [review.summary, *review.notes], guarded
+    return review.changes, [review.summary, *review.notes], guarded
 
 
 def _mined(masks: EntityMasks, inputs: Inputs, settings: Settings, llm: LlmClient | None) -> Enrichment:
