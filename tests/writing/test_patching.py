@@ -410,6 +410,11 @@ def test_what_a_run_adds_to_obo_needs_no_owl_axioms_and_survives_protege(file, t
 
 
 @every(["t.obo"])
+def test_a_name_in_obo_keeps_the_spaces_at_its_ends(file):
+    assert_holds(file, change(file, [(NEW, RDF.type, OWL.Class), (NEW, RDFS.label, Literal("  a\\b "))]))
+
+
+@every(["t.obo"])
 def test_no_idspace_changes_the_meaning_of_a_files_own_ids(file):
     file.write_text(TYPED["t.obo"].replace("name: food", "name: food\nproperty_value: prov:used T:3"))
     assert_holds(file, change(file, growth()))

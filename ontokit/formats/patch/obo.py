@@ -329,7 +329,7 @@ class OboText(OntologyText):
         if link in _ID_TAGS and not is_text:
             return _Clause(_ID_TAGS[link], _escaped(self.id_of(value), " "), notes)
         if link in _TEXT_TAGS and is_text:
-            return _Clause(_TEXT_TAGS[link], _escaped(text, '"{}!'), notes)
+            return _Clause(_TEXT_TAGS[link], re.sub("^ | $", r"\\W", _escaped(text)), notes)
         if link == _XREF and is_text:
             return _Clause("xref", _escaped(text, '" {}!'), notes)
         if not is_text or (link != _DEFINITION and link not in _SCOPES):
