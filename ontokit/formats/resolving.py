@@ -34,6 +34,7 @@ _LABELLED_IDS = (
     re.compile(r"(?P<id>[A-Za-z]+[:_]\d{4,}) (?:! ?)?(?P<label>.+)"),
     re.compile(r"(?P<label>.+) [(\[](?P<id>[A-Za-z]+[:_]\d{4,})[)\]]"),
 )
+_CONNECTIVE = re.compile(r"^not | (?:and|or) (?:not )?")
 NO_DETAILS = Details()
 
 
@@ -225,6 +226,11 @@ class NameResolver:
             role = " as a parent or a type" if entity in self._parents else ""
             problem = f"names {name}{role}, but no {kind} has that id"
             raise self._error(name, problem, f"Correct it, or write the {kind}'s name.")
+        operands = _CONNECTIVE.split(name)
+        is_doubtful = self._strict and len(operands) > 1 and entity not in self._target.new
+        if is_doubtful and all(self._lookup.find(each, kind) for each in operands if each):
+            remedy = "Part several parents by |. If it is the name of a new class, give that its own row."
+            raise self._error(name, f"{name!r} is no class, but an expression of classes", remedy)
         if is_reference and _FULL_IRI.fullmatch(name):
             # With no ontology to look in, the IRI is all that is known of it.
             self._identify(entity, URIRef(name), name)

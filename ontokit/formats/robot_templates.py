@@ -120,7 +120,7 @@ def unquoted(operand: str) -> str:
     return operand
 
 
-def conjuncts(cell: str, place: Place, is_template: bool = False) -> list[tuple[str | None, str]]:
+def conjuncts(cell: str, place: Place) -> list[tuple[str | None, str]]:
     """The relation, or None for a parent, and the class of each part of a cell.
 
     >>> conjuncts("'band saw' and ('part of' some TL:01)", Place("a.tsv"))
@@ -133,13 +133,14 @@ def conjuncts(cell: str, place: Place, is_template: bool = False) -> list[tuple[
         if " " in checked_name(cell, "parent", place) and _EXPRESSION.fullmatch(cell)
         else []
     )
-    if not any(word == "some" or word != unquoted(word) or CURIE.fullmatch(word) for word in operands):
-        if is_template and {"and", "or", "not"}.intersection(operands):
-            remedy = "Put single quotes around the whole if it is one name, or else around each class in it."
-            raise place.error(f"has {cell!r}, which may be a name or a class expression", remedy)
+    is_bracketed = len(operands) > 1 and cell[0] + cell[-1] == "()"  # as ROBOT asks of an expression
+    if not is_bracketed and not any(
+        word == "some" or word != unquoted(word) or CURIE.fullmatch(word) for word in operands
+    ):
         return [(None, unquoted(cell))]
-    parts = list(_CONJUNCT.finditer(cell))
-    if "".join(part[0] for part in parts) != cell or any(p[0].count("(") != p[0].count(")") for p in parts):
+    inner = cell[1:-1] if is_bracketed and cell.count("(") == 1 else cell
+    parts = list(_CONJUNCT.finditer(inner))
+    if "".join(part[0] for part in parts) != inner or any(p[0].count("(") != p[0].count(")") for p in parts):
         remedy = "Write a name, an id, or the form A and (R some B); state anything else in the ontology."
         raise place.error(f"has the class expression {cell!r}, which rows cannot hold", remedy)
     return [(part[1] and unquoted(part[1]), unquoted(part[2])) for part in parts]

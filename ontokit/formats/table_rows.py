@@ -222,9 +222,7 @@ class _Cells:
         )
         for part in (_value(field, part, place) for part in parts):
             may_be_expression = field in ("parent", "links") or (field == "types" and self.is_template)
-            for relation, name in (
-                conjuncts(part, place, self.is_template) if may_be_expression else [(None, part)]
-            ):
+            for relation, name in conjuncts(part, place) if may_be_expression else [(None, part)]:
                 if relation and field != "parent":
                     raise place.error(
                         f"has the class expression {part!r}, which rows cannot hold", "Write a name or an id."

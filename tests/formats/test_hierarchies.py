@@ -197,7 +197,7 @@ def test_a_name_beside_no_level_is_placed_only_where_blanks_stand_for_the_cell_a
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tT:2 some (T:3 and T:4)", "row 2: has the class expression"),
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tT:2 some T:3 some T:4", "row 2: has the class expression"),
         ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tnot T:2", "row 2: has the class expression"),
-        ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\tsaw or hammer", "row 2: .* may be a name or a class expression"),
+        ("a.tsv", "ID\tLABEL\tSC %\nT:1\ta\t(saw or hammer)", "row 2: has the class expression"),
         ("a.json", {"saw": ["tool"], "hammer": ["tool"]}, "no tree of names"),
         ("a.json", {"data": [{"name": "saw"}]}, "no tree of names"),
     ],
@@ -339,6 +339,17 @@ def test_an_id_that_the_ontology_lacks_stops_the_run_at_its_row(grown, parent):
 def test_an_id_and_a_label_that_disagree_stop_the_run(grown):
     with pytest.raises(InputError, match=r"row 2: .*but that id is 'tool'"):
         grown("name,parent\nblade,TL:0000001 ! saw")
+
+
+@pytest.mark.parametrize("parent", ["saw or tool", "not saw", "saw and tool"])
+def test_a_parent_that_joins_classes_becomes_no_class(grown, parent):
+    with pytest.raises(InputError, match=r"row 2: .*an expression of classes"):
+        grown(f"ID,LABEL,SC %\nTL:0000100,blade,{parent}")
+
+
+def test_a_template_tells_a_name_with_and_from_an_expression_by_its_brackets(read):
+    dataset = read("a.csv", "ID,LABEL,SC %\nT:1,a,head and neck\nT:2,b,(saw and tool)")
+    assert edges(dataset) == {("a", "head and neck"), ("b", "saw"), ("b", "tool")}
 
 
 def test_an_alternative_id_means_the_class_that_has_it(grown):
