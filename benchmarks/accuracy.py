@@ -1,9 +1,10 @@
 """Accuracy, calibration, time and peak memory of `ontokit learn` on the benchmark sets.
 
-python benchmarks/accuracy.py DATA [--sets 'C-*' ...] [--without prior|ranker] [-- --effort fast ...]
+python benchmarks/accuracy.py DATA [--sets 'C-*' ...] [--without pretraining|tuning] [-- --effort fast ...]
 
 DATA is a clone of sciknoworg/LLMs4OL-Challenge. The sets named held-* need nothing else: they hold out part
-of its training rows. The others need keys/ in DATA, and some need definitions/, blind/ or placement/.
+of its training rows. The others need keys/ in DATA, and some need definitions/, blind/, placement/,
+growth/ or completion/.
 """
 
 import argparse
@@ -32,7 +33,18 @@ HEADER = (
     "GB",
     "Exit",
 )
-SHOWN = ("terms_f1", "types_f1", "f1", "new_f1", "hit@1", "hit@5")
+SHOWN = (
+    "terms_f1",
+    "types_f1",
+    "f1",
+    "new_f1",
+    "hit@1",
+    "hit@5",
+    "true",
+    "placed",
+    "depth",
+    "calibration_error",
+)
 
 
 def run(name: str, case: BenchmarkSet, command: tuple, options: list[str], folder: Path) -> tuple:
@@ -113,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="+", default=["*"], help="names or patterns")
-    parser.add_argument("--without", choices=["prior", "ranker"])
+    parser.add_argument("--without", choices=["pretraining", "tuning"])
     arguments = parser.parse_args(words[:end])
     ablated = (sys.executable, Path(__file__).with_name("ablated.py"), arguments.without)
     with tempfile.TemporaryDirectory() as scratch:

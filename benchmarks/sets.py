@@ -67,6 +67,10 @@ def keyed_sets(data: Path) -> dict[str, BenchmarkSet]:
         sets[f"place-{folder.name}"] = BenchmarkSet(
             arguments, keys / f"place-{folder.name}.json", is_placement=True
         )
+    for group, new, base in (("growth", "new.csv", "base.obo"), ("completion", "new.json", "base.json")):
+        for folder in sorted(data.glob(f"{group}/*")):
+            name, arguments = f"{group}-{folder.name}", (folder / new, "--extend", folder / base)
+            sets[name] = BenchmarkSet(arguments, keys / f"{name}.json", is_placement=True)
     for folder in sorted(challenge.glob("TaskA-Text2Onto/*/")):
         sets[f"A-{folder.name}"] = BenchmarkSet((folder, "--task", "text"), keys / f"A-{folder.name}.json")
     return sets

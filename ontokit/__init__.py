@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from ontokit.settings import Settings as Settings
     from ontokit.validation import check as check
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `ontokit --help` does not wait for rdflib.
 _HOMES = {

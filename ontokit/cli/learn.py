@@ -122,7 +122,7 @@ def command(context: click.Context, /, inputs: tuple[Path, ...], **values: Any) 
       ontokit learn names.txt -o draft.ttl
       ontokit learn new.csv --extend my.owl -o my.owl --suggestions review.tsv
     """
-    from ontokit.models.deberta.processes import is_main_process
+    from ontokit.models.deberta.long_runs import is_main_process
 
     if not is_main_process():
         context.with_resource(showing_progress(False))

@@ -7,13 +7,14 @@ hidden parents are then left off the list of new names.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rdflib import DC, DCTERMS, Graph
 
+from ontokit.ontology.names import newest_by_id
 from ontokit.ontology.vocabulary import OBO_IN_OWL
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 Edge = tuple[int, int]  # child, parent
 
 _CREATED = (OBO_IN_OWL.creation_date, DCTERMS.created, DCTERMS.date, DC.date)
-_SERIAL = re.compile(r"(.*?)(?<!\d)(\d{3,18})")
+
 _LARGEST_BRANCH = 0.25  # of all that is hidden, so that no one branch decides the scores
 _ORPHANS = 0.1  # the share of new names whose parent is missing
 
@@ -43,10 +44,7 @@ def newest_first(graph: Graph, index: "OntologyIndex", classes: Collection[int])
     }
     if dates:
         return sorted(dates, key=lambda node: (dates[node], index.iris[node]), reverse=True)
-    serials = {node: found for node in classes if (found := _SERIAL.fullmatch(index.iris[node]))}
-    usual = [prefix for prefix, _ in Counter(found[1] for found in serials.values()).most_common(1)]
-    numbered = (node for node in serials if serials[node][1] in usual)
-    return sorted(numbered, key=lambda node: int(serials[node][2]), reverse=True)
+    return newest_by_id(index.iris, classes)
 
 
 def hide_branches(edges: Iterable[Edge], drawn: Sequence[int], newest: Sequence[int], count: int) -> Growth:

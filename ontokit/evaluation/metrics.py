@@ -19,9 +19,9 @@ from ontokit.evaluation.placement import (
     read_rows,
 )
 from ontokit.files import PathLike
-from ontokit.formats.answers import Answers, Submission, place_of, read_answers
-from ontokit.formats.source import is_json, read_json
+from ontokit.formats.answer_keys import Answers, Submission, place_of, read_answers
 from ontokit.formats.tables import is_table
+from ontokit.formats.text_files import is_json, read_json
 
 Edge = tuple[str, str]  # child, parent
 Statement = tuple[str, str, str]  # head, relation, tail

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ontokit.files import PathLike
-from ontokit.formats.answers import comparable
-from ontokit.formats.source import Place
+from ontokit.formats.answer_keys import comparable
 from ontokit.formats.tables import confidence_in, read_records
+from ontokit.formats.text_files import Place
 
 Scores = dict[str, float]
 

@@ -233,7 +233,7 @@ def _rows(edges: Iterable[Edge], names: list[str]) -> bytes:
 
 def _without(graph: Graph, imports: rdf.Imports, classes: Collection[URIRef]) -> Graph:
     """A copy that has its imports merged in, and no axiom that mentions one of `classes`."""
-    from ontokit.formats.input_marks import marks_in
+    from ontokit.formats.list_graph import marks_in
 
     copy = new_graph()
     add_triples(copy, chain(graph, imports.graph))

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ontokit.formats.dataset import ClassRow, Dataset, Details, DocumentRow, Entity, LinkRow, TermRow
 from ontokit.formats.fields import SCOPED_SYNONYMS
-from ontokit.formats.rows import ClassRow, Dataset, Details, DocumentRow, Entity, LinkRow, TermRow
-from ontokit.formats.source import Place, checked_name, trimmed
+from ontokit.formats.text_files import Place, checked_name, trimmed
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.names import Kind
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from ontokit.formats.source import Place
+from ontokit.formats.text_files import Place
 from ontokit.ontology.names import squeezed, words
 
 SCOPED_SYNONYMS = {f"{scope} synonyms": scope for scope in ("broad", "narrow", "related")}

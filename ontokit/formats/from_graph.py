@@ -12,8 +12,8 @@ from typing import Any
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
-from ontokit.formats.input_marks import INPUT_MARKS, InputMarks, is_made_from_names, marks_in
-from ontokit.formats.rows import ClassRow, Dataset, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
+from ontokit.formats.dataset import ClassRow, Dataset, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
+from ontokit.formats.list_graph import INPUT_MARKS, InputMarks, is_made_from_names, marks_in
 from ontokit.ontology.axioms import ROLES, Link, Triple, annotated_axioms, axiom_of
 from ontokit.ontology.exact_text import ExactTexts, RowId, recorded
 from ontokit.ontology.index import index_of

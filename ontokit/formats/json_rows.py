@@ -10,11 +10,11 @@ from typing import Any
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike, atomic
+from ontokit.formats.dataset import NAME_ARRAY, TERMS_AS_NAMES, Dataset
 from ontokit.formats.entries import IRI, Entry, add_row
 from ontokit.formats.fields import FIRST_COUNTS, field_of, refuse_slips
 from ontokit.formats.references import dataset_of
-from ontokit.formats.rows import NAME_ARRAY, TERMS_AS_NAMES, Dataset
-from ontokit.formats.source import Place, checked_name, read_json_values, trimmed
+from ontokit.formats.text_files import Place, checked_name, read_json_values, trimmed
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind, squeezed

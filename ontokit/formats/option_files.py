@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from ontokit.files import PathLike
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.entries import Entry
 from ontokit.formats.json_rows import add_relation, fields_of, is_modelling, read_json_rows
-from ontokit.formats.rows import Dataset
-from ontokit.formats.source import Place, checked_name, is_json, read_json, read_lines, trimmed
 from ontokit.formats.table_rows import table_entries
 from ontokit.formats.tables import header_index, is_table, read_sheets
+from ontokit.formats.text_files import Place, checked_name, is_json, read_json, read_lines, trimmed
 from ontokit.ontology.names import squeezed, words
 
 _DEFINITIONS = 'Give {"name": "definition", ...}, or a table with the columns name and definition.'

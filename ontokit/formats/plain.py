@@ -6,10 +6,10 @@ from itertools import dropwhile
 from pathlib import Path
 
 from ontokit.errors import OutputError
+from ontokit.formats.dataset import PLAIN_LIST, ClassRow, Dataset, DocumentRow
 from ontokit.formats.entries import IRI, Entry
 from ontokit.formats.references import dataset_of
-from ontokit.formats.rows import PLAIN_LIST, ClassRow, Dataset, DocumentRow
-from ontokit.formats.source import Place, checked_name, indent_of, read_data, read_text, trimmed
+from ontokit.formats.text_files import Place, checked_name, indent_of, read_data, read_text, trimmed
 from ontokit.formats.trees import arranged
 from ontokit.progress import say
 

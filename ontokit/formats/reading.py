@@ -12,16 +12,16 @@ from rdflib import Graph
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import rdf
-from ontokit.formats.folders import HALVES, read_folder
+from ontokit.formats.challenge_folders import HALVES, read_folder
+from ontokit.formats.dataset import ClassRow, Dataset
 from ontokit.formats.json_rows import PARTS, add_object, read_json_rows
 from ontokit.formats.option_files import read_relations
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document, read_names
-from ontokit.formats.rows import ClassRow, Dataset
-from ontokit.formats.source import Place, empty, is_json, read_bytes, trimmed
 from ontokit.formats.table_header import is_tabbed_table
 from ontokit.formats.table_rows import read_row_dicts, read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS
 from ontokit.formats.tables import is_table
+from ontokit.formats.text_files import Place, empty, is_json, read_bytes, trimmed
 from ontokit.ontology.names import Kind, words
 from ontokit.ontology.ontology import base_of
 from ontokit.ontology.vocabulary import new_graph
@@ -64,7 +64,7 @@ def read(
 def as_graph(dataset: Dataset, ontology: Graph | None) -> Graph:
     if ontology is not None and not dataset.size():
         return ontology
-    from ontokit.formats.input_marks import graph_of
+    from ontokit.formats.list_graph import graph_of
 
     return graph_of(dataset, ontology)
 

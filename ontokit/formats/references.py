@@ -12,9 +12,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.entries import CURIE, IRI, Entry, add_row, names_in
-from ontokit.formats.rows import Dataset
-from ontokit.formats.source import Place, checked_name
+from ontokit.formats.text_files import Place, checked_name
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.names import Kind, local_name, spaced
 from ontokit.progress import say

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from rdflib import OWL, RDF, Graph, URIRef
 
 from ontokit.errors import InputError
-from ontokit.formats.rows import Dataset, Details, Entity
+from ontokit.formats.dataset import Dataset, Details, Entity
 from ontokit.ontology.axioms import Triple
 from ontokit.ontology.conventions import AnnotationConventions
 from ontokit.ontology.curies import Curies

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ontokit.formats.entries import CURIE, IRI, Entry
 from ontokit.formats.fields import ANNOTATIONS, field_of
-from ontokit.formats.source import Place, checked_name
 from ontokit.formats.table_header import column_of
 from ontokit.formats.tables import HEADER_WITHIN, Sheet
+from ontokit.formats.text_files import Place, checked_name
 from ontokit.ontology.names import local_name
 
 _INSTRUCTION = re.compile(r"[A-Z_]{2,}(?: SPLIT=.+)?|>*(?:A[LTI]?|[SED][CPI]|TI|[ICP][IP]?) .+")

@@ -12,8 +12,8 @@ from itertools import islice
 from pathlib import Path
 
 from ontokit.formats.fields import FIRST_COUNTS, SEVERAL, field_of, refuse_slips
-from ontokit.formats.source import Place, opening
 from ontokit.formats.tables import HEADER_WITHIN, Row, Sheet
+from ontokit.formats.text_files import Place, opening
 from ontokit.formats.trees import path_separator
 from ontokit.ontology.names import squeezed, words
 

@@ -12,6 +12,7 @@ from itertools import dropwhile, pairwise, zip_longest
 from typing import Any
 
 from ontokit.files import PathLike
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.entries import Entry
 from ontokit.formats.fields import SEVERAL
 from ontokit.formats.references import dataset_of
@@ -23,10 +24,9 @@ from ontokit.formats.robot_templates import (
     template_columns,
     unescaped,
 )
-from ontokit.formats.rows import Dataset
-from ontokit.formats.source import Place, empty, trimmed
 from ontokit.formats.table_header import LEVEL, find_header, header_fields, heading_of, is_plain_header
 from ontokit.formats.tables import QUOTING_REMEDY, UNCALCULATED, Row, Sheet, cell_text, read_sheets, row_of
+from ontokit.formats.text_files import Place, empty, trimmed
 from ontokit.formats.trees import arranged
 from ontokit.ontology.names import squeezed
 from ontokit.progress import say

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, atomic
-from ontokit.formats.source import (
+from ontokit.formats.text_files import (
     LARGEST_FILE,
     Place,
     as_typed,

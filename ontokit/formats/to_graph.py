@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.term import Node
 
+from ontokit.formats.dataset import Dataset, Details, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
 from ontokit.formats.resolving import NO_DETAILS, NameResolver, Target
-from ontokit.formats.rows import Dataset, Details, DocumentRow, Entity, LinkRow, OtherTriple, TermRow
 from ontokit.ontology.axioms import (
     Axiom,
     Form,

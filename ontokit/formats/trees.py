@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 
 from ontokit.formats.entries import IRI, Entry
 from ontokit.formats.references import is_class
-from ontokit.formats.source import trimmed
+from ontokit.formats.text_files import trimmed
 from ontokit.progress import say
 
 _ARROWS = (" > ", " >> ", " -> ", " → ", " » ", " › ", "::")

@@ -12,12 +12,12 @@ from rdflib import Graph
 from ontokit.errors import OutputError
 from ontokit.files import InputFiles, PathLike, atomic, is_same_file, require_writable
 from ontokit.formats import rdf
-from ontokit.formats.folders import came_from_folder, folder_files, left_out_of, list_role
+from ontokit.formats.challenge_folders import came_from_folder, folder_files, left_out_of, list_role
+from ontokit.formats.dataset import PLAIN_LIST, Dataset
 from ontokit.formats.json_rows import as_json, encoded, json_parts
 from ontokit.formats.plain import as_lines
 from ontokit.formats.rdf.syntax import file_bytes
 from ontokit.formats.reading import as_graph, read_apart
-from ontokit.formats.rows import PLAIN_LIST, Dataset
 from ontokit.ontology.vocabulary import OK
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def _convert_lists(dataset: Dataset, ontology: Graph | None, output: PathLike, l
     if ontology is not None or not _is_ontology(output):
         _write(as_graph(dataset, ontology), output, lossy)
         return
-    from ontokit.formats.input_marks import empty_graph, triples_of
+    from ontokit.formats.list_graph import empty_graph, triples_of
 
     # A graph would index the triples, which the writer has no use for.
     empty = empty_graph(dataset.base)

@@ -18,7 +18,7 @@ from ontokit.settings import Settings
 
 if TYPE_CHECKING:
     from ontokit.iris.job import Job
-    from ontokit.models.deberta.processes import Checkpoint
+    from ontokit.models.deberta.long_runs import Checkpoint
 
 
 @dataclass(frozen=True, repr=False, eq=False)

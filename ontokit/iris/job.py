@@ -14,10 +14,11 @@ from torch import Tensor
 from ontokit.arrays import Flags, Floats, Ids, Pairs, as_pairs, ranks_within
 from ontokit.files import cache_folder
 from ontokit.learning import Ranking, Shortlist, Task
-from ontokit.learning.shortlist import shortlist_of
+from ontokit.learning.calibration import beats_baseline
+from ontokit.learning.shortlist import UNINFORMATIVE, shortlist_of
 from ontokit.learning.store import ModelStore
 from ontokit.models.deberta.classifier import Classifier
-from ontokit.models.deberta.processes import Checkpoint
+from ontokit.models.deberta.long_runs import Checkpoint
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import fit_head, train
 from ontokit.ontology.index import OntologyIndex
@@ -43,6 +44,7 @@ class Card:
     types: tuple[str, ...] = ()  # the typing head's outputs
     mean_pooling: bool = False
     threshold: float = DEFAULT_THRESHOLD
+    is_informative: bool = True  # it beat the commonest answer on the development texts
 
 
 class Job(ABC):
@@ -80,6 +82,10 @@ class Job(ABC):
     @abstractmethod
     def judge_dev(self, logits: Floats) -> tuple[Floats, Flags]:
         """The probability and the truth of each decision on the development texts."""
+
+    @abstractmethod
+    def dev_hits(self, logits: Floats) -> tuple[Flags, Flags]:
+        """For each held-out example, whether the classifier's best answer is right, and the commonest one."""
 
     @abstractmethod
     def texts_to_score(self) -> tuple[int, list[str]]:
@@ -157,11 +163,13 @@ class Job(ABC):
     def _choose_threshold(self, classifier: Classifier) -> HeldOut | None:
         steps = range(1, round(self.highest_threshold * 20) + 1)
         grid = self.iris.thresholds or [step / 20 for step in steps]
-        probability, correct = self.judge_dev(classifier.logits(classifier.tokens(self.dev_texts)))
+        logits = classifier.logits(classifier.tokens(self.dev_texts))
+        probability, correct = self.judge_dev(logits)
         expected = int(correct.sum())
         self.card = replace(self.card, threshold=best_threshold(probability, correct, grid))
         if not expected:
             return None
+        self.card = replace(self.card, is_informative=beats_baseline(*self.dev_hits(logits)))
         return HeldOut(self.kind, probability.tolist(), correct.tolist(), expected, self.card.threshold)
 
     def _rank(self, classifier: Classifier, task: Task) -> Ranking:
@@ -184,7 +192,10 @@ class Job(ABC):
                 checkpoint.save({**found, "done": np.array(start + size)})
         shortlist = shortlist_of(task, np.concatenate(pairs), np.concatenate(confidences))
         evidence = f"the IRIS classifier's probability; its threshold is {self.card.threshold:g}"
-        return Ranking(task, shortlist, self.card.threshold, METHOD, lambda _: evidence)
+        ranking = Ranking(task, shortlist, self.card.threshold, METHOD, lambda _: evidence)
+        if self.card.is_informative:
+            return ranking
+        return replace(ranking, is_informative=False, notes=(UNINFORMATIVE,))
 
     def _worth_keeping(self, task: Task, pairs: Pairs, confidence: Floats) -> Flags:
         is_new = task.allows(pairs)

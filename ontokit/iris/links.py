@@ -1,6 +1,6 @@
 """Parents and relations as the IRIS paper's section 3.2 has them: a yes or no for each tagged pair."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
@@ -40,12 +40,16 @@ class LinkJob(Job):
         self._index_examples()
         self._truth: list[bool] = []
         self._dev_truth: list[bool] = []
+        self._dev_counts: list[int] = []  # how often each development text's answer is right in training
+        counts = Counter(triple[1:] for triple in positives if self._undirected(triple) not in dev)
         for positive in positives:
             is_held = self._undirected(positive) in dev
             texts, truth = (self.dev_texts, self._dev_truth) if is_held else (self.train_texts, self._truth)
             for triple in [positive, *self._corruptions(positive)]:
                 texts.append(self._text(triple[0], self.tasks[triple[1]], triple[2]))
                 truth.append(triple == positive)
+                if is_held:
+                    self._dev_counts.append(counts[triple[1:]])
         for task in self.tasks:
             self.train_texts += [
                 self._text(subject, task, target) for subject, target in task.rejected.tolist()
@@ -59,6 +63,14 @@ class LinkJob(Job):
 
     def judge_dev(self, logits: Floats) -> tuple[Floats, Flags]:
         return _posterior(logits), np.array(self._dev_truth, bool)
+
+    def dev_hits(self, logits: Floats) -> tuple[Flags, Flags]:
+        starts = np.flatnonzero(self._dev_truth)  # each true link is followed by its corruptions
+
+        def leads(scores: Floats) -> Flags:
+            return scores[starts] > np.maximum.reduceat(np.where(self._dev_truth, -np.inf, scores), starts)
+
+        return leads(_posterior(logits)), leads(np.array(self._dev_counts, float))
 
     def texts_to_score(self) -> tuple[int, list[str]]:
         count = sum(len(task.subjects) * self.candidates_each(task) for task in self.tasks)

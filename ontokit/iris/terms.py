@@ -56,6 +56,10 @@ class TypingJob(Job):
     def judge_dev(self, logits: Floats) -> tuple[Floats, Flags]:
         return expit(logits).ravel(), self._matrix(self._dev_labels).ravel()
 
+    def dev_hits(self, logits: Floats) -> tuple[Flags, Flags]:
+        truth = self._matrix(self._dev_labels)
+        return truth[np.arange(len(truth)), logits.argmax(axis=1)], truth[:, self._weights.argmin()]
+
     def texts_to_score(self) -> tuple[int, list[str]]:
         terms = self.tasks[0].subjects
         return len(terms), [self._text(self.index.names[term], term) for term in spread(terms)]

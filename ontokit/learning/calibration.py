@@ -1,10 +1,9 @@
-"""From scores to confidences that mean what they say, and the cut that gives the best F1."""
+"""From scores to confidences that mean what they say, and the threshold that gives the best F1."""
 
 import numpy as np
 from scipy.special import expit
 
 from ontokit.arrays import Flags, Floats
-from ontokit.learning.shortlist import probability_of
 
 _THRESHOLDS = np.arange(5, 91) / 100
 _EXAMPLES_TO_TRUST = 300
@@ -46,19 +45,21 @@ def hinge_basis(logits: Floats) -> Floats:
     return np.column_stack([np.ones(len(logits)), logits, np.maximum(logits, 0)])
 
 
-def calibrated(logits: Floats, curve: Floats) -> Floats:
-    return probability_of(logits + hinge_basis(logits) @ curve)
-
-
 def best_threshold(confidence: Floats, correct: Flags, expected: int) -> float:
-    """The middle of the cuts with about the best F1: a lone peak would be noise."""
+    """The middle of the thresholds with about the best F1: a lone peak would be noise."""
     if not correct.any():
         return 0.5
     right, every = np.sort(confidence[correct]), np.sort(confidence)
     found, kept = (len(values) - np.searchsorted(values, _THRESHOLDS) for values in (right, every))
     f1 = 2 * found / (kept + expected)
-    # For calibrated confidences the best cut is half the best F1, which few examples tell more surely.
+    # For calibrated confidences the best threshold is half the best F1, which few examples tell surely.
     trust = expected / (expected + _EXAMPLES_TO_TRUST)
     return round(
         float(trust * np.median(_THRESHOLDS[f1 >= f1.max() - _PLATEAU]) + (1 - trust) * f1.max() / 2), 2
     )
+
+
+def beats_baseline(model_is_right: Flags, baseline_is_right: Flags) -> bool:
+    """A sign test, on the questions that only one of the two gets right."""
+    wins, losses = (model_is_right & ~baseline_is_right).sum(), (baseline_is_right & ~model_is_right).sum()
+    return bool(wins - losses > 1.5 * np.sqrt(wins + losses))

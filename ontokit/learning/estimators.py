@@ -14,6 +14,13 @@ from ontokit.learning.calibration import fit_logistic_with_offset
 from ontokit.learning.features.matrix import FeatureMatrix
 from ontokit.models.boosting import using_lightgbm
 
+# Features that can only count for a link, or only against it. Few examples could otherwise teach the reverse.
+_DIRECTIONS = dict.fromkeys(("pretrained", "first", "mass", "ends_with", "genus", "cited", "ancestor"), 1)
+_DIRECTIONS |= dict.fromkeys(("contrast", "contrast_above", "ends_with_descendant", "genus_descendant"), -1)
+
+_PENALTY = 100
+_BASE_LOG_ODDS = -3.0
+
 
 class GbdtParams(NamedTuple):
     folds: int
@@ -24,6 +31,7 @@ class GbdtParams(NamedTuple):
 @dataclass(frozen=True)
 class CrossFittedGbdt:
     boosters: Sequence[Any]
+    offset: str | None = None  # the feature whose log-odds the trees correct
 
     def logits(self, table: FeatureMatrix, folds: Ids | None = None) -> Floats:
         """The boosters' mean or, given the rows' folds, the word of the booster that never saw each."""
@@ -34,19 +42,26 @@ class CrossFittedGbdt:
                 rows = slice(None) if folds is None else folds == fold
                 if len(logits[rows]):
                     logits[rows] += booster.predict(values[rows], raw_score=True)
-        return logits / len(self.boosters) if folds is None else logits
+        logits = logits / len(self.boosters) if folds is None else logits
+        return logits + table.column(self.offset) if self.offset else logits
 
     def to_text(self) -> list[str]:
         return [booster.model_to_string() for booster in self.boosters]
 
     @classmethod
-    def from_text(cls, texts: Sequence[str]) -> "CrossFittedGbdt":
+    def from_text(cls, texts: Sequence[str], offset: str | None = None) -> "CrossFittedGbdt":
         with using_lightgbm() as lightgbm:
-            return cls([lightgbm.Booster(model_str=text) for text in texts])
+            return cls([lightgbm.Booster(model_str=text) for text in texts], offset)
 
 
 def fit_gbdt(
-    table: FeatureMatrix, correct: Flags, weights: Floats, folds: Ids, params: GbdtParams, seed: int
+    table: FeatureMatrix,
+    correct: Flags,
+    weights: Floats,
+    folds: Ids,
+    params: GbdtParams,
+    seed: int,
+    offset: str | None = None,
 ) -> CrossFittedGbdt:
     positives = len(np.unique(table.pairs[correct], axis=0))
     parameters = {
@@ -65,18 +80,17 @@ def fit_gbdt(
         "deterministic": True,
         "seed": seed,
         "verbosity": -1,
+        "monotone_constraints": [_DIRECTIONS.get(name, 0) for name in table.names],
     }
-    names = list(table.names)
+    names, start = list(table.names), table.column(offset) if offset else None
     # A booster whose fold holds every row has nothing to set aside.
     kept = [np.flatnonzero((folds != fold) | (folds == fold).all()) for fold in range(params.folds)]
     with using_lightgbm() as lightgbm:
-        data = lightgbm.Dataset(table.values, correct, weight=weights, feature_name=names, params=parameters)
+        data = lightgbm.Dataset(
+            table.values, correct, weight=weights, feature_name=names, init_score=start, params=parameters
+        )
         boosters = [lightgbm.train(parameters, data.subset(rows.tolist()), params.trees) for rows in kept]
-    return CrossFittedGbdt(boosters)
-
-
-_PENALTY = 100
-_BASE_LOG_ODDS = -3.0
+    return CrossFittedGbdt(boosters, offset)
 
 
 @dataclass(frozen=True)

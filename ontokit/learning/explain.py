@@ -16,8 +16,11 @@ from ontokit.learning.task import Task
 _MEMBERS_COMPARED = 200
 _REASONS_GIVEN = 3
 SIGNS = {
+    "contrast": "against it: its name and “{object}” hold opposites",
     "ends_with": "its name {has} “{object}”",
     "contains": "its name {has} “{object}”",
+    "genus": "its definition calls it a kind of “{object}”",
+    "cited": "its definition cites the id of “{object}”",
     "mentions": "its definition mentions “{object}”",
     "same_dimension": "both have the same physical dimension",
     "wordnet_same": "WordNet gives them a sense in common",
@@ -30,7 +33,7 @@ class Evidence:
         self, entities: EntityFeatures, task: Task, shortlist: Shortlist, table: FeatureMatrix
     ) -> None:
         self._task, self._pairs = task, shortlist.pairs
-        # Not the profiles themselves, so that most of their memory is free while the ontology is built.
+        # Not all the features, so that most of their memory is free while the ontology is built.
         self._names, self._likeness, self._meaning = (
             entities.index.names,
             entities.joint_embedding,
@@ -60,6 +63,8 @@ class Evidence:
         signs = [name for name, flags in self._signs.items() if flags[row]]
         if "ends_with" in signs and "contains" in signs:
             signs.remove("contains")
+        if "genus" in signs and "mentions" in signs:
+            signs.remove("mentions")
         # A name that WordNet lacks was looked up by its head, which may be the answer itself.
         if "wordnet_above" in signs and self._lemmas[subject] == self._lemmas[target]:
             signs.remove("wordnet_above")

@@ -12,15 +12,18 @@ import numpy as np
 from rdflib import OWL
 from threadpoolctl import threadpool_limits
 
-from ontokit.arrays import Floats, Ids
+from ontokit.arrays import Floats, Ids, among, as_pairs
 from ontokit.errors import ModelError
 from ontokit.learning.cross_validation import with_distractors
 from ontokit.learning.explain import Evidence
+from ontokit.learning.features import FEATURES_VERSION
 from ontokit.learning.features.entities import EntityFeatures
 from ontokit.learning.features.matrix import FeatureMatrix
-from ontokit.learning.pretrained import pretrained_shortlists, pretrained_threshold
+from ontokit.learning.link_model import FEWEST_EXAMPLES, Folds, LinkModel
+from ontokit.learning.pretrained import pretrained_model
 from ontokit.learning.scorers import Scorer
 from ontokit.learning.shortlist import (
+    UNINFORMATIVE,
     LabelledShortlist,
     Ranking,
     Shortlist,
@@ -31,13 +34,13 @@ from ontokit.learning.shortlist import (
 from ontokit.learning.stacking import agreement_test, fit_weights, rescored, train_validation_split
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Task
-from ontokit.learning.tuned import FEWEST_EXAMPLES, Folds, TunedModel, tune
-from ontokit.models.embedder import Embedder
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import HeldOut
+from ontokit.progress import say
 from ontokit.settings import DEFAULT_EMBEDDER
 
-_DEFINED_QUESTIONS = 0.2  # the share below which the examples' definitions would only mislead the training
+_DEFINED_QUESTIONS = 0.2  # the share below which the questions count as having no definitions
+_THRESHOLD_BESIDE_TEXT = 0.5  # a text leaves many roots, for which a guessed parent is usually wrong
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class Ranker:
     scorers: Sequence[Scorer] = ()
     embedder: str = DEFAULT_EMBEDDER
     seed: int = 0
-    _models: dict[str, TunedModel] = field(default_factory=dict)  # by kind of task
+    _models: dict[str, LinkModel] = field(default_factory=dict)  # by kind of task
     _stacks: dict[tuple[str, str], _Stack] = field(default_factory=dict)  # by kind and name of task
     # Embedding is the dearest step, so `fit` leaves its features for the `rank` that follows.
     _prepared: list[_Prepared] = field(default_factory=list)
@@ -86,7 +89,9 @@ class Ranker:
         for kind, group in _by_kind(answerable):
             if kind not in models:
                 with _one_blas_thread():
-                    tuned = tune(prepared.entities, group, self.seed, prepared.distractors)
+                    tuned = pretrained_model(kind).tuned(
+                        prepared.entities, group, self.seed, prepared.distractors
+                    )
                 if tuned:
                     models[kind], folds[kind] = tuned
         for task in answerable:
@@ -106,12 +111,8 @@ class Ranker:
             drafts = [draft for _, group in _by_kind(answerable) for draft in self._drafts(entities, group)]
         entities.candidate_indexes.clear()
         rankings = [self._reranked(index, ranking, answerable) for ranking, _ in drafts]
-        finished = []
-        for ranking, (_, features) in zip(_without_contradictions(rankings), drafts, strict=True):
-            shortlist = with_statements(ranking.task, ranking.shortlist)
-            evidence = Evidence(entities, ranking.task, shortlist, features)
-            finished.append(replace(ranking, shortlist=shortlist, evidence=evidence))
-        return finished
+        pairs = zip(_without_contradictions(rankings), drafts, strict=True)
+        return [self._finished(entities, ranking, signs) for ranking, (_, signs) in pairs]
 
     def with_scorers(self, scorers: Sequence[Scorer]) -> "Ranker":
         """The same ranker in a run with these scorers. Those that it has fitted keep their weights."""
@@ -119,21 +120,20 @@ class Ranker:
 
     def save(self, store: ModelStore) -> None:
         store.put_json("inputs", {"embedder": self.embedder})
-        tunings: dict[str, dict[str, Any]] = {kind: {} for kind in self._models}
+        stacks: dict[str, dict[str, Any]] = {kind: {} for kind in self._models}
         for (kind, name), stack in self._lasting_stacks().items():
-            tunings[kind][name] = {
-                "cut": self._models[kind].thresholds[name],
+            stacks[kind][name] = {
                 "held_out": stack.held_out and asdict(stack.held_out),
                 "weights": {scorer: np.asarray(stack.weights[scorer]).tolist() for scorer in stack.fitted},
             }
             for scorer in stack.fitted.values():
                 scorer.save(store, f"{kind}/{name}/{scorer.name}")
         for kind, model in self._models.items():
-            ordered = {name: tunings[kind][name] for name in model.thresholds}
-            store.put_json(f"{kind}/ranker", model.to_json() | {"tunings": ordered})
+            saved = model.to_json() | {"features": FEATURES_VERSION, "stacks": stacks[kind]}
+            store.put_json(f"{kind}/ranker", saved)
 
     def loaded(self, store: ModelStore) -> "Ranker":
-        """This ranker, with what a saved one had learned."""
+        """This ranker, with what a saved one had learned. `fit` redoes a model of older features."""
         if (embedder := store.json("inputs")["embedder"]) != self.embedder:
             problem = f"the model was trained with the embedder {embedder}"
             raise ModelError(problem, "Name that one with --embedder.", path=store.folder)
@@ -141,8 +141,11 @@ class Ranker:
         for part in (part for part in store if part.count("/") == 1 and part.endswith("/ranker")):
             kind, saved = part.removesuffix("/ranker"), store.json(part)
             with store.reading(part):
-                models[kind] = TunedModel.from_json(saved)
-                for name, tuning in saved["tunings"].items():
+                if saved.get("features") != FEATURES_VERSION:
+                    say(f"Refitting the saved model for {kind}, which an earlier release trained")
+                    continue
+                models[kind] = LinkModel.from_json(saved)
+                for name, tuning in saved["stacks"].items():
                     fitted = {
                         scorer.name: scorer.loaded(store, f"{kind}/{name}/{scorer.name}")
                         for scorer in self.scorers
@@ -177,7 +180,7 @@ class Ranker:
         with _one_blas_thread():
             entities = EntityFeatures(
                 wider,
-                Embedder(self.embedder),
+                self.embedder,
                 with_definitions=defined >= _DEFINED_QUESTIONS * len(asked),
                 variants={entity: names for task in tasks for entity, names in task.variants.items()},
             )
@@ -208,28 +211,38 @@ class Ranker:
                 notes.append(_no_say(scorer, "held-out examples"))
         return _Stack(held_out, weights, fitted, tuple(notes))
 
+    def _model_for(self, task: Task) -> LinkModel:
+        tuned = self._models.get(task.kind)
+        return tuned if tuned and task.name in tuned.thresholds else pretrained_model(task.kind)
+
     def _drafts(self, entities: EntityFeatures, tasks: list[Task]) -> Iterator[tuple[Ranking, FeatureMatrix]]:
         """The answers to tasks of one kind, before the scorers."""
-        model = self._models.get(tasks[0].kind)
-        tuned = [task for task in tasks if model and task.name in model.thresholds]
-        if model and tuned:
-            for task, (shortlist, features) in zip(tuned, model.shortlists(entities, tuned), strict=True):
-                stack, threshold = self._stacks[task.kind, task.name], model.thresholds[task.name]
-                yield (
-                    Ranking(task, shortlist, threshold, "ranker", str, stack.held_out, stack.notes),
-                    features,
-                )
-        if others := [task for task in tasks if not (model and task.name in model.thresholds)]:
-            for task, (shortlist, features) in zip(
-                others, pretrained_shortlists(entities, others), strict=True
-            ):
-                count = f"too few examples to train on ({len(task.known)})"
-                count = count if len(task.known) else "no examples to train on"
-                note = f"{count}, so the answers come from names alone, and their confidences are rough"
-                yield (
-                    Ranking(task, shortlist, pretrained_threshold(task), "prior", str, None, (note,)),
-                    features,
-                )
+        for is_tuned in (True, False):
+            if group := [task for task in tasks if bool(self._model_for(task).thresholds) == is_tuned]:
+                model = self._model_for(group[0])
+                for task, (shortlist, signs) in zip(group, model.shortlists(entities, group), strict=True):
+                    draft = self._tuned_draft if is_tuned else _pretrained_draft
+                    yield draft(model, task, shortlist), signs
+
+    def _tuned_draft(self, model: LinkModel, task: Task, shortlist: Shortlist) -> Ranking:
+        stack, is_informative = self._stacks[task.kind, task.name], task.name not in model.uninformative
+        notes = stack.notes if is_informative else (UNINFORMATIVE, *stack.notes)
+        ranking = Ranking(task, shortlist, model.thresholds[task.name], "ranker", str, stack.held_out, notes)
+        return replace(ranking, is_informative=is_informative)
+
+    def _finished(self, entities: EntityFeatures, ranking: Ranking, signs: FeatureMatrix) -> Ranking:
+        task = ranking.task
+        shortlist = with_statements(task, ranking.shortlist)
+        ranking = replace(ranking, shortlist=shortlist, evidence=Evidence(entities, task, shortlist, signs))
+        if not (model := self._model_for(task).truth):
+            return ranking
+        with _one_blas_thread():
+            truth, ancestors = model.judge(entities, task, shortlist, signs)
+        # The truth model knows nothing of what a text states.
+        is_stated = among(shortlist.pairs, as_pairs(list(task.stated)))
+        return replace(
+            ranking, truth=np.maximum(truth, shortlist.confidence * is_stated), ancestors=ancestors
+        )
 
     def _reranked(self, index: OntologyIndex, ranking: Ranking, tasks: Sequence[Task]) -> Ranking:
         task, shortlist, methods, notes = ranking.task, ranking.shortlist, [ranking.method], [*ranking.notes]
@@ -246,6 +259,15 @@ class Ranker:
                     shortlist = rescored(task, shortlist, scores, weights)
                     methods.append(scorer.name)
         return replace(ranking, shortlist=shortlist, method="+".join(methods), notes=tuple(notes))
+
+
+def _pretrained_draft(model: LinkModel, task: Task, shortlist: Shortlist) -> Ranking:
+    count = (
+        f"too few examples to train on ({len(task.known)})" if len(task.known) else "no examples to train on"
+    )
+    note = f"{count}, so the answers come from names alone, and their confidences are rough"
+    threshold = max(model.threshold, _THRESHOLD_BESIDE_TEXT if task.stated else 0)
+    return Ranking(task, shortlist, threshold, "prior", str, None, (note,))
 
 
 def _no_say(scorer: Scorer, test: str) -> str:

@@ -11,6 +11,10 @@ from ontokit.learning.sparse import group_max
 from ontokit.learning.task import Task
 from ontokit.ontology.records import HeldOut
 
+UNINFORMATIVE = (
+    "the model did no better on held-out examples than the commonest answer, so nothing is asserted"
+)
+
 _SUREST = 0.999
 _UNLISTED = 0.01  # the confidence in a pair that the ranker did not shortlist
 
@@ -46,6 +50,11 @@ class Ranking:
     evidence: Callable[[int], str]  # why, in words, for a row of the shortlist
     held_out: HeldOut | None = None
     notes: tuple[str, ...] = ()  # for the summary, such as "too few examples: used names alone"
+    truth: Floats | None = None  # by row: the probability that the link holds, directly or not
+    ancestors: Shortlist | None = (
+        None  # each subject's likely ancestors, the deepest first, with that probability
+    )
+    is_informative: bool = True  # False if it did no better on held-out examples than the commonest answer
 
 
 def probability_of(logits: Floats) -> Floats:

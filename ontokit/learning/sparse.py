@@ -6,8 +6,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ontokit.arrays import Floats, Ids, Pairs, ranks_within, unit
+from ontokit.arrays import Flags, Floats, Ids, Pairs, ranks_within, unique_pairs, unit
 from ontokit.cores import in_parallel, pieces
+
+DEEPEST = 16  # steps of a hierarchy that are followed
 
 _DENSE_ROWS_AT_ONCE, _SPARSE_ROWS_AT_ONCE = 2048, 32768
 _PRODUCT_PAYS = 24  # cells of a whole matrix product that cost as much as one cell picked out
@@ -16,6 +18,11 @@ _PRODUCT_PAYS = 24  # cells of a whole matrix product that cost as much as one c
 def matrix_of(pairs: Pairs, size: int, values: Floats | None = None) -> csr_array:
     data = np.ones(len(pairs)) if values is None else values
     return csr_array((data.astype(np.float32), (pairs[:, 0], pairs[:, 1])), shape=(size, size))
+
+
+def pairs_of(matrix: csr_array) -> Pairs:
+    """The places of its non-zero cells, in order."""
+    return unique_pairs(np.column_stack(matrix.nonzero()).astype(np.int64))
 
 
 def matrix_from_rows(rows: Sequence[Mapping[int, float]], width: int) -> csr_array:
@@ -43,11 +50,11 @@ def idf(bag: csr_array) -> Floats:
     return np.log((bag.shape[0] + 2) / (counts + 1)).astype(np.float32)
 
 
-def scale_rows(matrix: csr_array, factors: Floats) -> csr_array:
+def scale_rows(matrix: csr_array, factors: Floats | Flags) -> csr_array:
     return csr_array(diags_array(factors.astype(np.float32)) @ matrix)
 
 
-def scale_columns(matrix: csr_array, factors: Floats) -> csr_array:
+def scale_columns(matrix: csr_array, factors: Floats | Flags) -> csr_array:
     return csr_array(
         (matrix.data * factors[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape
     )

@@ -56,7 +56,12 @@ def train_validation_split(
     count = min(int(np.searchsorted(hidden, wanted)) + 1, max(1, len(folds) // 2))
     validation = _merged(task, folds[:count])
     visible = replace(task, known=task.known[~among(task.known, validation.hidden)])
-    return visible, _merged(task, folds[count:]), validation
+    train = _merged(task, folds[count:])
+    # Folds of growth overlap, so a held-out link may be hidden in a training fold as well.
+    held_out = among(train.hidden, validation.hidden)
+    rows = ~np.isin(train.shortlist.pairs[:, 0], train.hidden[held_out, 0])
+    shortlist = Shortlist(train.shortlist.pairs[rows], train.shortlist.confidence[rows])
+    return visible, LabelledShortlist(shortlist, train.hidden[~held_out]), validation
 
 
 def fit_weights(

@@ -14,7 +14,7 @@ from ontokit import __version__
 from ontokit.errors import ModelError, OutputError
 from ontokit.files import PathLike, atomic, require_writable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "ontokit-model.json"
 
 _FILE_NAME = re.compile(r"[a-z0-9-]*\.[0-9a-f]{12}\.(json|txt|safetensors)")

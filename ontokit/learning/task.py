@@ -69,6 +69,11 @@ class Task:
         """The pretrained ranker knows "part of"; "has part" is the same, read backward."""
         return bool(_FROM_THE_WHOLE.search(" ".join(words(self.name))))
 
+    @property
+    def ancestry(self) -> Pairs:
+        """The known (child, parent) links."""
+        return self.known if self.is_transitive else self.hierarchy
+
     def reversed(self) -> Self:
         known, rejected = self.known[:, ::-1], self.rejected[:, ::-1]
         return replace(self, subjects=self.objects, objects=self.subjects, known=known, rejected=rejected)

@@ -1,26 +1,22 @@
 """Sentence embeddings, cached by model and text."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from ontokit.arrays import Floats, unit
 from ontokit.cache import DiskCache
-from ontokit.cores import in_parallel, pieces
-from ontokit.models.hub import fetch_file, load_pretrained, loading
+from ontokit.models.hub import load_pretrained, loading
+from ontokit.models.minilm import MiniLM, minilm_files
 from ontokit.progress import track
 from ontokit.settings import DEFAULT_EMBEDDER
 
-# The default model's weights for ONNX Runtime, which starts in a tenth of the time that torch takes.
-_ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
 _LONGEST_TEXT = 64  # tokens
-_BATCH_TOKENS = 512
 _TEXTS_PER_STEP = 4096
+_CACHE_VERSION = 2  # rises when the same model gives other numbers
 
-Tokens = tuple[int, ...]
 Encode = Callable[[list[str]], Floats]
 
 
@@ -50,7 +46,7 @@ class Embedder:
     def load(self) -> None:
         """Fail now if the model cannot be had."""
         if self.model == DEFAULT_EMBEDDER:
-            _onnx_files()
+            minilm_files()
         else:
             self._encode([""])
 
@@ -60,55 +56,21 @@ class Embedder:
         folder = Path(self.model)
         files = sorted(path for path in folder.rglob("*") if path.is_file()) if folder.is_dir() else []
         return repr(
-            [self.model, *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)]
+            [
+                _CACHE_VERSION,
+                self.model,
+                *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files),
+            ]
         )
 
     @cached_property
     def _encode(self) -> Encode:
-        return _onnx_encoder() if self.model == DEFAULT_EMBEDDER else _torch_encoder(self.model)
-
-
-def _onnx_files() -> tuple[Path, Path]:
-    return fetch_file(_ONNX_EXPORT, "onnx/model.onnx"), fetch_file(_ONNX_EXPORT, "tokenizer.json")
+        return _default_encoder() if self.model == DEFAULT_EMBEDDER else _torch_encoder(self.model)
 
 
 @cache
-def _onnx_encoder() -> Encode:
-    with loading(_ONNX_EXPORT):
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-    weights, vocabulary = _onnx_files()
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = 1  # a batch to each core is faster than each batch on all cores
-    with loading(_ONNX_EXPORT):
-        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_LONGEST_TEXT)
-
-    def encode_batch(batch: list[Tokens]) -> Floats:
-        ids = np.array(batch, np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(session.run(None, feed)[0].mean(axis=1))
-
-    def encode(texts: list[str]) -> Floats:
-        tokens = [tuple(encoding.ids) for encoding in tokenizer.encode_batch_fast(texts)]
-        distinct = sorted(dict.fromkeys(tokens), key=len, reverse=True)
-        vectors = np.concatenate(in_parallel(encode_batch, _batches(distinct)))
-        rows = {text: row for row, text in enumerate(distinct)}
-        return vectors[[rows[text] for text in tokens]]
-
-    return encode
-
-
-def _batches(tokens: list[Tokens]) -> Iterator[list[Tokens]]:
-    """Batches of one length need no padding, so a text's vector does not depend on its company."""
-    for length, group in groupby(tokens, len):
-        alike = list(group)
-        yield from (alike[piece] for piece in pieces(len(alike), _BATCH_TOKENS // length))
+def _default_encoder() -> Encode:
+    return partial(MiniLM(_LONGEST_TEXT, {}), pool=lambda states: unit(states.mean(axis=1)))
 
 
 @cache

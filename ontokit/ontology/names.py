@@ -7,8 +7,8 @@ meaning: "Sea-Ice" is "sea ice", but mg is not Mg.
 import hashlib
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from urllib.parse import unquote
 
@@ -35,6 +35,7 @@ _MEGA_UNIT = re.compile("M(mol|bar|rad|cal|kat|ohm)")  # in lower case, a billio
 # Alone, some of these are chemical symbols.
 _SHORT_WORDS = re.compile("A[nst]|B[ey]|I[fnst]|O[fnr]|No|To|Up|OF|TO")
 _NOT_IN_ACRONYMS = {"of", "and", "for", "the", "in", "on", "to"}
+_SERIAL = re.compile(r"(.*\D)(\d{3,18})")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[ -][A-Za-z0-9]+)*")
 _PREFIXES = {Kind.CLASS: "", Kind.INDIVIDUAL: "i.", Kind.RELATION: "r."}
 _LONGEST_STEM = 100
@@ -132,3 +133,11 @@ def mint(base: str, name: str, kind: Kind) -> URIRef:
     stem = "_".join(re.findall(r"[A-Za-z0-9]+", letters))[:_LONGEST_STEM]
     digest = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[: 8 if stem else 16]
     return URIRef(f"{base}{_PREFIXES[kind]}{stem if stem[:1].isalpha() else '_' + stem}.{digest}")
+
+
+def newest_by_id(iris: Sequence[str], entities: Iterable[int]) -> list[int]:
+    """Those of the entities that have the usual serial id, the highest first."""
+    serials = {entity: found for entity in entities if (found := _SERIAL.fullmatch(iris[entity]))}
+    usual = [prefix for prefix, _ in Counter(found[1] for found in serials.values()).most_common(1)]
+    numbered = (entity for entity in serials if serials[entity][1] in usual)
+    return sorted(numbered, key=lambda entity: int(serials[entity][2]), reverse=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from rdflib import RDF, URIRef
 
 from ontokit.errors import InputError
-from ontokit.formats.rows import ClassRow, Dataset, TermRow
+from ontokit.formats.dataset import ClassRow, Dataset, TermRow
 from ontokit.formats.to_graph import described_documents
 from ontokit.models.llm import LlmClient
 from ontokit.ontology.axioms import Link

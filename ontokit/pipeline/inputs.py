@@ -14,12 +14,12 @@ from rdflib import Graph
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.formats import rdf
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.from_graph import dataset_in
-from ontokit.formats.input_marks import is_made_from_names
+from ontokit.formats.list_graph import is_made_from_names
 from ontokit.formats.option_files import definitions_from
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS
 from ontokit.formats.reading import Role, checked_base, is_input_file, is_ontology, read_dataset
-from ontokit.formats.rows import Dataset
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.records import Decision
 from ontokit.ontology.vocabulary import OK

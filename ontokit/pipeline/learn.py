@@ -11,7 +11,7 @@ from ontokit.enrichment import Enrichment, check_settings, enrich_index
 from ontokit.errors import InputError
 from ontokit.files import PathLike
 from ontokit.learning import Ranker, Scorer
-from ontokit.models.deberta.processes import is_main_process
+from ontokit.models.deberta.long_runs import is_main_process
 from ontokit.models.llm import LlmClient, open_llm
 from ontokit.ontology.changes import ChangeSet
 from ontokit.ontology.index import index_of

@@ -13,10 +13,10 @@ from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from rdflib.term import Node
 
 from ontokit.errors import InputError
-from ontokit.formats.input_marks import list_prefixes, marks_in
+from ontokit.formats.dataset import ClassRow, Dataset, TermRow
+from ontokit.formats.list_graph import list_prefixes, marks_in
 from ontokit.formats.reading import checked_base
 from ontokit.formats.resolving import Target
-from ontokit.formats.rows import ClassRow, Dataset, TermRow
 from ontokit.formats.to_graph import ImportedRows, import_rows
 from ontokit.learning import propose_classes
 from ontokit.ontology.axioms import Triple

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from rdflib import OWL, RDF, BNode, Graph, URIRef
 
 from ontokit.errors import OutputError
-from ontokit.formats.input_marks import marks_in
+from ontokit.formats.list_graph import marks_in
 from ontokit.ontology.changes import ChangeSet
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.declarations import declarations_for

@@ -1,4 +1,4 @@
-"""The answers as a challenge submission: cut for the best F1, with names as they were given."""
+"""The answers as a challenge submission: thresholded for the best F1, with names as they were given."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from rdflib import RDF, URIRef
 
 from ontokit.arrays import Pairs, among, unique_pairs
-from ontokit.formats.submission import submission
+from ontokit.formats.json_rows import submission
 from ontokit.learning import Task, TaxonomyTask, TypingTask
 from ontokit.ontology.exact_text import ExactTexts, RowId
 from ontokit.ontology.records import Status

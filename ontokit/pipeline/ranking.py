@@ -1,15 +1,16 @@
 """Chooses a run's ranker and its scorers from the settings, and loads or saves it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ontokit.iris import IrisRanker
 from ontokit.learning import Ranker, Scorer, Task
+from ontokit.learning.link_model import FEWEST_EXAMPLES
 from ontokit.learning.scorers.cross_encoder import CrossEncoderScorer
 from ontokit.learning.scorers.llm import LlmScorer
 from ontokit.learning.store import ModelStore, require_savable, saved_recipe
-from ontokit.learning.tuned import FEWEST_EXAMPLES
 from ontokit.models.deberta.loading import require_checkpoint
-from ontokit.models.deberta.processes import is_main_process
+from ontokit.models.deberta.long_runs import is_main_process
 from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
 from ontokit.settings import Settings
@@ -38,9 +39,11 @@ def ranker_for(
     settings: Settings,
     llm: LlmClient | None = None,
     own_scorers: Sequence[Scorer] = (),
-    kept: Ranker | None = None,
+    kept: Ranker | IrisRanker | None = None,
 ) -> Ranker | IrisRanker:
     """`kept` is the ranker of an earlier run."""
+    if isinstance(kept, IrisRanker):
+        return replace(kept, settings=settings)
     store = ModelStore.load(settings.load_model) if settings.load_model else ModelStore(settings.recipe)
     if store.recipe == "iris":
         return IrisRanker(settings, store)

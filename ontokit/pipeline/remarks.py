@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ontokit.formats.dataset import Dataset, Details, Entity
 from ontokit.formats.resolving import Target
-from ontokit.formats.rows import Dataset, Details, Entity
 from ontokit.formats.to_graph import ImportedRows
 from ontokit.ontology.lookup import Match
 from ontokit.ontology.names import Kind, folded

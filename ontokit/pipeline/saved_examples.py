@@ -8,7 +8,7 @@ import numpy as np
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontokit.files import PathLike
-from ontokit.formats.input_marks import header_of_lists
+from ontokit.formats.list_graph import header_of_lists
 from ontokit.learning import Task
 from ontokit.learning.store import ModelStore, saved_recipe
 from ontokit.ontology.axioms import Link

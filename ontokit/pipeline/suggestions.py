@@ -11,6 +11,9 @@ from ontokit.ontology.records import Citation, Status, Suggestion
 from ontokit.pipeline.selection import SHOWN, Answers
 
 _FAINTEST_RELATION = 0.01
+_FALLBACK = (
+    "no candidate was safe to assert; this is the deepest class that the name very likely belongs under"
+)
 
 
 def suggestions_of(
@@ -28,26 +31,32 @@ def _suggestions(
     is_new[list(found.entailed)] = False
     is_shown = ranks_within(pairs[:, 0], np.where(is_new, ranking.shortlist.confidence, -1)) < SHOWN
     if not task.is_placement:  # most names stand in no such link, so their best candidates are noise
-        is_shown &= found.confidence >= min(_FAINTEST_RELATION, found.cut)
-    # Whatever was written into the ontology, or stated in a document, is there to be reviewed.
-    is_shown[found.rows(Status.ADDED) + found.rows(Status.FALLBACK) + found.rows(Status.PROPOSED)] = True
+        is_shown &= found.confidence >= min(_FAINTEST_RELATION, found.threshold)
     is_shown |= among(pairs, as_pairs(list(task.stated)))
-    rows = np.flatnonzero(is_shown & is_new)
-    for row, (subject, target) in zip(rows.tolist(), pairs[rows].tolist(), strict=True):
+    # Whatever was written into the ontology is there to be reviewed.
+    written = np.array(found.rows(Status.ADDED, Status.PROPOSED, Status.FALLBACK), np.int64)
+    rows = np.union1d(np.flatnonzero(is_shown & is_new), written)
+    for row in rows[np.argsort(found.pairs[rows, 0], kind="stable")].tolist():
+        subject, target = found.pairs[row].tolist()
         link = Link(index.iris[subject], task.predicate, index.iris[target])
-        cited = citations.get(link)
-        reasons = (
-            found.remarks.get(row),
-            f'{cited.document}: "{cited.sentence}"' if cited else None,
-            ranking.evidence(row),
-        )
+        status = found.statuses.get(row, Status.ALTERNATIVE)
+        evidence = _FALLBACK if status is Status.FALLBACK else _evidence(found, row, citations.get(link))
+        names, confidence = index.names, float(found.confidence[row])
         yield Suggestion(
             link.subject,
-            index.names[subject],
+            names[subject],
             link.predicate,
             link.object,
-            index.names[target],
-            float(found.confidence[row]),
-            found.statuses.get(row, Status.ALTERNATIVE),
-            "; ".join(filter(None, reasons)),
+            names[target],
+            confidence,
+            status,
+            evidence,
         )
+
+
+def _evidence(found: Answers, row: int, cited: Citation | None) -> str:
+    quoted = f'{cited.document}: "{cited.sentence}"' if cited else None
+    evidence, remark = "; ".join(filter(None, (quoted, found.ranking.evidence(row)))), found.remarks.get(row)
+    if found.statuses.get(row) is Status.BLOCKED:
+        return f"{remark}. Evidence: {evidence}"
+    return "; ".join(filter(None, (remark, evidence)))

@@ -30,7 +30,7 @@ def unplaced_names(index: OntologyIndex, tasks: Sequence[Task], answers: Sequenc
     for task in (task for task in tasks if task.is_placement):
         answered = [index.stated(task.predicate)[:, 0]]
         for found in (found for found in answers if found.ranking.task.predicate == task.predicate):
-            answered.append(found.ranking.shortlist.pairs[[*found.rows(Status.ADDED), *found.entailed], 0])
+            answered.append(found.pairs[[*found.rows(Status.ADDED, Status.FALLBACK), *found.entailed], 0])
         names += [index.names[entity] for entity in np.setdiff1d(task.subjects, np.concatenate(answered))]
     return names
 
@@ -52,9 +52,9 @@ def summarise(
             tasks_by_note[note].append(found.ranking.task.title)
     yield from (f"Note on {', '.join(names)}: {note}" for note, names in tasks_by_note.items())
     withheld = [(found, row) for found in answers for row in found.rows(Status.BLOCKED)]
-    withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.cut]
+    withheld = [(found, row) for found, row in withheld if found.confidence[row] >= found.threshold]
     for found, row in withheld[:MOST_NAMED]:
-        subject, target = (masks.index.names[end] for end in found.ranking.shortlist.pairs[row])
+        subject, target = (masks.index.names[end] for end in found.pairs[row])
         yield f"Withheld: {subject} → {target} ({found.ranking.task.name}) {found.remarks[row]}"
     if len(withheld) > MOST_NAMED:
         yield f"Withheld: {len(withheld) - MOST_NAMED:,} more, which --suggestions lists"
@@ -68,11 +68,13 @@ def _task_line(masks: EntityMasks, found: Answers) -> str:
     if not task.is_placement:
         title = f"Relation {task.name} ({_modelling(masks, task)})"
     counts = [f"{len(found.rows(Status.ADDED)):,} added"]
+    if fallbacks := len(found.rows(Status.FALLBACK)):
+        counts.append(_counted(fallbacks, "fallback"))
     if proposed := len(found.rows(Status.PROPOSED)):
         counts.append(f"{proposed:,} proposed")
     return (
         f"{title}: {', '.join(counts)} for {_counted(len(task.subjects), 'name')} "
-        f"({_counted(len(task.known), 'example')}, {found.ranking.method}, cut {found.cut:.2f})"
+        f"({_counted(len(task.known), 'example')}, {found.ranking.method})"
     )
 
 

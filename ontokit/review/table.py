@@ -10,10 +10,8 @@ from rdflib import Graph, URIRef
 from ontokit.errors import InputError, OutputError
 from ontokit.files import PathLike, require_writable
 from ontokit.formats.fields import field_of
-from ontokit.formats.source import NotTextError
-from ontokit.formats.table_records import DECIMALS, Record, confidence_in, read_records
-from ontokit.formats.table_writing import write_table
-from ontokit.formats.tables import EXTENSIONS
+from ontokit.formats.tables import DECIMALS, EXTENSIONS, Record, confidence_in, read_records, write_table
+from ontokit.formats.text_files import NotTextError
 from ontokit.ontology.axioms import Link
 from ontokit.ontology.curies import expand, shorten
 from ontokit.ontology.records import Action, Decision, Status, Suggestion

@@ -7,7 +7,7 @@ from rdflib import Graph
 
 from ontokit.errors import InputError
 from ontokit.files import PathLike
-from ontokit.formats.input_marks import holds_only_documents
+from ontokit.formats.list_graph import holds_only_documents
 from ontokit.ontology.records import Validation
 from ontokit.progress import say
 from ontokit.validation.guarding import Guarded

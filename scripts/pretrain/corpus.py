@@ -7,19 +7,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
+import pint
 import yaml
 from rdflib import RDF, RDFS, SKOS, Graph, URIRef
 
 import ontokit
 from ontokit.arrays import Pairs, among, as_pairs, unique_pairs
 from ontokit.learning.sparse import closure, matrix_of
+from ontokit.models.units import Factor, dimension_of, in_symbols, in_words
 from ontokit.ontology.index import index_of
 from ontokit.ontology.names import local_name, spaced, words
 
 MANIFEST = Path(__file__).with_name("sources.tsv")
 HELD_OUT_BRANCHES = 40  # of WordNet
+UNITS = """meter kilometer centimeter second hour kilogram gram ampere kelvin mole newton joule watt kilowatt
+    volt pascal coulomb ohm liter hertz farad tesla"""
 
 # Classes borrowed from the ontologies that the benchmarks are made of.
 _BORROWED = re.compile(r"/obo/(OBI|ENVO|CHMO|DOID|FOODON|MS|MAXO|GO)_")
@@ -32,6 +37,7 @@ Barred = set[frozenset[str]]
 class Source:
     name: str
     is_held_out: bool  # from the encoder, so that the rankers see it at work on names that are new to it
+    iris: list[str]
     names: list[str]
     definitions: list[str]
     synonyms: list[tuple[str, ...]]
@@ -47,10 +53,27 @@ class Source:
         def within(pairs: Pairs) -> Pairs:
             return numbers[pairs][(numbers[pairs] >= 0).all(axis=1)]
 
-        texts = ([column[n] for n in kept] for column in (self.names, self.definitions, self.synonyms))
+        texts = (
+            [column[n] for n in kept] for column in (self.iris, self.names, self.definitions, self.synonyms)
+        )
         relations = {label: within(pairs) for label, pairs in self.relations.items()}
         return Source(
             self.name, self.is_held_out, *texts, within(self.parents), within(self.types), relations
+        )
+
+    def with_synonyms_as_classes(self) -> "Source":
+        """Each name's first synonym becomes an equivalent class, and the synonyms themselves go."""
+        same = [(entity, own[0]) for entity, own in enumerate(self.synonyms) if own]
+        added = [name for _, name in same]
+        pairs = as_pairs([(entity, len(self.names) + number) for number, (entity, _) in enumerate(same)])
+        pairs = unique_pairs(pairs, self.relations.get("equivalentClass", as_pairs()))
+        return replace(
+            self,
+            iris=self.iris + _iris(added),
+            names=self.names + added,
+            definitions=self.definitions + [""] * len(added),
+            synonyms=[()] * (len(self.names) + len(added)),
+            relations=self.relations | {"equivalentClass": pairs},
         )
 
 
@@ -70,6 +93,32 @@ def read_corpus(corpus: Path, keys: Path, work: Path) -> list[Source]:
             source = pickle.loads(kept.read_bytes())
             sources += _with_branches_held_out(source) if source.name == "oewn" else [source]
     return sources
+
+
+def unit_source(random: np.random.Generator) -> Source:
+    """Units of measure in words and symbols, typed by the quantity that pint gives their dimension."""
+    quantities = {}
+    for quantity in sorted(pint.UnitRegistry()._dimensions, reverse=True):
+        name = f"{quantity.strip('[]').replace('_', ' ')} unit"
+        quantities[dimension_of(name)] = name
+    quantities.pop(None, None)
+    typed: dict[str, str] = {}
+    for _ in range(900):
+        factors = random.choice(UNITS.split(), random.choice([1, 2, 2, 3]), replace=False)
+        powers = [1, *random.choice([1, -1, -1, -2, -3], len(factors) - 1)]
+        unit = tuple(Factor(str(name), int(power)) for name, power in zip(factors, powers, strict=True))
+        name = (in_words if random.random() < 0.6 else in_symbols)(unit)
+        if name and (dimension_of(name) in quantities or random.random() < 0.04):
+            typed[name] = quantities.get(dimension_of(name), "unit")
+    names = [*typed, *sorted(set(typed.values()))]
+    types = as_pairs([(names.index(unit), names.index(quantity)) for unit, quantity in typed.items()])
+    return Source(
+        "units", True, _iris(names), names, [""] * len(names), [()] * len(names), as_pairs(), types, {}
+    )
+
+
+def _iris(names: list[str]) -> list[str]:
+    return [f"urn:name:{quote(name)}" for name in names]
 
 
 def folded(name: str) -> str:
@@ -118,7 +167,15 @@ def _ontology(files: list[Path]) -> tuple:
         for predicate in index.links.keys() - {RDFS.subClassOf, SKOS.broader, RDF.type}
     }
     parents = unique_pairs(usable(RDFS.subClassOf), usable(SKOS.broader))
-    return index.names, index.definitions, index.synonyms, parents, usable(RDF.type), relations
+    return (
+        list(map(str, index.iris)),
+        index.names,
+        index.definitions,
+        index.synonyms,
+        parents,
+        usable(RDF.type),
+        relations,
+    )
 
 
 def _wordnet(files: list[Path]) -> tuple:
@@ -135,7 +192,15 @@ def _wordnet(files: list[Path]) -> tuple:
     definitions = [str(synset["definition"][0]) for synset in synsets.values()]
     names, synonyms = [own[0] for own in members], [tuple(own[1:]) for own in members]
     relations = {"part of": links("mero_part")[:, ::-1]}
-    return names, definitions, synonyms, links("hypernym"), links("instance_hypernym"), relations
+    return (
+        list(synsets),
+        names,
+        definitions,
+        synonyms,
+        links("hypernym"),
+        links("instance_hypernym"),
+        relations,
+    )
 
 
 def _id_tables(files: list[Path]) -> tuple:
@@ -151,7 +216,7 @@ def _id_tables(files: list[Path]) -> tuple:
         (numbers[key], numbers[key[0], row[1]]) for key, row in rows.items() if (key[0], row[1]) in rows
     ]
     names = [row[2] for row in rows.values()]
-    return names, [""] * len(names), [()] * len(names), as_pairs(parents), as_pairs(), {}
+    return _iris(names), names, [""] * len(names), [()] * len(names), as_pairs(parents), as_pairs(), {}
 
 
 def _cleaned(source: Source, barred: Barred) -> Source:

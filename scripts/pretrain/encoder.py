@@ -21,12 +21,12 @@ from transformers import AutoModel, AutoTokenizer
 
 from ontokit.arrays import unique_pairs
 from ontokit.learning.sparse import closure, matrix_of
+from ontokit.models.is_a_encoder import ANCESTRAL, DIRECT, LONGEST, WEIGHTS
+from ontokit.models.minilm import WIDTH, quantised
 from ontokit.ontology.names import spaced
+from ontokit.settings import DEFAULT_EMBEDDER
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
 STEPS, BATCH, RATE, HEAD_RATE = 4800, 128, 1.5e-4, 1.5e-3
-WIDTH, DIRECT, ANCESTRAL = 384, 96, 64
-LONGEST = 40  # tokens
 DESCRIBED, RENAMED, WITH_SYNONYM = 0.3, 0.15, 0.2  # shares of the names that have a definition or synonym
 SCALE = 20.0  # of cosines, before a softmax
 # Its names are run together, and many of its links are no is-a.
@@ -54,7 +54,7 @@ class Head(nn.Module):
 class Encoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.bert = AutoModel.from_pretrained(BASE, add_pooling_layer=False).eval()  # no dropout
+        self.bert = AutoModel.from_pretrained(DEFAULT_EMBEDDER, add_pooling_layer=False).eval()  # no dropout
         self.bert.embeddings.requires_grad_(False)
         start = torch.linalg.qr(torch.randn(WIDTH, DIRECT + ANCESTRAL))[0].T
         self.child, self.parent = Head(start), Head(start)
@@ -171,7 +171,7 @@ def _losses(vectors: Tensor, batch: Batch) -> list[Tensor]:
 def train_encoder(sources: list[Source], work: Path) -> Encoder:
     """Goes on from the checkpoint in `work`, if there is one."""
     torch.manual_seed(0)
-    encoder, tokenizer = Encoder(), AutoTokenizer.from_pretrained(BASE)
+    encoder, tokenizer = Encoder(), AutoTokenizer.from_pretrained(DEFAULT_EMBEDDER)
     untuned = copy.deepcopy(encoder.bert).requires_grad_(False)
     groups = [
         {"params": list(encoder.bert.encoder.parameters()), "lr": RATE},
@@ -214,3 +214,16 @@ def train_encoder(sources: list[Source], work: Path) -> Encoder:
             torch.save([step + 1, encoder.state_dict(), optimizer.state_dict()], work / "encoder.part")
             (work / "encoder.part").replace(checkpoint)
     return encoder
+
+
+def export_encoder(encoder: Encoder) -> None:
+    """Ships what training changed, each matrix in whole numbers that compress well."""
+    untuned, arrays = Encoder().state_dict(), {}
+    for name, weight in encoder.state_dict().items():
+        is_change = name.startswith("bert.")
+        array = (weight - untuned[name] if is_change else weight).numpy()
+        if array.ndim == 2 and array.any():
+            arrays[name], arrays[f"{name}.scale"] = quantised(array, 15 if is_change else 127)
+        elif array.any():
+            arrays[name] = array
+    np.savez_compressed(WEIGHTS, **arrays)

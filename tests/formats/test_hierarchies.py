@@ -10,8 +10,8 @@ from rdflib import OWL, RDFS, Literal, Namespace
 
 import ontokit
 from ontokit.errors import InputError
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.reading import read_lists
-from ontokit.formats.rows import Dataset
 from ontokit.formats.table_rows import read_row_dicts
 from ontokit.ontology.names import Kind
 from ontokit.ontology.vocabulary import OBO_IN_OWL, OK

@@ -12,7 +12,7 @@ from rdflib import OWL, RDF
 
 import ontokit
 from ontokit.errors import InputError
-from ontokit.formats import source
+from ontokit.formats import text_files
 from ontokit.formats.from_graph import GraphRows
 from ontokit.formats.json_rows import as_json
 from ontokit.formats.option_files import read_definitions
@@ -421,7 +421,7 @@ def test_bad_arguments(saved, cli, tmp_path, monkeypatch, words, message):
 
 
 def test_sizes_past_the_limit_are_refused_unread(saved, monkeypatch):
-    monkeypatch.setattr(source, "LARGEST_FILE", 50_000)
+    monkeypatch.setattr(text_files, "LARGEST_FILE", 50_000)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 60_000)

@@ -12,7 +12,7 @@ from rdflib import OWL, RDF, RDFS, Literal, Namespace
 import ontokit
 from ontokit.errors import OutputError
 from ontokit.formats.from_graph import dataset_in
-from ontokit.formats.input_marks import is_made_from_names
+from ontokit.formats.list_graph import is_made_from_names
 from ontokit.ontology.names import Kind
 from ontokit.ontology.vocabulary import OK
 

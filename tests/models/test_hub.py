@@ -9,7 +9,7 @@ import pytest
 from ontokit.models.hub import REVISIONS
 from tests.llm.local_server import Reply, local_server
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FETCH = f"""
 import os, sys
 before = dict(os.environ)

@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ontokit.errors import ModelError
 from ontokit.models.deberta.classifier import Classifier
-from ontokit.models.deberta.processes import Checkpoint
+from ontokit.models.deberta.long_runs import Checkpoint
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.models.deberta.training import train
 from ontokit.settings import SMALL_DEBERTA
@@ -190,7 +190,7 @@ def free_port():
 if __name__ == "__main__":
     import atexit
 
-    from ontokit.models.deberta.processes import is_main_process
+    from ontokit.models.deberta.long_runs import is_main_process
 
     model, folder = sys.argv[1], Path(sys.argv[2])
 

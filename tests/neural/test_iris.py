@@ -168,6 +168,17 @@ def test_at_the_papers_rate_a_few_steps_tell_the_types_apart(nature, tiny):
     assert best(ranking).tolist() == nature.hidden.tolist()
 
 
+def test_a_classifier_that_does_not_beat_the_commonest_answer_says_so(nature, tiny):
+    shuffled = np.column_stack([nature.known[:, 0], np.random.default_rng(0).permutation(nature.known[:, 1])])
+    chosen = settings(tiny, epochs=1, dev_share=0.4)
+    learned, guessed, linked = (
+        rank_like_iris(nature.index, [task], chosen)[0]
+        for task in (nature.typing(), replace(nature.typing(), known=shuffled), nature.taxonomy())
+    )
+    assert [ranking.is_informative for ranking in (learned, guessed, linked)] == [True, False, False]
+    assert "no better" in guessed.notes[0]
+
+
 def test_a_typing_model_that_was_saved_without_mean_pooling_still_reads_the_first_token(nature, tiny):
     store = ModelStore("iris")
     card = {

@@ -39,7 +39,7 @@ def folder(tmp_path, save, zoo, monkeypatch):
         ("names.txt --decisions odd.tsv", "perhaps"),
         ("names.txt --extend zoo.ttl --extend host.ttl", "only one ontology"),
         ("names.txt -o absent/out.owl", "cannot be written"),
-        ("names.txt -o out.obo", "--only-new"),
+        ("names.txt -o out.obo", "only by patching"),
         ("names.txt -o out.json", "--predictions"),
         ("names.txt --report absent/report.html", "cannot be written"),
         ("names.txt --predictions out.csv", "JSON"),

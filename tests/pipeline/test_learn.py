@@ -14,7 +14,7 @@ from rdflib.compare import isomorphic
 import ontokit
 from ontokit import OK, Outputs, Status
 from ontokit.formats.from_graph import GraphRows
-from ontokit.formats.input_marks import INPUT_MARKS
+from ontokit.formats.list_graph import INPUT_MARKS
 
 ZOO = Namespace("https://example.org/zoo#")
 
@@ -62,7 +62,7 @@ def test_a_second_process_writes_the_same_bytes(root, save, tmp_path, owlapi_fin
 def test_the_callers_graphs_are_kept_whole_and_never_changed(turtle, zoo_text, save):
     ontology, names = turtle(zoo_text), ontokit.read(save("new.txt", "little gull\n"))
     before = [(set(graph), list(graph.namespaces())) for graph in (ontology, names)]
-    result = ontokit.learn(names, extend=ontology, effort="fast")
+    result = ontokit.learn(names, extend=ontology, effort="fast", min_confidence=0.5)
     assert [(set(graph), list(graph.namespaces())) for graph in (ontology, names)] == before
     assert set(ontology) < set(result.graph)
     assert (ZOO.LittleGull, RDFS.subClassOf, ZOO.Gull) in result.graph
@@ -124,7 +124,7 @@ def test_imports_are_learned_from_and_stay_imports(save, zoo):
         "host.ttl",
         "<urn:host> a owl:Ontology ; owl:imports <https://example.org/zoo>, <https://example.org/lost> .",
     )
-    result = ontokit.learn(save("new.txt", "little gull\n"), extend=host, effort="fast")
+    result = ontokit.learn(save("new.txt", "little gull\n"), extend=host, effort="fast", min_confidence=0.5)
     assert added(result) == {("little gull", "gull")}
     assert (ZOO.Gull, RDFS.label, None) not in result.graph
     assert result.validation.unresolved_imports == ["https://example.org/lost"]
@@ -134,9 +134,15 @@ def test_imports_are_learned_from_and_stay_imports(save, zoo):
 @pytest.mark.parametrize("extension", [".ttl", ".owl"])
 def test_one_more_name_changes_a_few_lines_and_learns_from_no_guess(extension, save, zoo, tmp_path):
     first, second = (tmp_path / f"{name}{extension}" for name in ("first", "second"))
-    ontokit.learn(save("a.txt", "little gull\n"), extend=zoo, effort="fast", outputs=Outputs(first))
+    ontokit.learn(
+        save("a.txt", "little gull\n"), extend=zoo, effort="fast", min_confidence=0.5, outputs=Outputs(first)
+    )
     result = ontokit.learn(
-        save("b.txt", "white tiger\n"), extend=first, effort="fast", outputs=Outputs(second)
+        save("b.txt", "white tiger\n"),
+        extend=first,
+        effort="fast",
+        min_confidence=0.5,
+        outputs=Outputs(second),
     )
     old, new = first.read_text().splitlines(), second.read_text().splitlines()
     remaining = iter(new)
@@ -148,8 +154,8 @@ def test_one_more_name_changes_a_few_lines_and_learns_from_no_guess(extension, s
 
 
 def test_an_output_as_input_has_no_new_questions(save, zoo):
-    first = ontokit.learn(save("new.txt", "little gull\n"), extend=zoo, effort="fast")
-    second = ontokit.learn(first.graph, effort="fast")
+    first = ontokit.learn(save("new.txt", "little gull\n"), extend=zoo, effort="fast", min_confidence=0.5)
+    second = ontokit.learn(first.graph, effort="fast", min_confidence=0.5)
     assert second.tasks == second.suggestions == []
     assert set(first.graph) <= set(second.graph)
 
@@ -158,10 +164,12 @@ def test_a_skos_vocabulary_stays_one(turtle, save):
     vocabulary = turtle("""
         :bird a skos:Concept ; skos:prefLabel "bird"@en .
         :gull a skos:Concept ; skos:prefLabel "gull"@en ; skos:broader :bird .""")
-    result = ontokit.learn(save("new.txt", "little gull\n"), extend=vocabulary, effort="fast")
+    result = ontokit.learn(
+        save("new.txt", "little gull\n"), extend=vocabulary, effort="fast", min_confidence=0.5
+    )
     assert (ZOO.littleGull, SKOS.broader, ZOO.gull) in result.graph
     assert (None, RDFS.subClassOf, None) not in result.graph
-    assert ontokit.learn(result.graph, effort="fast").tasks == []
+    assert ontokit.learn(result.graph, effort="fast", min_confidence=0.5).tasks == []
 
 
 def test_terms_with_no_types_get_proposed_classes(save):
@@ -192,7 +200,18 @@ def test_documents_become_cited_axioms(save, zoo):
 def test_exit_status_tells_new_faults_from_old(cli, save, zoo_text, tmp_path):
     names, output = save("new.txt", "little gull\n"), tmp_path / "out.owl"
     cyclic = save("cyclic.ttl", zoo_text + ":Animal rdfs:subClassOf :Tiger .")
-    command = ("learn", names, "--extend", cyclic, "-o", output, "--effort", "fast")
+    command = (
+        "learn",
+        names,
+        "--extend",
+        cyclic,
+        "-o",
+        output,
+        "--effort",
+        "fast",
+        "--min-confidence",
+        "0.5",
+    )
     result = cli(*command)
     assert (result.exit_code, "already in the input" in result.stdout) == (0, True)
 
@@ -303,8 +322,8 @@ def test_a_relation_without_questions_can_be_saved(tmp_path):
 def test_threads_get_what_one_run_gets(turtle, zoo_text):
     graph = turtle(zoo_text + ':Tern a owl:Class ; rdfs:label "little gull"@en .')
     with ThreadPoolExecutor(3) as pool:
-        results = list(pool.map(lambda _: ontokit.learn(graph, effort="fast"), range(3)))
-    alone = ontokit.learn(graph, effort="fast")
+        results = list(pool.map(lambda _: ontokit.learn(graph, effort="fast", min_confidence=0.5), range(3)))
+    alone = ontokit.learn(graph, effort="fast", min_confidence=0.5)
     assert ("little gull", "gull") in added(alone)
     assert all(set(result.graph) == set(alone.graph) for result in results)
 
@@ -330,7 +349,8 @@ def test_no_thread_waits_for_anothers_reasoner(turtle, zoo_text, monkeypatch):
 def test_names_held_in_memory_are_learned_as_a_file_of_them_is(save, zoo):
     rows = {"types": ["little gull", "seagull"], "taxonomy": [{"parent": "big cat", "child": "lion"}]}
     held, saved = (ontokit.learn(each, extend=zoo, effort="fast") for each in (rows, save("new.json", rows)))
-    assert (ZOO.LittleGull, RDFS.subClassOf, ZOO.Gull) in held.graph
+    assert held.suggestions[0].link == (ZOO.LittleGull, RDFS.subClassOf, ZOO.Gull)
+    assert held.suggestions == saved.suggestions
     assert set(held.graph) == set(saved.graph)
 
 

@@ -45,7 +45,7 @@ def test_a_missing_file_is_never_taken_for_a_name(merged, save, cli, tmp_path):
 
 @pytest.fixture(scope="module")
 def result(turtle, zoo_text):
-    return ontokit.learn(ROWS, extend=turtle(zoo_text), effort="fast")
+    return ontokit.learn(ROWS, extend=turtle(zoo_text), effort="fast", min_confidence=0.5)
 
 
 def test_the_changes_turn_the_original_into_the_result(result, turtle, zoo_text):
@@ -63,7 +63,9 @@ def test_a_result_can_be_pickled_and_its_ranker_used_again(result, turtle, zoo_t
     assert set(copy.additions) == set(result.additions)
     copy.write(tmp_path / "copy.ttl")
     assert len(ontokit.read(tmp_path / "copy.ttl")) == len(result.graph)
-    again = ontokit.learn(ROWS, extend=turtle(zoo_text), effort="fast", ranker=copy.ranker)
+    again = ontokit.learn(
+        ROWS, extend=turtle(zoo_text), effort="fast", min_confidence=0.5, ranker=copy.ranker
+    )
     assert again.suggestions == result.suggestions
 
 

@@ -37,7 +37,7 @@ def under_the_biggest_class(ranker, index, tasks):
     (task,) = tasks
     parents = task.known[np.isin(task.known[:, 1], task.objects), 1]
     pairs = as_pairs([(subject, np.bincount(parents).argmax()) for subject in task.subjects])
-    return [Ranking(task, Shortlist(pairs, np.full(len(pairs), 0.8)), 0.5, "ranker", lambda row: "")]
+    return [Ranking(task, Shortlist(pairs, np.full(len(pairs), 0.85)), 0.5, "ranker", lambda row: "")]
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """What is asserted, proposed, shown and predicted, given a ranking with known confidences."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -17,13 +18,19 @@ from ontokit.pipeline.suggestions import suggestions_of
 ZOO = Namespace("https://example.org/zoo#")
 
 
-def settle(run, task, rows, **options):
-    """`rows` are (subject, object, confidence); the learned cut is 0.4."""
-    number = run.index.names.index
-    shortlist = Shortlist(
-        as_pairs([(number(a), number(b)) for a, b, _ in rows]), np.array([r[2] for r in rows])
-    )
-    ranking = Ranking(run.tasks[task], shortlist, 0.4, "ranker", lambda row: "")
+def settle(run, task, rows, ancestors=(), is_informative=True, **options):
+    """`rows` are (subject, object, confidence), and the probability of being true if that differs.
+
+    The threshold is 0.4.
+    """
+
+    def shortlist(rows):
+        pairs = as_pairs([[run.index.names.index(name) for name in row[:2]] for row in rows])
+        return Shortlist(pairs, np.array([row[2] for row in rows]))
+
+    ranking = Ranking(run.tasks[task], shortlist(rows), 0.4, "ranker", lambda row: "")
+    truth = np.array([row[-1] for row in rows])
+    ranking = replace(ranking, truth=truth, ancestors=shortlist(ancestors), is_informative=is_informative)
     answers, _ = select(run.masks, [ranking], Settings(**options))
     run.predictions = Predictions(run.masks, answers).of([run.tasks[task]], None)
     run.graph = run.masks.ontology.apply(recorded_answers(answers, run.masks, URIRef("urn:run"), {})).graph
@@ -36,10 +43,10 @@ def names(save):
     return save("new.txt", "auk\nlion\n")
 
 
-def test_parents_are_asserted_from_the_cut(merged, names, zoo):
-    run = merged(names, extend=zoo)
-    rows = [("auk", "sea bird", 0.4), ("auk", "gull", 0.39), ("lion", "big cat", 0.3)]
-    assert list(settle(run, "parent", rows).values()) == ["added", "alternative", "alternative"]
+def test_a_safe_parent_is_asserted_with_its_confidence(merged, save, zoo):
+    run = merged(save("new.txt", "auk\n"), extend=zoo)
+    rows = [("auk", "sea bird", 0.4, 0.9), ("auk", "gull", 0.39)]
+    assert list(settle(run, "parent", rows, [("auk", "animal", 0.99)]).values()) == ["added", "alternative"]
     (record,) = run.graph.subjects(OK.confidence)
     assert run.graph.value(record, OWL.annotatedTarget) == ZOO.SeaBird
     assert run.graph.value(record, OK.confidence).value == Decimal("0.4")
@@ -65,7 +72,7 @@ def test_equivalence_waits_for_a_high_confidence(options, expected, merged, save
 
 def test_a_link_between_old_entities_waits_too(merged, names, turtle, zoo_text):
     run = merged(names, extend=turtle(zoo_text + ':Lion a owl:Class ; rdfs:label "lion"@en .'))
-    statuses = settle(run, "parent", [("auk", "sea bird", 0.8), ("lion", "big cat", 0.8)])
+    statuses = settle(run, "parent", [("auk", "sea bird", 0.88), ("lion", "big cat", 0.88)])
     assert list(statuses.values()) == ["added", "proposed"]
     assert (ZOO.Lion, RDFS.subClassOf, None) not in run.graph
 
@@ -73,7 +80,12 @@ def test_a_link_between_old_entities_waits_too(merged, names, turtle, zoo_text):
 def test_the_next_best_follows_a_blocked_parent(merged, save, turtle, zoo_text):
     rows = save("new.json", {"types": ["auk"], "taxonomy": [{"parent": "sea bird", "child": "auk"}]})
     run = merged(rows, extend=turtle(zoo_text + ":SeaBird owl:disjointWith :BigCat ."))
-    statuses = settle(run, "parent", [("auk", "tiger", 0.7), ("auk", "gull", 0.2), ("auk", "animal", 0.05)])
+    statuses = settle(
+        run,
+        "parent",
+        [("auk", "tiger", 0.7), ("auk", "gull", 0.2), ("auk", "animal", 0.05)],
+        min_confidence=0.4,
+    )
     assert statuses == {("auk", "tiger"): "blocked by logic", ("auk", "gull"): "added"}
     assert "'big cat'" in run.suggestions[0].evidence
     assert run.suggestions[1].confidence == pytest.approx(0.2 / 0.3, abs=0.001)
@@ -104,6 +116,44 @@ def test_every_question_row_gets_a_type(merged, save):
 
 def test_a_likely_grandparent_is_predicted_but_not_asserted(merged, names, zoo):
     run = merged(names, extend=zoo)
-    statuses = settle(run, "parent", [("auk", "sea bird", 0.6), ("auk", "gull", 0.4)])
+    statuses = settle(run, "parent", [("auk", "sea bird", 0.6, 0.99), ("auk", "gull", 0.4, 0.9)])
     assert list(statuses.values()) == ["alternative", "added"]
     assert {row["parent"] for row in run.predictions} == {"sea bird", "gull"}
+
+
+UNSURE = [("auk", "gull", 0.5), ("auk", "sea bird", 0.3, 0.9), ("lion", "tiger", 0.05)]
+ABOVE = [("auk", "gull", 0.5), ("auk", "sea bird", 0.9), ("auk", "animal", 0.99), ("lion", "animal", 0.7)]
+
+
+def test_an_unsafe_parent_is_proposed_and_the_deepest_safe_ancestor_asserted(merged, names, zoo):
+    run = merged(names, extend=zoo)
+    settle(run, "parent", UNSURE, ABOVE)
+    assert [(row.object_label, row.confidence, row.status) for row in run.suggestions] == [
+        ("gull", 0.5, "proposed"),
+        ("sea bird", 0.3, "alternative"),
+        ("sea bird", 0.9, "fallback"),
+        ("tiger", 0.05, "proposed"),
+    ]
+    auk, lion = run.suggestions[0].subject, run.suggestions[-1].subject
+    assert list(run.graph.objects(auk, RDFS.subClassOf)) == [ZOO.SeaBird]
+    assert (lion, RDFS.subClassOf, None) not in run.graph
+    assert run.graph.value(next(run.graph.subjects(OK.fallback)), OWL.annotatedTarget) == ZOO.SeaBird
+    assert run.predictions == [{"parent": "gull", "child": "auk"}]
+
+
+def test_a_lowest_confidence_replaces_fallbacks_and_proposals(merged, names, zoo):
+    statuses = settle(merged(names, extend=zoo), "parent", UNSURE, ABOVE, min_confidence=0.4)
+    assert list(statuses.values()) == ["added", "alternative", "alternative"]
+
+
+def test_a_draft_asserts_what_is_likelier_true_than_false(merged, save):
+    run = merged(save("n.txt", "auk\nbird\ncat\nlion\n"))
+    rows = [("auk", "bird", 0.3, 0.55), ("cat", "lion", 0.05), ("lion", "cat", 0.45)]
+    statuses = settle(run, "parent", rows, [("lion", "bird", 0.99)])
+    assert list(statuses.values()) == ["added", "alternative", "proposed"]
+
+
+def test_a_model_no_better_than_the_commonest_answer_asserts_nothing(merged, names, zoo):
+    rows = [("auk", "gull", 0.99)]
+    statuses = settle(merged(names, extend=zoo), "parent", rows, ABOVE, is_informative=False)
+    assert statuses == {("auk", "gull"): "proposed"}

@@ -64,7 +64,7 @@ def test_an_installed_copy_learns_and_checks(source, clone, tmp_path):
 def test_every_dependency_is_pinned_to_a_version_that_it_allows(root):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     lines = (root / "constraints.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines if line[0] != "#"}
     for needed in map(
         Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())
     ):
@@ -75,7 +75,7 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows(root):
 def test_the_pins_are_closed_under_what_they_need(root):
     """A demo without torch installs the other pins as they are."""
     lines = (root / "constraints.txt").read_text().splitlines()
-    pinned = {line.partition("==")[0] for line in lines if not line.startswith("#")}
+    pinned = {canonicalize_name(line.partition("==")[0]) for line in lines if not line.startswith("#")}
     needed = {
         canonicalize_name(requirement.name)
         for package in distributions()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, URIRef
 
 from ontokit.errors import InputError, OutputError
-from ontokit.formats.table_records import read_records
+from ontokit.formats.tables import read_records
 from ontokit.review import (
     apply_decisions,
     check_table_output,

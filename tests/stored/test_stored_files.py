@@ -34,4 +34,5 @@ def test_a_saved_model_places_new_names(tmp_path):
     (tmp_path / "names.txt").write_text("cold gas giant\n")
     result = ontokit.learn(tmp_path / "names.txt", load_model=tmp_path / "model", effort="fast")
     assert {suggestion.object_label for suggestion in result.suggestions[:2]} == {"gas giant", "giant planet"}
-    assert [held_out.cut for held_out in result.held_out] == [0.36]
+    # It is refitted, from all the examples that it holds.
+    assert "(70 examples, ranker)" in result.summary[1]

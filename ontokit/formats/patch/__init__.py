@@ -20,7 +20,7 @@ from ontokit.formats.patch.text import OntologyText, iri_order
 from ontokit.formats.patch.turtle import NTriplesText, TurtleText
 from ontokit.formats.rdf.reading import parse_document
 from ontokit.formats.rdf.syntax import Syntax
-from ontokit.formats.rdf.terms import Document, Term, base_for
+from ontokit.formats.rdf.terms import Term, TripleSet, base_for
 
 __all__ = ["UnpatchableError", "patched"]
 
@@ -35,14 +35,14 @@ _PATCHERS: dict[Syntax, type[OntologyText]] = {
 }
 
 
-def patched(data: bytes, syntax: Syntax, path: Path, document: Document, output: Path) -> bytes:
+def patched(data: bytes, syntax: Syntax, path: Path, document: TripleSet, output: Path) -> bytes:
     """`data`, the content of the file at `path`, edited to state `document` when it lies at `output`."""
     encoding, patcher = _encoding(data), _PATCHERS[syntax]
 
     def parse(text: str) -> Statements:
         return statements_of(parse_document(text.encode(encoding, "xmlcharrefreplace"), syntax, path))
 
-    def statements_of(each: Document) -> Statements:
+    def statements_of(each: TripleSet) -> Statements:
         return Statements(each, as_text=syntax is Syntax.OBO)
 
     def counted(statements: Statements) -> set[Statement]:

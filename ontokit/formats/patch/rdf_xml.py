@@ -8,7 +8,7 @@ from ontokit.formats.patch.statements import Statement, UnpatchableError
 from ontokit.formats.patch.text import Order, Span, reachable
 from ontokit.formats.patch.xml_text import XML, Element, XmlText, tree_of
 from ontokit.formats.rdf.prefixes import lacking_prefixes
-from ontokit.formats.rdf.terms import OWL, RDF, Document, Term, resolved
+from ontokit.formats.rdf.terms import OWL, RDF, Term, TripleSet, resolved
 from ontokit.formats.rdf.xml_writer import XmlSpeller, escape_attribute, namespace_declaration, split_name
 
 _ABOUT, _ID, _RESOURCE, _NODE = (f"{{{RDF}}}{name}" for name in ("about", "ID", "resource", "nodeID"))
@@ -113,14 +113,14 @@ class RdfXmlText(XmlText):
             if not split_name(link[1:]):
                 raise UnpatchableError(f"the property {link}> does not end in an XML name")
         self._declare_namespaces(
-            Document({s: pairs for p in parts.values() for s, pairs in p.statements.items()})
+            TripleSet({s: pairs for p in parts.values() for s, pairs in p.statements.items()})
         )
         runs = self.runs
         order = Order(self.root.opening, ((self.key(subject), span) for subject, span in runs.items()))
         model = self.named[max(runs, key=runs.__getitem__)][0] if runs else self.root
         is_headed = self._span(model) != model.span
         for subject in sorted(parts, key=lambda subject: subject not in runs):
-            part = Document(parts[subject].statements, self.prefixes)
+            part = TripleSet(parts[subject].statements, self.prefixes)
             speller = XmlSpeller(part, self.indent)
             tops = sorted(
                 speller.element(n, self.indent) for n in part.statements if speller.layout.stands_apart(n)
@@ -137,7 +137,7 @@ class RdfXmlText(XmlText):
             else:
                 self.insert_before(self.root.closing, lines)
 
-    def _declare_namespaces(self, additions: Document) -> None:
+    def _declare_namespaces(self, additions: TripleSet) -> None:
         """On lines of their own in the root's tag, if it has several; or else on each new element."""
         attributes = list(_ATTRIBUTE.finditer(self.text, *self.root.opening))
         names = [each[1].partition(":")[2] for each in attributes if each[1].partition(":")[0] == "xmlns"]

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from ontokit.formats.rdf.owl.structure import ENTITIES
-from ontokit.formats.rdf.terms import OWL, RDF, RDFS, TYPE, XSD, Document, Memo, Term, literal_parts
+from ontokit.formats.rdf.terms import OWL, RDF, RDFS, TYPE, XSD, Memo, Term, TripleSet, literal_parts
 
 ROLES = SOURCE, PROPERTY, TARGET = tuple(
     f"<{OWL}annotated{role}" for role in ("Source", "Property", "Target")
@@ -67,7 +67,7 @@ class Statements:
     values that annotate an axiom.
     """
 
-    def __init__(self, document: Document, *, as_text: bool = False) -> None:
+    def __init__(self, document: TripleSet, *, as_text: bool = False) -> None:
         self.pairs = document.statements
         self._spell = _as_text if as_text else lambda _, value: value
         self._uses = Counter(
@@ -114,7 +114,7 @@ class Statements:
         types = [statement.value] if statement.subject else self.types(self.nodes[statement])
         return f"<{OWL}Ontology" in types or statement.predicate == f"<{OWL}versionIRI"
 
-    def part(self, statements: Iterable[Statement]) -> Document:
+    def part(self, statements: Iterable[Statement]) -> TripleSet:
         """The triples behind some of the statements."""
         part: dict[Term, list[tuple[Term, Term]]] = {}
         for statement in statements:
@@ -128,7 +128,7 @@ class Statements:
                 if node[0] == "_" and node not in part and node in self.pairs:
                     part[node] = self.pairs[node]
                     pending += [value for _, value in part[node]]
-        return Document(part)
+        return TripleSet(part)
 
     def _name(self, value: Term) -> Term:
         return self._digests.get(value, "_") if value[0] == "_" else self._spell(TARGET, value)

@@ -10,7 +10,7 @@ from ontokit.formats.patch.statements import SOURCE, Statement
 from ontokit.formats.patch.text import Item, OntologyText, Order, Section, Span, reachable
 from ontokit.formats.rdf.prefixes import iris_in, lacking_prefixes
 from ontokit.formats.rdf.syntax import TURTLE_STRING
-from ontokit.formats.rdf.terms import TYPE, Document, Term, resolved
+from ontokit.formats.rdf.terms import TYPE, Term, TripleSet, resolved
 from ontokit.formats.rdf.turtle_writer import TurtleSpeller, n_triples
 
 _IN_WORD = r"""[^\s<"'\[\](),;\#.\\\ufeff]|\\."""
@@ -194,7 +194,7 @@ class TurtleText(OntologyText):
         runs, style, is_relative = self.runs, _Style(self), "<#" in self.text
         order = Order(self.opening, ((self.key(subject), span) for subject, span in runs.items()))
         for subject in sorted(parts, key=lambda subject: subject not in runs):
-            part = Document(parts[subject].statements, prefixes)
+            part = TripleSet(parts[subject].statements, prefixes)
             speller = TurtleSpeller(part, style.step, style.a if "rdf" in prefixes else "a")
             for iri in iris_in(part) if is_relative else ():
                 if iri.startswith(f"<{self.base}#") and speller.names[iri][0] == "<":

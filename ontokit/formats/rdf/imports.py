@@ -23,7 +23,7 @@ from ontokit.files import PathLike
 from ontokit.formats.rdf.reading import add_document, files_of, read_document, read_ontology
 from ontokit.formats.rdf.safe_xml import SEPARATOR, XML, element_tree
 from ontokit.formats.rdf.syntax import READ_EXTENSIONS, Fault, file_bytes, sample, sniff
-from ontokit.formats.rdf.terms import DEFAULT_BASE, IMPORTS, TYPE, Document, Memo
+from ontokit.formats.rdf.terms import DEFAULT_BASE, IMPORTS, TYPE, Memo, TripleSet
 from ontokit.ontology.ontology import Ontology
 from ontokit.ontology.vocabulary import new_graph
 
@@ -87,7 +87,7 @@ def _plain(iri: object) -> str:
     return str(iri).rstrip("#/")
 
 
-def _names(document: Document) -> set[str]:
+def _names(document: TripleSet) -> set[str]:
     """The IRIs by which an ontology can be imported."""
     names = set()
     for subject, pairs in document.statements.items():

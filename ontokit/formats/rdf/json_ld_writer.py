@@ -8,13 +8,13 @@ from operator import itemgetter
 
 from ontokit.formats.rdf.layout import Layout
 from ontokit.formats.rdf.prefixes import abbreviator, iris_in
-from ontokit.formats.rdf.terms import TYPE, Document, Memo, Term, literal_parts
+from ontokit.formats.rdf.terms import TYPE, Memo, Term, TripleSet, literal_parts
 
 _INDENT = "  "
 _DELIMITERS = tuple(":/?#[]@")
 
 
-def _context(document: Document) -> dict[str, object]:
+def _context(document: TripleSet) -> dict[str, object]:
     # A prefix called "urn" would change the meaning of every IRI that starts "urn:".
     iris = chain((term[1:] for term in iris_in(document)), document.prefixes.values())
     schemes = {iri.partition(":")[0] for iri in iris}
@@ -30,7 +30,7 @@ def _enclose(brackets: str, items: list[str], indent: str) -> str:
     return f"{brackets[0]}{inner}{(',' + inner).join(items)}\n{indent}{brackets[1]}"
 
 
-def json_ld(document: Document) -> Iterator[str]:
+def json_ld(document: TripleSet) -> Iterator[str]:
     layout = Layout(document)
     context = _context(document)
     abbreviate = abbreviator(

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from hashlib import blake2b
 
-from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, Document, Memo, Term
+from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, Memo, Term, TripleSet
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 # In order of precedence, with the title of their section.
@@ -59,7 +59,7 @@ def headers_in_order(statements: dict[Term, list[tuple[Term, Term]]], headers: l
 
 
 class Layout:
-    def __init__(self, document: Document, *, literals_in_lists: bool = True) -> None:
+    def __init__(self, document: TripleSet, *, literals_in_lists: bool = True) -> None:
         self.statements = document.statements
         self.order = Memo(_predicate_order)
         self._mentions = Counter(
@@ -167,7 +167,7 @@ class Layout:
         return apart | unplaced
 
 
-def label_blank_nodes(document: Document, wanted: Collection[Term]) -> dict[Term, str]:
+def label_blank_nodes(document: TripleSet, wanted: Collection[Term]) -> dict[Term, str]:
     """A label comes from the node's own triples, so that a change elsewhere leaves it alone."""
     if not wanted:
         return {}

@@ -19,9 +19,9 @@ from ontokit.formats.rdf.terms import (
     LANGUAGE_TAG,
     RDF,
     XSD,
-    Document,
     Memo,
     Term,
+    TripleSet,
     iri_term,
     language_suffix,
     resolved,
@@ -44,7 +44,7 @@ _TURTLE_LITERAL = re.compile(
 )
 
 
-def parse_rdf(text: str, syntax: Syntax, base: str, blank_nodes: Iterator[Term]) -> Document:
+def parse_rdf(text: str, syntax: Syntax, base: str, blank_nodes: Iterator[Term]) -> TripleSet:
     term = Memo(_Terms(text, blank_nodes).convert)
     # Three lists, since a tuple for each triple would only be thrown away.
     subjects, predicates, values, graph_names = [], [], [], set()
@@ -76,7 +76,7 @@ def parse_rdf(text: str, syntax: Syntax, base: str, blank_nodes: Iterator[Term])
     statements = defaultdict(list)
     for subject, pair in zip(subjects, zip(predicates, values, strict=True), strict=True):
         statements[subject].append(pair)
-    return Document.without_repeats(statements, dict(sorted(prefixes.items())))
+    return TripleSet.without_repeats(statements, dict(sorted(prefixes.items())))
 
 
 class _Terms:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from ontokit.formats.rdf.terms import CORE_PREFIXES, USABLE_IRI, Document, Term, literal_parts
+from ontokit.formats.rdf.terms import CORE_PREFIXES, USABLE_IRI, Term, TripleSet, literal_parts
 from ontokit.ontology.names import namespace_of
 from ontokit.ontology.vocabulary import OBO, OBO_IN_OWL, OK
 
@@ -25,7 +25,7 @@ _LOCAL_NAME = re.compile(r"[A-Za-z0-9_À-ÖØ-öø-˿Ͱ-ͽΆ-῿、-퟿](?:[A-Za
 NOT_IN_IRI = re.compile(r"[ {}|\\^`]")
 
 
-def iris_in(document: Document) -> set[Term]:
+def iris_in(document: TripleSet) -> set[Term]:
     terms = set(
         chain(document.statements, chain.from_iterable(chain.from_iterable(document.statements.values())))
     )

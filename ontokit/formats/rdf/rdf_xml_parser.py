@@ -18,9 +18,9 @@ from ontokit.formats.rdf.terms import (
     RDF,
     REST,
     TYPE,
-    Document,
     Memo,
     Term,
+    TripleSet,
     iri_term,
     language_suffix,
 )
@@ -38,10 +38,10 @@ _SYNTAX = {
 }
 
 
-def parse_rdf_xml(data: bytes, base: str, blank_nodes: Iterator[Term]) -> Document:
+def parse_rdf_xml(data: bytes, base: str, blank_nodes: Iterator[Term]) -> TripleSet:
     reader = _Reader(base, blank_nodes)
     feed(reader.parser, data)
-    return Document.without_repeats(reader.statements, dict(sorted(reader.prefixes.items())))
+    return TripleSet.without_repeats(reader.statements, dict(sorted(reader.prefixes.items())))
 
 
 @dataclass(slots=True)

@@ -11,8 +11,8 @@ from ontokit.files import PathLike
 from ontokit.formats.rdf.oxigraph import FORMATS, parse_rdf
 from ontokit.formats.rdf.rdf_xml_parser import parse_rdf_xml
 from ontokit.formats.rdf.syntax import Fault, Syntax, file_bytes, require_shallow, sniff
-from ontokit.formats.rdf.terms import Document, Memo, Term, base_for, blank_nodes_for, literal_parts
-from ontokit.formats.source import decoded
+from ontokit.formats.rdf.terms import Memo, Term, TripleSet, base_for, blank_nodes_for, literal_parts
+from ontokit.formats.text_files import decoded
 from ontokit.ontology.curies import bind_prefixes
 from ontokit.ontology.vocabulary import new_graph
 
@@ -53,7 +53,7 @@ def one_graph(graph: Graph) -> Graph:
     return union
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> TripleSet:
     data = file_bytes(path)
     if (syntax := sniff(path)) is None:
         remedy = f"Give a file in one of these syntaxes: {', '.join(Syntax)}."
@@ -61,7 +61,7 @@ def read_document(path: Path) -> Document:
     return parse_document(data, syntax, path)
 
 
-def parse_document(data: bytes, syntax: Syntax, path: Path) -> Document:
+def parse_document(data: bytes, syntax: Syntax, path: Path) -> TripleSet:
     """The triples and prefixes of `data`, as if it lay at `path`, which is not opened."""
     base, blank_nodes = base_for(path), blank_nodes_for(data)
     try:
@@ -75,7 +75,7 @@ def parse_document(data: bytes, syntax: Syntax, path: Path) -> Document:
         raise fault.in_file(path, syntax) from None
 
 
-def _parse_axioms(data: bytes, syntax: Syntax, path: Path, blank_nodes: Iterator[Term]) -> Document:
+def _parse_axioms(data: bytes, syntax: Syntax, path: Path, blank_nodes: Iterator[Term]) -> TripleSet:
     # Imported here, as compiling their grammars takes longer than reading a small RDF file.
     from ontokit.formats.rdf.owl import functional, manchester, mapping, obo, obo_graphs, owl_xml
 
@@ -93,14 +93,14 @@ def _parse_axioms(data: bytes, syntax: Syntax, path: Path, blank_nodes: Iterator
     return mapping.to_document(parse(text, base_for(path)), blank_nodes)
 
 
-def graph_of(document: Document) -> Graph:
+def graph_of(document: TripleSet) -> Graph:
     graph = new_graph()
     add_document(graph, document)
     bind_prefixes(graph, document.prefixes.items())
     return graph
 
 
-def add_document(graph: Graph, document: Document) -> None:
+def add_document(graph: Graph, document: TripleSet) -> None:
     node = Memo(_node)
     add = graph.store.add
     for subject, pairs in document.statements.items():

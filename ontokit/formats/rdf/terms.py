@@ -37,7 +37,7 @@ USABLE_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x1f<>"\ud800-\udfff\uf
 
 
 @dataclass
-class Document:
+class TripleSet:
     """What a file holds: each subject's (predicate, object) pairs, and the prefixes."""
 
     statements: dict[Term, list[tuple[Term, Term]]] = field(default_factory=dict)
@@ -46,7 +46,7 @@ class Document:
     @classmethod
     def without_repeats(
         cls, statements: dict[Term, list[tuple[Term, Term]]], prefixes: dict[str, str]
-    ) -> "Document":
+    ) -> "TripleSet":
         return cls({subject: list(dict.fromkeys(pairs)) for subject, pairs in statements.items()}, prefixes)
 
     def triples(self) -> Iterator[tuple[Term, Term, Term]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ontokit.formats.rdf.layout import HEADER, Layout, headers_in_order, label_blank_nodes
 from ontokit.formats.rdf.prefixes import abbreviator
-from ontokit.formats.rdf.terms import TYPE, Document, Memo, Term, literal_parts
+from ontokit.formats.rdf.terms import TYPE, Memo, Term, TripleSet, literal_parts
 
 _INDENT = "    "
 # Beyond what the grammar demands: whatever some tool takes for the end of a line.
@@ -22,7 +22,7 @@ def _literal(term: Term, name: Callable[[Term], str]) -> str:
     return f'"{_ESCAPED.sub(_escape, text)}"{"^^" + name(suffix) if suffix[:1] == "<" else suffix}'
 
 
-def n_triples(document: Document) -> Iterator[str]:
+def n_triples(document: TripleSet) -> Iterator[str]:
     blank = {term for subject, _, value in document.triples() for term in (subject, value) if term[0] == "_"}
     labels = label_blank_nodes(document, blank)
 
@@ -40,7 +40,7 @@ def n_triples(document: Document) -> Iterator[str]:
         yield "".join(sorted([f"{name} {predicate}> {spell(value)} .\n" for predicate, value in pairs]))
 
 
-def turtle(document: Document) -> Iterator[str]:
+def turtle(document: TripleSet) -> Iterator[str]:
     speller = TurtleSpeller(document)
 
     def block(subject: Term) -> str:
@@ -57,7 +57,7 @@ def turtle(document: Document) -> Iterator[str]:
 class TurtleSpeller:
     """The parts of a document in Turtle. `step` indents what is nested, and `a` spells `rdf:type`."""
 
-    def __init__(self, document: Document, step: str = _INDENT, a: str = "a") -> None:
+    def __init__(self, document: TripleSet, step: str = _INDENT, a: str = "a") -> None:
         self.layout, self.step, self.a = Layout(document), step, a
         abbreviate = abbreviator(document.prefixes)
         self.names = Memo[Term, str](lambda iri: abbreviate(iri[1:]) or iri + ">")

@@ -18,7 +18,7 @@ from ontokit.formats.rdf.json_ld_writer import json_ld
 from ontokit.formats.rdf.prefixes import NOT_IN_IRI, choose_prefixes, iris_in
 from ontokit.formats.rdf.reading import files_of, read_document
 from ontokit.formats.rdf.syntax import EXTENSIONS, Syntax, file_bytes, is_compressed, sniff
-from ontokit.formats.rdf.terms import IMPORTS, USABLE_IRI, Document, Memo, Term, literal_parts
+from ontokit.formats.rdf.terms import IMPORTS, USABLE_IRI, Memo, Term, TripleSet, literal_parts
 from ontokit.formats.rdf.turtle_writer import n_triples, turtle
 from ontokit.formats.rdf.xml_writer import NOT_IN_XML, rdf_xml, split_name
 from ontokit.ontology.axioms import Triple
@@ -81,7 +81,7 @@ def convert_ontology(path: PathLike, output: PathLike) -> None:
 def write_triples(triples: Iterable[Triple], prefixes: Iterable[tuple[str, str]], path: PathLike) -> None:
     """The same bytes as a graph of `triples` gives. They may hold repeats."""
     document = _document_from(triples, prefixes, path)
-    _write(Document.without_repeats(document.statements, document.prefixes), syntax_for(path), path)
+    _write(TripleSet.without_repeats(document.statements, document.prefixes), syntax_for(path), path)
 
 
 def require_writable_as(graph: Graph, path: PathLike, source: Path | None = None) -> None:
@@ -126,7 +126,7 @@ def _is_patched(source: Path, syntax: Syntax) -> bool:
     return sniff(source) is syntax and syntax in _PATCHED
 
 
-def _repoint_imports(document: Document, source: Path | None, output: PathLike) -> None:
+def _repoint_imports(document: TripleSet, source: Path | None, output: PathLike) -> None:
     """A relative import must lead to the same file from the output's folder."""
     start, end = (Path(each).absolute().parent.resolve() for each in (source or output, output))
     if start == end:
@@ -142,7 +142,7 @@ def _is_relative(term: Term) -> bool:
     return term[0] == "<" and ":" not in term
 
 
-def _write(document: Document, syntax: Syntax, path: PathLike) -> None:
+def _write(document: TripleSet, syntax: Syntax, path: PathLike) -> None:
     iris = iris_in(document)
     _require_lossless(document, iris, syntax, path)
     document.prefixes = choose_prefixes(_without_rdflib_defaults(document.prefixes, iris), iris)
@@ -169,13 +169,13 @@ def _without_rdflib_defaults(prefixes: dict[str, str], iris: set[Term]) -> dict[
     return {prefix: iri for prefix, iri in prefixes.items() if (prefix, iri) not in defaults or iri in used}
 
 
-def _document_of(graph: Graph, path: PathLike) -> Document:
+def _document_of(graph: Graph, path: PathLike) -> TripleSet:
     return _document_from(graph.triples((None, None, None)), graph.namespaces(), path)
 
 
 def _document_from(
     triples: Iterable[Triple], prefixes: Iterable[tuple[str, str]], path: PathLike
-) -> Document:
+) -> TripleSet:
     def term(node: Node) -> Term:
         # `isinstance` is slow on rdflib's terms, which are abstract classes.
         kind = type(node)
@@ -194,10 +194,10 @@ def _document_from(
         # Literals are seldom repeated, and rdflib holds two equal whose language tags differ in case.
         spelled = term(value) if type(value) is Literal else terms[value]
         statements[terms[subject]].append((terms[predicate], spelled))
-    return Document(dict(statements), {prefix: str(iri) for prefix, iri in prefixes})
+    return TripleSet(dict(statements), {prefix: str(iri) for prefix, iri in prefixes})
 
 
-def _require_lossless(document: Document, iris: set[Term], syntax: Syntax, path: PathLike) -> None:
+def _require_lossless(document: TripleSet, iris: set[Term], syntax: Syntax, path: PathLike) -> None:
     def refuse(faults: list[str], what: str, remedy: str) -> None:
         if faults:
             others = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""

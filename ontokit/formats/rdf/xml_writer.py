@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 from ontokit.formats.rdf.layout import KINDS, Layout
 from ontokit.formats.rdf.prefixes import by_namespace
-from ontokit.formats.rdf.terms import OWL, RDF, TYPE, Document, Memo, Term, literal_parts
+from ontokit.formats.rdf.terms import OWL, RDF, TYPE, Memo, Term, TripleSet, literal_parts
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -60,7 +60,7 @@ def split_name(iri: str) -> tuple[str, str] | None:
     return iri[:start], iri[start:]
 
 
-def _declare_names(document: Document) -> tuple[dict[str, str], dict[Term, str]]:
+def _declare_names(document: TripleSet) -> tuple[dict[str, str], dict[Term, str]]:
     """The prefixes to declare, and the element name of each predicate and kind."""
     prefixes = {
         prefix: iri
@@ -81,7 +81,7 @@ def _declare_names(document: Document) -> tuple[dict[str, str], dict[Term, str]]
     return dict(sorted(prefixes.items())), names
 
 
-def rdf_xml(document: Document) -> Iterator[str]:
+def rdf_xml(document: TripleSet) -> Iterator[str]:
     speller = XmlSpeller(document)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF'
     for prefix, iri in speller.prefixes.items():
@@ -101,7 +101,7 @@ def namespace_declaration(prefix: str, iri: str) -> str:
 class XmlSpeller:
     """The parts of a document in RDF/XML, under its `prefixes`. `step` indents what is nested."""
 
-    def __init__(self, document: Document, step: str = _INDENT) -> None:
+    def __init__(self, document: TripleSet, step: str = _INDENT) -> None:
         self.layout, self.step = Layout(document, literals_in_lists=False), step
         self.prefixes, self.names = _declare_names(document)
         self._escaped = Memo[Term, str](lambda iri: escape_attribute(iri[1:]))

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from ontokit.arrays import Ids
 from ontokit.learning.sparse import group_max
 
+# Rises whenever a feature changes its values, as with a new encoder. Saved models are then refitted.
+FEATURES_VERSION = 2
+
 Columns = dict[str, NDArray[np.generic]]
 
 

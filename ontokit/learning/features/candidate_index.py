@@ -10,7 +10,7 @@ from ontokit.models.neighbours import Neighbours
 if TYPE_CHECKING:
     from ontokit.learning.features.entities import EntityFeatures
 
-_ALIKE, _DESCRIBED, _SPELLED, _BROADER = 12, 7, 7, 16
+_ALIKE, _DESCRIBED, _SPELLED, _BROADER = 10, 6, 6, 18
 
 
 class CandidateIndex:
@@ -37,6 +37,6 @@ class CandidateIndex:
         self._found = np.vstack([self._found, found])
         self._rows[new] = np.arange(len(self._found) - len(new), len(self._found))
 
-    def near(self, subjects: Ids, *, is_brief: bool) -> Ids:
-        """A row of objects per subject, padded with -1. A brief row has fewer of the broader names."""
-        return self._found[self._rows[subjects], : -_BROADER // 2 if is_brief else None]
+    def near(self, subjects: Ids) -> Ids:
+        """A row of objects per subject, padded with -1."""
+        return self._found[self._rows[subjects]]

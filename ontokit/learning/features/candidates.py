@@ -31,10 +31,12 @@ def _by_name(known: KnownLinks, subjects: Ids) -> list[Pairs]:
     entities, senses = known.entities, known.entities.senses
     entries = known.allowed(senses.exact.T)
     found = [
-        _each(known.candidate_index.near(subjects, is_brief=len(known.pairs) > 0)),
+        _each(known.candidate_index.near(subjects)),
         best_cells(known.allowed(entities.contains[subjects]), 8),
         best_cells(known.allowed(entities.compounds[subjects]), 2),
         best_cells(known.allowed(entities.mentions[subjects]), 4),
+        best_cells(known.allowed(entities.genus[subjects] + entities.cited[subjects]), 3),
+        best_cells(known.allowed(entities.all_words[subjects] @ entities.by_rare_word), 5),
         best_cells(senses.above[subjects] @ entries, 5),
     ]
     if not known.task.is_placement:

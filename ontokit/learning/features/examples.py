@@ -66,7 +66,16 @@ def _kernel(cosines: Floats) -> Floats:
     return np.expm1(_SHARPNESS * cosines) / np.float32(np.expm1(_SHARPNESS))
 
 
-_WITH_GAPS = ("ridge", "centre", "analogy", "wording", "expected", "nearest_member", "word_surprise")
+_WITH_GAPS = (
+    "ridge",
+    "centre",
+    "analogy",
+    "wording",
+    "expected",
+    "nearest_member",
+    "word_surprise",
+    "members_words",
+)
 
 
 def example_features(known: KnownLinks, neighbours: NeighbourVotes, rows: Ids, pairs: Pairs) -> Columns:
@@ -77,7 +86,11 @@ def example_features(known: KnownLinks, neighbours: NeighbourVotes, rows: Ids, p
 
 def _votes(known: KnownLinks, neighbours: NeighbourVotes, rows: Ids, pairs: Pairs) -> Columns:
     entities, (s, o) = known.entities, pairs.T
+    # Where a class ends the name, it is the nearer answer, and takes over the votes for its ancestors.
+    is_nearest = cells(known.above_endings, s, o) == 0
+    inherited = (cells(entities.core_ends_with, s, o) > 0) * dots(neighbours.votes, rows, known.ancestors, o)
     return {
+        "votes_passed_down": is_nearest * (cells(neighbours.votes, rows, o) + inherited),
         "ridge": cells(neighbours.ridge, rows, o),
         "votes": cells(neighbours.votes, rows, o),
         "broader_votes": cells(neighbours.broader_votes, rows, o),
@@ -103,13 +116,14 @@ def _co_occurrence(known: KnownLinks, pairs: Pairs) -> Columns:
     dropping, bringing = known.word_surprise
     dropped = dropping.sum(axis=1)[s] - dots(dropping, s, entities.words, o)
     brought = bringing.sum(axis=1)[o] - dots(entities.words, s, bringing, o)
-    # If the object's known subjects always have its words, one without them is a stranger.
+    # If the object's known subjects always have its words, one without them hardly belongs.
     unusual = dots(entities.words, s, known.unit_words, o) - known.usual_cover[o]
     return columns | {
         "dropped": dropped,
         "brought": brought,
         "word_surprise": -dropped - brought,
         "unusual": unusual,
+        "members_words": dots(entities.all_words, s, known.member_words, o),
     }
 
 
@@ -129,6 +143,7 @@ def _structure(known: KnownLinks, pairs: Pairs) -> Columns:
         "object_answers_here": answers_here[o],
         "object_members": known.member_count[o],
         "object_members_here": members_here[o],
+        "object_is_new": known.is_subject[o] * (known.answer_count[o] == 0),
         "object_depth": depth[o],
         "object_descendants": np.bincount(known.ancestors.indices, minlength=entities.size)[o],
         "reverse_known": cells(known.links, o, s),

@@ -8,12 +8,21 @@ from scipy.sparse import csr_array
 from ontokit.arrays import Floats, unit
 from ontokit.learning.features.candidate_index import CandidateIndex
 from ontokit.learning.features.entities import EntityFeatures
-from ontokit.learning.sparse import closure, dots, matrix_of, row_normalise, scale_columns, unit_rows
+from ontokit.learning.sparse import (
+    DEEPEST,
+    closure,
+    dots,
+    idf,
+    matrix_of,
+    row_normalise,
+    scale_columns,
+    unit_rows,
+)
 from ontokit.learning.task import Task
 from ontokit.models.neighbours import Neighbours
 from ontokit.ontology.names import spaced
 
-_DEEPEST = 16  # steps of a hierarchy that are followed
+_USUAL_WORD = 0.2  # share of the subjects
 
 
 class KnownLinks:
@@ -25,7 +34,7 @@ class KnownLinks:
         self.reverse = csr_array(self.links.T)
         self.mean_links = row_normalise(self.links)
         self.hierarchy = self.links if task.is_transitive else matrix_of(task.hierarchy, entities.size)
-        self.ancestors = closure(self.hierarchy, _DEEPEST, decay=0.8)
+        self.ancestors = closure(self.hierarchy, DEEPEST, decay=0.8)
         self.is_object = np.zeros(entities.size, np.float32)
         self.is_object[task.objects] = 1
         self.is_subject = np.zeros(entities.size, np.float32)
@@ -117,6 +126,36 @@ class KnownLinks:
         subjects, objects = self.pairs.T
         covered = dots(self.entities.words, subjects, self.unit_words, objects)
         return np.bincount(objects, covered, self.entities.size) / np.maximum(self.member_count, 1)
+
+    @cached_property
+    def above_parts(self) -> csr_array:
+        """The ancestors of the names that stand inside each name."""
+        return csr_array((self.entities.parts > 0) @ self.ancestors)
+
+    @cached_property
+    def inherited_words(self) -> csr_array:
+        return csr_array(self.ancestors @ self.entities.contrasts.words)
+
+    @cached_property
+    def above_endings(self) -> csr_array:
+        return csr_array((self.entities.core_ends_with * (self.entities.parts > 0)) @ self.ancestors)
+
+    @cached_property
+    def above_genus(self) -> csr_array:
+        return csr_array(self.entities.genus @ self.ancestors)
+
+    @cached_property
+    def lineage(self) -> Floats:
+        """The mean parent vector of each class's ancestors, the near ones counting most."""
+        return row_normalise(self.ancestors) @ self.entities.far_above
+
+    @cached_property
+    def member_words(self) -> csr_array:
+        """The words that set each object's known subjects apart, in their names and definitions."""
+        words = self.entities.all_words
+        usual = row_normalise(self.reverse) @ words
+        usual = usual * (usual >= _USUAL_WORD)
+        return unit_rows(scale_columns(usual, idf(words)))
 
     def allowed(self, matrix: csr_array) -> csr_array:
         """The matrix without the columns of entities that may not be answers."""

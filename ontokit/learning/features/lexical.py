@@ -18,6 +18,12 @@ _WITH_GAPS = (
     "wordnet_above",
     "ends_with",
     "kind_of",
+    "kind_of_by_name",
+    "ancestor",
+    "fits_lineage",
+    "genus",
+    "object_explained",
+    "mentions",
     "kind_of_specifically",
     "described_specifically",
 )
@@ -50,6 +56,7 @@ def _wording(entities: EntityFeatures, pairs: Pairs) -> Columns:
     s, o = pairs.T
     shared = dots(entities.weighted_words, s, entities.words, o)
     weight = np.maximum(entities.word_weight, 1e-6)
+    explained = dots(entities.all_words, s, entities.weighted_words, o)
     length = np.diff(entities.words.indptr)
     same = {f"same_{name}": values[s] == values[o] for name, values in entities.traits.items()}
     measured = entities.has_dimension
@@ -59,6 +66,8 @@ def _wording(entities: EntityFeatures, pairs: Pairs) -> Columns:
         "object_covered": shared / weight[o],
         "subject_covered": shared / weight[s],
         "object_left": weight[o] - shared,
+        "object_unexplained": weight[o] - explained,
+        "object_explained": explained,
         "subject_length": length[s],
         "object_length": length[o],
         "contains": cells(entities.contains, s, o),
@@ -67,6 +76,9 @@ def _wording(entities: EntityFeatures, pairs: Pairs) -> Columns:
         "compound": cells(entities.compounds, s, o),
         "compound_reversed": cells(entities.compounds, o, s),
         "mentions": cells(entities.mentions, s, o),
+        "genus": cells(entities.genus, s, o),
+        "cited": cells(entities.cited, s, o),
+        "defined": entities.is_defined[s],
         "mentioned": cells(entities.mentions, o, s),
         "object_in_description": dots(entities.description_words, s, entities.weighted_words, o) / weight[o],
     }
@@ -99,9 +111,15 @@ def _breadth(known: KnownLinks, pairs: Pairs, meaning: np.ndarray, described: np
     containers = np.bincount(entities.contains.indices, minlength=entities.size)
     endings = np.bincount(entities.core_ends_with.indices, minlength=entities.size)
     kind_of, reverse = dots(entities.below, s, entities.above, o), dots(entities.below, o, entities.above, s)
+    ancestor = dots(entities.far_below, s, entities.far_above, o)
     centrality, breadth, like_relation = known.centrality
     return {
         "kind_of": kind_of,
+        "kind_of_by_name": dots(entities.name_below, s, entities.name_above, o),
+        "ancestor": ancestor,
+        "ancestor_lead": ancestor - dots(entities.far_below, o, entities.far_above, s),
+        "fits_lineage": dots(entities.far_below, s, known.lineage, o),
+        "sibling": dots(entities.sibling_embedding, s, entities.sibling_embedding, o),
         "kind_of_lead": kind_of - reverse,
         "kind_of_specifically": kind_of - breadth[o],
         "object_breadth": breadth[o],

@@ -13,6 +13,7 @@ from ontokit.learning.features.entities import EntityFeatures
 from ontokit.learning.features.examples import NeighbourVotes, example_features
 from ontokit.learning.features.known_links import KnownLinks
 from ontokit.learning.features.lexical import name_features, role_features
+from ontokit.learning.features.patterns import pattern_features
 from ontokit.learning.task import Task
 
 _QUESTIONS_AT_ONCE = 8192
@@ -49,6 +50,10 @@ class FeatureMatrix:
         return FeatureMatrix(self.pairs, self.tasks, (*self.names, *columns), np.hstack([self.values, extra]))
 
 
+def matrix_from_columns(pairs: Pairs, columns: Columns, task: int = 0) -> FeatureMatrix:
+    return FeatureMatrix(pairs, np.full(len(pairs), task), tuple(columns), _side_by_side(columns))
+
+
 def joined(tables: Sequence[FeatureMatrix]) -> FeatureMatrix:
     pairs, tasks, values = (
         np.concatenate([getattr(table, part) for table in tables]) for part in ("pairs", "tasks", "values")
@@ -72,13 +77,15 @@ def feature_matrices(
             ones = np.ones(len(pairs), np.int64)
             columns: Columns = {
                 "task": ones * (numbers[number] if numbers else number),
+                "is_placement": ones * task.is_placement,
+                "familiar": ones * entities.is_familiar,
                 "role": ones * task.role,
             }
-            columns |= name_features(known, pairs)
+            columns |= name_features(known, pairs) | pattern_features(known, pairs)
             if not task.is_placement:
                 columns |= role_features(task.role, columns)
             columns |= example_features(known, neighbours, np.searchsorted(subjects, pairs[:, 0]), pairs)
-            yield FeatureMatrix(pairs, ones * number, tuple(columns), _side_by_side(columns))
+            yield matrix_from_columns(pairs, columns, number)
 
 
 def _side_by_side(columns: Columns) -> Floats:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from ontokit.learning.sparse import matrix_from_rows
 from ontokit.ontology.names import words
+from ontokit.ontology.plurals import singular
 
 Phrase = tuple[str, ...]
 
@@ -15,16 +16,13 @@ _ENDS_THE_CORE = re.compile(
     "of|in|for|with|by|from|to|on|at|per|using|measuring|via|without|due|according|that|which|during"
 )
 _NUMBERING = re.compile(r"\d+[a-z]?|[a-z]\d*|[ivx]{2,4}|type")
+_COPULAS = ("is", "are", "refer")
+_BEFORE_THE_GENUS = re.compile(r"((an?|the|any|some|one|to|(type|kind|form|class|sort|subclass) of) )*")
+_ENDS_THE_GENUS = re.compile(
+    _ENDS_THE_CORE.pattern + r"|who|whose|where|when|whereby|such|as|[a-z]{2,}ed|involving"
+)
 _LONGEST_PHRASE = 24  # words
 _MOST_NAMESAKES = 8
-
-
-def singular(word: str) -> str:
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "ics")):
-        return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
 
 
 def phrase_of(text: str) -> Phrase:
@@ -46,6 +44,26 @@ def core_of(name: str) -> Phrase:
     ):
         end -= 1
     return phrase[:end]
+
+
+def definiens(text: Phrase) -> Phrase:
+    """A definition from its genus on.
+
+    >>> definiens(phrase_of("A tarn is a kind of small lake")), definiens(phrase_of("A lake that is small"))
+    (('small', 'lake'), ('lake', 'that', 'is', 'small'))
+    """
+    for place, word in enumerate(text[:16]):
+        if word in ("that", "which", "who", "where", "whose", "when"):
+            break
+        if word in _COPULAS:
+            text = text[place + 1 :]
+            break
+    opening = _BEFORE_THE_GENUS.match(" ".join(text[:8]) + " ")
+    return text[len(opening[0].split()) if opening else 0 :]
+
+
+def phrase_ends(text: Phrase) -> list[int]:
+    return [n for n, word in enumerate(text) if n and _ENDS_THE_GENUS.fullmatch(word)] + [len(text)]
 
 
 def shape_of(name: str) -> str:
@@ -95,16 +113,30 @@ class PhraseIndex:
         ]
         return matrix_from_rows(rows, self.size)
 
-    def mentioned(self, texts: Sequence[Phrase], own: Sequence[Phrase]) -> csr_array:
-        """For each definition, the entities that it names; the sooner after its own name, the higher."""
-        rows = []
+    def in_definitions(self, texts: Sequence[Phrase], own: Sequence[Phrase]) -> tuple[csr_array, csr_array]:
+        """The entities that each definiens names, the sooner the higher; and those that may be its genus.
+
+        A name scores 1 as the genus for being the longest that opens the definition, 2 for being the longest
+        that ends its first phrase, and 4 for opening it and ending where a phrase does.
+        """
+        mentions, genera = [], []
         for text, name in zip(texts, own, strict=True):
-            verb = next(
-                (place + 1 for place, word in enumerate(text[:16]) if word in ("is", "are", "refer")), 0
+            spans = [span for span in self.spans(text) if text[span[1] : span[2]] != name]
+            mentions.append({entity: 1 / (1 + start / 4) for entity, start, _ in reversed(spans)})
+            stops = phrase_ends(text)
+            opening = max((end for _, start, end in spans if not start), default=0)
+            closing = min((start for _, start, end in spans if end == stops[0]), default=-1)
+            genera.append(
+                {
+                    entity: score
+                    for entity, start, end in spans
+                    if (
+                        score := ((start, end) == (0, opening)) * (1 + 4 * (end in stops))
+                        + 2 * ((start, end) == (closing, stops[0]))
+                    )
+                }
             )
-            spans = [span for span in self.spans(text[verb:]) if text[verb:][span[1] : span[2]] != name]
-            rows.append({entity: 1 / (1 + start / 4) for entity, start, _ in reversed(spans)})
-        return matrix_from_rows(rows, self.size)
+        return matrix_from_rows(mentions, self.size), matrix_from_rows(genera, self.size)
 
     def compounds(self, phrases: Sequence[Phrase]) -> csr_array:
         """Entities whose name ends a phrase's last word (biochemistry), or is its initials."""

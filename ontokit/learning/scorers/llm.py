@@ -16,7 +16,7 @@ from ontokit.learning.task import Task
 from ontokit.models.llm import Json, LlmClient, Prompt, json_object
 from ontokit.models.neighbours import nearest
 from ontokit.ontology.index import OntologyIndex
-from ontokit.ontology.spelling import NameFinder
+from ontokit.ontology.names import NameFinder
 
 Answer = dict[int, float]  # the probability of each object
 
@@ -134,15 +134,15 @@ class _Ensemble:
 
     def settle(self, questions: list[_Question]) -> dict[int, Answer]:
         settings = self.llm.settings
-        panel = [self._ask(questions, model) for model in dict.fromkeys(settings.models)]
+        by_model = [self._ask(questions, model) for model in dict.fromkeys(settings.models)]
         answers, disputed = {}, []
         for question in questions:
-            heard = [model[question.subject] for model in panel if question.subject in model]
+            heard = [model[question.subject] for model in by_model if question.subject in model]
             if heard:
                 answers[question.subject] = _mean(heard)
             verdicts = {frozenset(target for target, p in answer.items() if p >= 0.5) for answer in heard}
             # A dry run cannot know, so it counts the worst case.
-            if len(verdicts) > 1 or (settings.dry_run and len(panel) > 1 and len(heard) < len(panel)):
+            if len(verdicts) > 1 or (settings.dry_run and len(by_model) > 1 and len(heard) < len(by_model)):
                 opinions = [{self.index.names[o]: p for o, p in one.items() if p > _LEAST} for one in heard]
                 shown = question.shown | {"opinions": opinions}
                 disputed.append(_Question(question.subject, question.candidates, shown))

@@ -13,7 +13,7 @@ from ontokit.arrays import Floats, Ids
 from ontokit.errors import ModelError
 from ontokit.models.deberta.forward import logits_of, mean_encodings, on_device
 from ontokit.models.deberta.loading import load_network, load_tokenizer
-from ontokit.models.deberta.processes import best_device, process_count, process_index, sum_over_processes
+from ontokit.models.deberta.long_runs import best_device, process_count, process_index, sum_over_processes
 from ontokit.progress import track
 
 Text = str | tuple[str, str]

@@ -11,7 +11,7 @@ from ontokit.arrays import Ids
 from ontokit.errors import ModelError
 from ontokit.models.deberta.classifier import Classifier
 from ontokit.models.deberta.forward import on_device
-from ontokit.models.deberta.processes import Checkpoint, process_count, process_index, sum_over_processes
+from ontokit.models.deberta.long_runs import Checkpoint, process_count, process_index, sum_over_processes
 from ontokit.models.deberta.schedule import Schedule
 from ontokit.progress import say, track
 

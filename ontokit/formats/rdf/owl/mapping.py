@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ontokit.formats.rdf.owl.structure import ENTITIES, TRAITS, Construct, OwlDocument, Part
 from ontokit.formats.rdf.syntax import Fault
-from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, XSD, Document, Memo, Term
+from ontokit.formats.rdf.terms import FIRST, NIL, OWL, RDF, RDFS, REST, TYPE, XSD, Memo, Term, TripleSet
 
 _O, _R, _S = f"<{OWL}", f"<{RDFS}", "<http://www.w3.org/2003/11/swrl#"
 _BUILT_IN = (_O, _R, f"<{RDF}", f"<{XSD}")
@@ -51,11 +51,11 @@ _ATOMS = {
 }
 
 
-def to_document(ontology: OwlDocument, blank_nodes: Iterator[Term]) -> Document:
+def to_document(ontology: OwlDocument, blank_nodes: Iterator[Term]) -> TripleSet:
     mapper = _Mapper(ontology, blank_nodes)
     for axiom in ontology.axioms:
         mapper.axiom(axiom)
-    return Document.without_repeats(mapper.statements, dict(sorted(ontology.prefixes.items())))
+    return TripleSet.without_repeats(mapper.statements, dict(sorted(ontology.prefixes.items())))
 
 
 def _unknown(construct: Construct) -> Fault:

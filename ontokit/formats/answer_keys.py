@@ -6,7 +6,7 @@ from typing import Any
 
 from ontokit.files import PathLike
 from ontokit.formats.json_rows import TYPINGS, fields_of
-from ontokit.formats.source import Place, as_typed, is_json, read_json, read_lines
+from ontokit.formats.text_files import Place, as_typed, is_json, read_json, read_lines
 from ontokit.ontology.names import squeezed
 
 Submission = PathLike | list[Any] | dict[str, Any]

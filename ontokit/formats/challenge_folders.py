@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontokit.errors import InputError, OutputError
+from ontokit.formats.dataset import Dataset, TermRow
 from ontokit.formats.entries import add_row
 from ontokit.formats.json_rows import read_json_rows
 from ontokit.formats.option_files import read_relations
 from ontokit.formats.plain import DOCUMENT_EXTENSIONS, read_document
-from ontokit.formats.rows import Dataset, TermRow
-from ontokit.formats.source import Place, read_lines
 from ontokit.formats.table_rows import read_table
 from ontokit.formats.tables import EXTENSIONS as TABLE_EXTENSIONS
+from ontokit.formats.text_files import Place, read_lines
 from ontokit.ontology.names import Kind
 from ontokit.progress import say
 

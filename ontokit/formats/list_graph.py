@@ -11,8 +11,8 @@ from itertools import chain
 from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
 
+from ontokit.formats.dataset import Dataset
 from ontokit.formats.resolving import Target
-from ontokit.formats.rows import Dataset
 from ontokit.formats.to_graph import ImportedRows, described_documents, import_rows
 from ontokit.ontology.axioms import Triple, add_triples
 from ontokit.ontology.conventions import AnnotationConventions

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rdflib import URIRef
 from rdflib.term import Node
 
-from ontokit.formats.source import Place
+from ontokit.formats.text_files import Place
 from ontokit.ontology.exact_text import RowId
 from ontokit.ontology.modelling import Modelling
 from ontokit.ontology.names import Kind

@@ -1,1 +1,0 @@
-from ontokit.formats.option_files import definitions_from as definitions_from

@@ -1,1 +1,0 @@
-from ontokit.formats.option_files import read_relations as read_relations

@@ -1,1 +1,0 @@
-from ontokit.formats.json_rows import submission as submission

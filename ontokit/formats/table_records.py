@@ -1,1 +1,0 @@
-from ontokit.formats.tables import DECIMALS, Record, confidence_in, read_records  # noqa: F401

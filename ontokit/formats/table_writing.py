@@ -1,1 +1,0 @@
-from ontokit.formats.tables import write_table as write_table

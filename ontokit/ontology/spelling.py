@@ -1,3 +1,0 @@
-from ontokit.ontology.names import NameFinder, folded
-
-__all__ = ["NameFinder", "folded"]
