@@ -136,7 +136,8 @@ def test_odd_lists_give_no_error(world_of, names):
 
 
 def test_a_model_saved_without_questions_answers_later_ones(world, placing, tmp_path):
-    task, _ = placing
+    # A longer list would be validated on larger folds than a model without questions is.
+    task = replace(placing[0], subjects=placing[0].subjects[:5])
     rank(
         world.index, [replace(task, subjects=task.subjects[:0])], replace(FAST, save_model=tmp_path / "model")
     )

@@ -46,13 +46,13 @@ def test_a_name_whose_answer_is_missing_is_left_unplaced():
 @pytest.fixture(scope="module")
 def unsure():
     base = tree(animal="sea bird, big cat", sea_bird="gull", big_cat="tiger")
-    return ontokit.learn(["little gull"], extend=base, effort="fast")
+    return ontokit.learn(["Bengal cub"], extend=base, effort="fast")
 
 
 def test_a_fallback_stands_until_the_proposed_parent_is_accepted(unsure):
     [proposal] = (row for row in unsure.suggestions if row.status == "proposed")
     [fallback] = (row for row in unsure.suggestions if row.status == "fallback")
-    assert (proposal.object_label, fallback.object_label) == ("gull", "sea bird")
+    assert (proposal.object_label, fallback.object_label) == ("big cat", "animal")
     assert list(unsure.graph.objects(proposal.subject, RDFS.subClassOf)) == [fallback.object]
     graph = ontokit.learn(unsure.graph, decisions=[Decision(proposal, True)]).graph
     assert list(graph.objects(proposal.subject, RDFS.subClassOf)) == [proposal.object]
