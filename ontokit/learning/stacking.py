@@ -29,7 +29,7 @@ from ontokit.ontology.index import OntologyIndex
 _HELD_OUT_SHARE = 0.24
 _FOLDS = 5
 _SURE, _FEWEST_TRIALS, _MOST_TRIALS, _AGREEMENT = 0.7, 5, 20, 0.8
-_AGREED_WEIGHTS = np.array([0, -0.3, 0.8, 0, 0])
+_AGREED_WEIGHTS = np.array([0, -0.3, 0.8, 0, 0])  # of the columns of `_features`
 
 
 def _merged(task: Task, folds: Sequence[LabelledShortlist]) -> LabelledShortlist:
@@ -109,7 +109,7 @@ def _features(task: Task, shortlist: Shortlist, scores: Scores) -> tuple[Floats,
     rows = rows_of(task, shortlist.pairs, scores.pairs)
     is_scored = rows >= 0
     offset = logit(shortlist.confidence)
-    own = np.clip(np.asarray(scores.logits)[rows[is_scored]], -12, 12).astype(float)
+    own = np.clip(scores.logits[rows[is_scored]], -12, 12)
     subjects = shortlist.pairs[is_scored, 0]
     columns = [np.ones(len(own)), offset[is_scored], own]
     for logits in (own, offset[is_scored]):  # each as a log-softmax over its question

@@ -26,7 +26,14 @@ from ontokit.pipeline.module import require_separable
 from ontokit.pipeline.outputs import Outputs, input_files
 from ontokit.pipeline.predictions import Predictions
 from ontokit.pipeline.provenance import describe_run, recorded_answers
-from ontokit.pipeline.ranking import ranker_for, require_models, save_model, worth_ranking
+from ontokit.pipeline.ranking import (
+    ranker_for,
+    require_models,
+    require_scorers,
+    save_model,
+    with_kept_ranker,
+    worth_ranking,
+)
 from ontokit.pipeline.result import Result
 from ontokit.pipeline.saved_examples import examples_to_save, with_saved_examples, with_saved_recipe
 from ontokit.pipeline.scope import EntityMasks
@@ -82,7 +89,7 @@ def learn(
         The grown ontology, its changes and suggestions, and the checks' verdict. A failed check is no error.
 
     Raises:
-        InputError: If a source or a setting cannot be used.
+        InputError: If a source, a setting, a scorer or the ranker cannot be used.
         OutputError: If an output cannot be written, or would replace an input.
         ModelError: If a model cannot be loaded.
 
@@ -92,6 +99,9 @@ def learn(
     ('bass trombone', 'trombone')
     """
     settings = replace(settings or Settings(), **options)
+    require_scorers(scorers)
+    if ranker is not None:
+        settings = with_kept_ranker(ranker, settings)
     outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
     given = {"main": graph, "train": train, "extend": extend, "types": types, "relations": relations}
     sources = {role: as_list(source) for role, source in given.items()} | {"shapes": as_list(shapes, False)}

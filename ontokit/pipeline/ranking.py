@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ontokit.errors import InputError
 from ontokit.iris import IrisRanker
 from ontokit.learning import Ranker, Scorer, Task
 from ontokit.learning.link_model import FEWEST_EXAMPLES
@@ -13,7 +14,34 @@ from ontokit.models.deberta.loading import require_checkpoint
 from ontokit.models.deberta.long_runs import is_main_process
 from ontokit.models.embedder import Embedder
 from ontokit.models.llm import LlmClient
-from ontokit.settings import Settings
+from ontokit.settings import DEFAULT_EMBEDDER, Settings
+
+
+def require_scorers(scorers: Sequence[Scorer]) -> None:
+    """Weights are kept by name, so each scorer needs its own."""
+    taken = {CrossEncoderScorer.name, LlmScorer.name}
+    for scorer in scorers:
+        if not isinstance(scorer, Scorer):
+            raise InputError(f"{scorer!r} is no scorer", "Give instances of a subclass of ontokit.Scorer.")
+        if not (name := getattr(scorer, "name", "")) or name in taken:
+            problem = f"the scorer {type(scorer).__name__} has no name of its own"
+            raise InputError(problem, f"Set its `name` to none of: {', '.join(sorted(taken))}.")
+        taken.add(name)
+
+
+def with_kept_ranker(kept: Ranker | IrisRanker, settings: Settings) -> Settings:
+    """The settings of a run that uses an earlier run's ranker, whose trees fit only its own embedder."""
+    if not isinstance(kept, Ranker | IrisRanker):
+        raise InputError(f"a {type(kept).__name__} is no ranker", "Give an earlier result's `ranker`.")
+    if settings.load_model:
+        raise InputError("both a ranker and a saved model were given", "Leave out one of them.")
+    if isinstance(kept, IrisRanker):
+        return settings
+    if settings.recipe == "iris":
+        raise InputError("the ranker is of the default recipe", 'Leave out recipe="iris", or the ranker.')
+    if settings.embedder not in (DEFAULT_EMBEDDER, kept.embedder):
+        raise InputError(f"the ranker was fitted with the embedder {kept.embedder}", "Leave out `embedder`.")
+    return replace(settings, embedder=kept.embedder)
 
 
 def require_models(settings: Settings) -> None:

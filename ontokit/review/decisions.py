@@ -224,7 +224,10 @@ class _Reviewer:
             flags: list[Triple] = [(node, OK.reviewed, Literal(True)) for node in self.records.learned[key]]
             flags.append((OK.reviewed, RDF.type, OWL.AnnotationProperty))
             is_direct = row.status != Status.FALLBACK and row.action == Action.ADD
-            self.groups[link] = Change.of(flags, self._fallback_flags(link) if is_direct else [])
+            outdated = self._fallback_flags(link) if is_direct else []
+            # One run may have proposed what a later one asserted.
+            outdated += self.records.take_notes(self.records.proposed.get(key, []))
+            self.groups[link] = Change.of(flags, outdated)
             self.result.accepted.append(link)
         else:
             return True

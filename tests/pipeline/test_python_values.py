@@ -1,12 +1,15 @@
 """`learn` takes what a program holds, and gives back values that it can keep."""
 
 import pickle
+from dataclasses import replace
 
 import pytest
 from rdflib import RDFS, Namespace
 
 import ontokit
-from ontokit import Change, ChangeSet
+from ontokit import Change, ChangeSet, Decision
+from ontokit.ontology.axioms import proposal_triples
+from ontokit.pipeline.ranking import with_kept_ranker
 
 ZOO = Namespace("https://example.org/zoo#")
 ROWS = [{"name": "little gull", "parent": None}, {"name": "lion", "parent": "big cat"}]
@@ -67,6 +70,47 @@ def test_a_result_can_be_pickled_and_its_ranker_used_again(result, turtle, zoo_t
         ROWS, extend=turtle(zoo_text), effort="fast", min_confidence=0.5, ranker=copy.ranker
     )
     assert again.suggestions == result.suggestions
+
+
+def test_a_kept_ranker_brings_its_embedder(result):
+    kept = replace(result.ranker, embedder="mine")
+    assert with_kept_ranker(kept, ontokit.Settings()).embedder == "mine"
+    with pytest.raises(ontokit.InputError, match="fitted with the embedder mine"):
+        with_kept_ranker(kept, ontokit.Settings(embedder="another"))
+
+
+def test_a_ranker_that_would_go_unused_is_refused(result):
+    with pytest.raises(ontokit.InputError, match="a Result is no ranker"):
+        ontokit.learn(ROWS, ranker=result)
+    with pytest.raises(ontokit.InputError, match="a ranker and a saved model"):
+        ontokit.learn(ROWS, ranker=result.ranker, load_model="model")
+    with pytest.raises(ontokit.InputError, match="of the default recipe"):
+        ontokit.learn(ROWS, ranker=result.ranker, recipe="iris")
+
+
+def test_a_faulty_scorer_is_told_what_is_wrong():
+    class Nameless(ontokit.Scorer):
+        def score(self, index, task, shortlist):
+            return ontokit.Scores([], [])
+
+    class Named(Nameless):
+        name = "mine"
+
+    for scorers, message in ([Named], "is no scorer"), ([Nameless()], "no name"), ([Named()] * 2, "no name"):
+        with pytest.raises(ontokit.InputError, match=message):
+            ontokit.learn(ROWS, scorers=scorers)
+    for logits, message in ([1.0, 2.0], "for 1 pairs"), ([float("nan")], "NaN"):
+        with pytest.raises(ontokit.ModelError, match=message):
+            ontokit.Scores([(0, 1)], logits)
+
+
+def test_accepting_a_link_ends_an_earlier_runs_proposal_of_it(turtle, zoo_text):
+    first = ontokit.learn(["little gull"], extend=turtle(zoo_text), effort="fast", min_confidence=0.5)
+    graph, row = first.graph, first.suggestions[0]
+    graph += proposal_triples(row.link, [])
+    reviewed = ontokit.apply(graph, [Decision(row, True)]).graph
+    assert row.link in reviewed
+    assert (None, ontokit.OK.proposedLink, None) not in reviewed
 
 
 def test_the_last_change_to_a_triple_wins(result):

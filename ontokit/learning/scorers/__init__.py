@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from ontokit.arrays import Flags, Floats, Pairs
+from ontokit.errors import ModelError
 from ontokit.learning.shortlist import Shortlist
 from ontokit.learning.store import ModelStore
 from ontokit.learning.task import Task
@@ -15,16 +18,35 @@ from ontokit.ontology.index import OntologyIndex
 
 @dataclass(frozen=True)
 class Scores:
-    """Log-odds for `pairs`. A scorer may skip pairs of the shortlist, and add pairs that it missed."""
+    """What a scorer says. It may skip pairs of the shortlist, and add pairs that the shortlist missed.
+
+    Args:
+        pairs: Rows of (subject, object) ids, as an array or a list.
+        logits: The log-odds of each pair: above 0 for a link that is likelier right than wrong.
+
+    Raises:
+        ModelError: If there is not one number for each pair.
+
+    >>> Scores([(3, 1), (3, 2)], [2.0, -2.0]).pairs.shape
+    (2, 2)
+    """
 
     pairs: Pairs
     logits: Floats
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pairs", np.asarray(self.pairs, np.int64).reshape(-1, 2))
+        object.__setattr__(self, "logits", np.asarray(self.logits, float))
+        if self.logits.shape != (len(self.pairs),):
+            problem = f"a scorer gave logits of shape {self.logits.shape} for {len(self.pairs)} pairs"
+            raise ModelError(problem, "Give one number for each pair.")
+        if np.isnan(self.logits).any():
+            raise ModelError("a scorer gave NaN as log-odds", "Leave out the pairs that it cannot score.")
 
 
 class Scorer(ABC):
     """A model of your own, for `ontokit.learn(..., scorers=[...])`. Only `name` and `score` are needed.
 
-    >>> import numpy as np
     >>> class SameInitial(Scorer):
     ...     name = "initial"
     ...
