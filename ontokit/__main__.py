@@ -1,3 +1,5 @@
+"""`python -m ontokit`."""
+
 from ontokit.cli import main
 
 if __name__ == "__main__":

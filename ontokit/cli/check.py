@@ -15,17 +15,14 @@ if TYPE_CHECKING:
 _MOST_VIOLATIONS = 50  # shown of each kind
 _MOST_WARNINGS = 3
 
-
-@click.command("check")
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option(
+SHAPES = click.option(
     "--shapes",
     metavar="FILE",
     multiple=True,
-    type=click.Path(path_type=Path),
+    type=click.Path(path_type=Path, readable=False),
     help="Your own SHACL shapes, run besides ontokit's. Repeatable.",
 )
-@click.option(
+TIMEOUT = click.option(
     "--timeout",
     "--reasoner-timeout",
     metavar="SECONDS",
@@ -34,6 +31,12 @@ _MOST_WARNINGS = 3
     show_default=True,
     help="End the reasoner after this long, and call the ontology unchecked.",
 )
+
+
+@click.command("check")
+@click.argument("file", type=click.Path(path_type=Path))
+@SHAPES
+@TIMEOUT
 @click.option(
     "--language", metavar="TAG", default="en", show_default=True, help="Language of the labels shown."
 )

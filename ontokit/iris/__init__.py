@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ontokit.errors import InputError
 from ontokit.learning import Ranking, Task
 from ontokit.learning.store import ModelStore
+from ontokit.learning.task import by_kind
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import HeldOut
 from ontokit.progress import say
@@ -33,7 +34,7 @@ class IrisRanker:
 
     def fit(self, index: OntologyIndex, tasks: Sequence[Task]) -> "IrisRanker":
         """A ranker that also has a classifier for each kind of task with examples, unless it was loaded."""
-        groups, is_loaded = _by_kind(tasks), bool(self.settings.load_model)
+        groups, is_loaded = by_kind(tasks), bool(self.settings.load_model)
         jobs = [
             self._job(index, group)
             for kind, group in groups.items()
@@ -60,7 +61,7 @@ class IrisRanker:
         from ontokit.iris.job import unanswered
 
         rankings = {}
-        for kind, group in _by_kind(tasks).items():
+        for kind, group in by_kind(tasks).items():
             answers = [unanswered(task) for task in group]
             if f"iris-{kind}" in self.store:
                 job = self._job(index, group)
@@ -80,11 +81,3 @@ class IrisRanker:
         from ontokit.iris.terms import TypingJob
 
         return (LinkJob if tasks[0].links_peers else TypingJob)(index, tasks, self.settings, self.store)
-
-
-def _by_kind(tasks: Sequence[Task]) -> dict[str, list[Task]]:
-    groups: dict[str, list[Task]] = {}
-    for task in tasks:
-        if len(task.objects):
-            groups.setdefault(task.kind, []).append(task)
-    return groups

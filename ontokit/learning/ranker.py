@@ -33,7 +33,7 @@ from ontokit.learning.shortlist import (
 )
 from ontokit.learning.stacking import agreement_test, fit_weights, rescored, train_validation_split
 from ontokit.learning.store import ModelStore
-from ontokit.learning.task import Task
+from ontokit.learning.task import Task, by_kind
 from ontokit.ontology.index import OntologyIndex
 from ontokit.ontology.records import HeldOut
 from ontokit.progress import say
@@ -69,6 +69,12 @@ class Ranker:
         scorers: Models that rerank each question's best candidates.
         embedder: The sentence-embedding model, by name or folder.
         seed: For the folds and the trees.
+
+    >>> import ontokit
+    >>> options = {"extend": "ontologies/instruments.ttl", "effort": "fast"}
+    >>> ranker = ontokit.learn(["bass trombone"], **options).ranker
+    >>> ontokit.learn(["baroque flute"], ranker=ranker, **options).suggestions[0].object_label
+    'flute'
     """
 
     scorers: Sequence[Scorer] = ()
@@ -86,7 +92,7 @@ class Ranker:
         prepared = self._prepare(index, tasks)
         models, stacks = dict(self._models), dict(self._stacks)
         folds: dict[str, Folds] = {}
-        for kind, group in _by_kind(answerable):
+        for kind, group in by_kind(tasks).items():
             if kind not in models:
                 with _one_blas_thread():
                     tuned = pretrained_model(kind).tuned(
@@ -108,7 +114,7 @@ class Ranker:
         is_same = left and left.index is index and left.tasks is tasks
         entities = (left if left and is_same else self._prepare(index, tasks)).entities
         with _one_blas_thread():
-            drafts = [draft for _, group in _by_kind(answerable) for draft in self._drafts(entities, group)]
+            drafts = [draft for group in by_kind(tasks).values() for draft in self._drafts(entities, group)]
         entities.candidate_indexes.clear()
         rankings = [self._reranked(index, ranking, answerable) for ranking, _ in drafts]
         pairs = zip(_without_contradictions(rankings), drafts, strict=True)
@@ -221,7 +227,7 @@ class Ranker:
             if group := [task for task in tasks if bool(self._model_for(task).thresholds) == is_tuned]:
                 model = self._model_for(group[0])
                 for task, (shortlist, signs) in zip(group, model.shortlists(entities, group), strict=True):
-                    draft = self._tuned_draft if is_tuned else _pretrained_draft
+                    draft = self._tuned_draft if is_tuned else self._pretrained_draft
                     yield draft(model, task, shortlist), signs
 
     def _tuned_draft(self, model: LinkModel, task: Task, shortlist: Shortlist) -> Ranking:
@@ -229,6 +235,18 @@ class Ranker:
         notes = stack.notes if is_informative else (UNINFORMATIVE, *stack.notes)
         ranking = Ranking(task, shortlist, model.thresholds[task.name], "ranker", str, stack.held_out, notes)
         return replace(ranking, is_informative=is_informative)
+
+    def _pretrained_draft(self, model: LinkModel, task: Task, shortlist: Shortlist) -> Ranking:
+        if not len(task.known):
+            reason = "no examples to train on"
+        elif task.kind in self._models:
+            reason = "the ranker was fitted in an earlier run, for other relations"
+        else:
+            reason = f"too few examples to train on ({len(task.known)})"
+        source = "the text and the names" if task.stated else "names alone"
+        note = f"{reason}, so the answers come from {source}, and their confidences are rough"
+        threshold = max(model.threshold, _THRESHOLD_BESIDE_TEXT if task.stated else 0)
+        return Ranking(task, shortlist, threshold, "prior", str, None, (note,))
 
     def _finished(self, entities: EntityFeatures, ranking: Ranking, signs: FeatureMatrix) -> Ranking:
         task = ranking.task
@@ -261,22 +279,8 @@ class Ranker:
         return replace(ranking, shortlist=shortlist, method="+".join(methods), notes=tuple(notes))
 
 
-def _pretrained_draft(model: LinkModel, task: Task, shortlist: Shortlist) -> Ranking:
-    count = (
-        f"too few examples to train on ({len(task.known)})" if len(task.known) else "no examples to train on"
-    )
-    note = f"{count}, so the answers come from names alone, and their confidences are rough"
-    threshold = max(model.threshold, _THRESHOLD_BESIDE_TEXT if task.stated else 0)
-    return Ranking(task, shortlist, threshold, "prior", str, None, (note,))
-
-
 def _no_say(scorer: Scorer, test: str) -> str:
     return f"nothing on {test} showed that {scorer.name} helps, so it has no say"
-
-
-def _by_kind(tasks: Sequence[Task]) -> list[tuple[str, list[Task]]]:
-    kinds = dict.fromkeys(task.kind for task in tasks)
-    return [(kind, [task for task in tasks if task.kind == kind]) for kind in kinds]
 
 
 def _one_blas_thread() -> Any:

@@ -12,7 +12,8 @@ from ontokit.learning.task import Task
 from ontokit.ontology.records import HeldOut
 
 UNINFORMATIVE = (
-    "the model did no better on held-out examples than the commonest answer, so nothing is asserted"
+    "the model did no better on held-out examples than the commonest answer, "
+    "so its guesses are asserted only with --min-confidence"
 )
 
 _SUREST = 0.999
@@ -51,9 +52,7 @@ class Ranking:
     held_out: HeldOut | None = None
     notes: tuple[str, ...] = ()  # for the summary, such as "too few examples: used names alone"
     truth: Floats | None = None  # by row: the probability that the link holds, directly or not
-    ancestors: Shortlist | None = (
-        None  # each subject's likely ancestors, the deepest first, with that probability
-    )
+    ancestors: Shortlist | None = None  # each subject's likely ones, the deepest first, with that probability
     is_informative: bool = True  # False if it did no better on held-out examples than the commonest answer
 
 

@@ -1,7 +1,7 @@
 """What a ranker is asked: one small class for each kind of task. Ids are those of an `OntologyIndex`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -117,3 +117,12 @@ class RelationTask(Task):
     @property
     def title(self) -> str:
         return self.name
+
+
+def by_kind(tasks: Iterable[Task]) -> dict[str, list[Task]]:
+    """The tasks that have possible answers, in the groups that share a model."""
+    groups: dict[str, list[Task]] = {}
+    for task in tasks:
+        if len(task.objects):
+            groups.setdefault(task.kind, []).append(task)
+    return groups

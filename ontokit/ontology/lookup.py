@@ -27,14 +27,22 @@ _Hit = tuple[str, str, URIRef]  # a text, the way in which it names the entity, 
 
 @dataclass(frozen=True)
 class Match:
-    """A name that the ontology already has."""
+    """A listed name that the ontology already has.
+
+    Attributes:
+        name: As it was listed.
+        entity, label: The ontology's entity of that name.
+        by: "label", "synonym" or "id".
+        is_deprecated: Whether the entity is obsolete.
+        namesakes: Other entities that fit as well.
+    """
 
     name: str
     entity: URIRef
     label: str
-    by: str  # "label", "synonym" or "id"
+    by: str
     is_deprecated: bool = False
-    namesakes: tuple[URIRef, ...] = ()  # other entities that fit as well
+    namesakes: tuple[URIRef, ...] = ()
 
 
 def entities_of(graphs: Sequence[Graph]) -> dict[URIRef, Kind]:

@@ -62,7 +62,7 @@ def has_listed_names(inputs: Inputs) -> bool:
 def notes_on(found: "Extraction") -> list[str]:
     return [
         f"Found {len(found.types):,} new types and {len(found.terms):,} new terms in the text",
-        *found.notes,
+        *(note[:1].upper() + note[1:] for note in found.notes),
     ]
 
 

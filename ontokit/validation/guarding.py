@@ -30,7 +30,7 @@ _LONGEST_EXPLANATION = 12
 class Candidate:
     axiom: Axiom
     confidence: float
-    wanted: bool = True  # else a fallback, for when all before it in its question are withheld
+    wanted: bool = True  # else a spare, for when all before it in its question are withheld
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +163,7 @@ class _Guard:
         admitted: dict[SimpleAxiom, None] = {}
         asserted: dict[Axiom, None] = {}
         standing = [sum(candidate.wanted for candidate in question) for question in self.questions]
-        fallbacks: dict[int, list[int]] = {}
+        spares: dict[int, list[int]] = {}
         waiting = [
             (-candidate.confidence, number, place)
             for number, question in enumerate(self.questions)
@@ -182,7 +182,7 @@ class _Guard:
                 if clash := self._clash(fact, told, admitted):
                     result.withheld[axiom] = clash
                     standing[number] -= 1
-                    spare = fallbacks.setdefault(number, [n for n, c in enumerate(question) if not c.wanted])
+                    spare = spares.setdefault(number, [n for n, c in enumerate(question) if not c.wanted])
                     if spare and not standing[number]:
                         standing[number] = 1
                         heapq.heappush(waiting, (-question[spare[0]].confidence, number, spare.pop(0)))

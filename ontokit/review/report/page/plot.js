@@ -24,7 +24,7 @@ function plotLine(points, measure, kind = "") {
 const upright = (share, kind) =>
   svg("line", { class: kind, x1: plotX(share), x2: plotX(share), y1: plotY(0), y2: plotY(1) });
 
-function plotAxes(cut) {
+function plotAxes(threshold) {
   const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
   return [
     [0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => [
@@ -33,8 +33,8 @@ function plotAxes(cut) {
       label(plotX(share), plotY(0) + 18, "middle", share.toFixed(1)),
     ]),
     label(plotX(0.5), PLOT.height - 6, "middle", "confidence threshold"),
-    upright(cut, "cut"),
-    label(plotX(Math.min(cut, 0.95)), PLOT.top - 8, "middle", `cut ${cut.toFixed(2)}`),
+    upright(threshold, "threshold"),
+    label(plotX(Math.min(threshold, 0.9)), PLOT.top - 8, "middle", `best F1 ${threshold.toFixed(2)}`),
   ];
 }
 
@@ -69,7 +69,7 @@ function plotCard(curve) {
     showStep((100 * (((event.clientX - box.left) / box.width) * PLOT.width - plotX(0))) / (plotX(1) - plotX(0)));
   };
   slider.addEventListener("input", () => showStep(slider.value));
-  showStep(curve.cut * 100);
+  showStep(curve.threshold * 100);
   const description = `Precision and recall against the threshold for ${curve.task}`;
   return el(
     "figure",
@@ -78,7 +78,7 @@ function plotCard(curve) {
     svg(
       "svg",
       { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": description, onpointermove },
-      plotAxes(curve.cut),
+      plotAxes(curve.threshold),
       plotLine(points, "recall"),
       plotLine(points.slice(Math.max(0, solid.length - 1)), "precision", "few"),
       plotLine(solid, "precision"),
