@@ -84,7 +84,7 @@ class HeldOut:
     confidence: list[float]
     correct: list[bool]
     expected: int  # hidden links, whether or not they became candidates
-    threshold: float  # the confidence that gave the best F1
+    cut: float  # the threshold that gave the best F1
 
 
 class Document(NamedTuple):

@@ -242,7 +242,7 @@ def test_checks_are_explained(run, show):
 
 def test_the_plot_gives_precision_at_each_threshold(show):
     confidence, correct = [0.9] * 20 + [0.57] * 20 + [0.1] * 10, [True] * 19 + [False] * 11 + [True] * 10
-    page = show(held_out=[HeldOut("parent", confidence, correct + [False] * 10, expected=58, threshold=0.57)])
+    page = show(held_out=[HeldOut("parent", confidence, correct + [False] * 10, expected=58, cut=0.57)])
     page.click("[data-tab=precision]")
     expect(page.locator(".readout")).to_have_text("From 0.57: precision 73%recall 50%40 suggestions")
     page.locator("figure input").press("ArrowRight")

@@ -1,9 +1,10 @@
-"""Files that version 0.1.0 wrote. They are never regenerated: every later release must open them whole."""
+"""Files that releases wrote. They are never regenerated: every later release must open them whole."""
 
 import shutil
 from pathlib import Path
 
-from rdflib import RDFS
+import pytest
+from rdflib import RDFS, Literal
 
 import ontokit
 from ontokit.ontology.axioms import annotated_axioms, unreviewed_links
@@ -36,3 +37,18 @@ def test_a_saved_model_places_new_names(tmp_path):
     assert {suggestion.object_label for suggestion in result.suggestions[:2]} == {"gas giant", "giant planet"}
     # It is refitted, from all the examples that it holds.
     assert "(70 examples, ranker)" in result.summary[1]
+
+
+def test_a_model_of_format_2_answers_without_training(tmp_path, monkeypatch):
+    shutil.unpack_archive(HERE / "model-format-2.tar.xz", tmp_path / "model")
+    monkeypatch.setattr("ontokit.learning.link_model.fit_cascade", lambda *_: pytest.fail("it trained"))
+    result = ontokit.learn(["cold gas giant"], load_model=tmp_path / "model", effort="fast")
+    assert result.suggestions[0].object_label == "gas giant"
+
+
+def test_a_stored_fallback_gives_way_to_an_accepted_parent():
+    graph = ontokit.learn(HERE / "fallback.ttl", decisions=HERE / "fallback-decisions.tsv").graph
+    cub = graph.value(None, RDFS.label, Literal("Bengal cub"))
+    assert [str(graph.value(parent, RDFS.label)) for parent in graph.objects(cub, RDFS.subClassOf)] == [
+        "big cat"
+    ]

@@ -160,7 +160,7 @@ def curve_data(held_out: HeldOut) -> Json:
     return {
         "task": held_out.task,
         "expected": int(held_out.expected),
-        "threshold": round(float(held_out.threshold), 3),
+        "threshold": round(float(held_out.cut), 3),
         "kept": [int(flags.sum()) for flags in reached],
         "right": [int(correct[flags].sum()) for flags in reached],
     }
