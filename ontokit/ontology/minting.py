@@ -179,7 +179,7 @@ class NumberingMinter(Minter):
     def _numbers(self) -> Iterator[int]:
         if self._range is not None:
             return _highest_first(self._range.spans, self._used)
-        end = 10 ** max(self._width, len(str(max(self._used, default=0))))
+        end = 10 ** (self._width if self._width > 1 else len(str(max(self._used, default=0))))
         return chain(_highest_first([range(min(self._used, default=1), end)], self._used), count(end))
 
     def _choices(self, name: str, kind: Kind) -> Iterator[str]:
@@ -313,7 +313,11 @@ def _width(samples: Samples) -> int:
     numbers = list(chain(*samples.values()))
     if not numbers:
         return _OBO_DIGITS
-    return max((int(text), len(text)) for text in numbers)[1] if any(n[0] == "0" for n in numbers) else 1
+    if not any(number[0] == "0" for number in numbers):
+        return 1
+    # A few ids with a digit too many are slips, not a new numbering.
+    lengths = Counter(map(len, numbers))
+    return max((int(text), len(text)) for text in numbers if lengths[len(text)] >= len(numbers) // 50)[1]
 
 
 def _numbered_branches(

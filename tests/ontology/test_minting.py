@@ -80,3 +80,9 @@ def test_no_two_names_share_an_iri(names, is_numbered):
     iris = [had, *(mint(name, kind) for name in names for kind in Kind)]
     assert len(set(iris)) == len(iris)
     assert all(iri.n3() for iri in iris)
+
+
+def test_a_stray_longer_id_does_not_widen_the_numbering(parsed):
+    usual = [(f"obo:TL_{number:07d}", f"tool {number}") for number in range(1, 121)]
+    graph = parsed(classes(*usual, ("obo:TL_40000002", "slip")))
+    assert minter(graph)("band saw", Kind.CLASS) == OBO.TL_0000121
