@@ -44,10 +44,11 @@ class LinkModel:
         is_turned = [task.runs_from_the_whole and not self.thresholds for task in tasks]
         posed = [task.reversed() if turned else task for task, turned in zip(tasks, is_turned, strict=True)]
         scored = self.cascade.score(entities, posed, numbers)
+        confidence = _calibrated(scored, self.curve)
         for number, task in enumerate(tasks):
             rows = scored.table.tasks == number
             pairs = scored.table.pairs[rows, :: -1 if is_turned[number] else 1]
-            yield shortlist_of(task, pairs, _calibrated(scored, self.curve)[rows]), scored.table[rows]
+            yield shortlist_of(task, pairs, confidence[rows]), scored.table[rows]
 
     def tuned(
         self, entities: EntityFeatures, tasks: Sequence[Task], seed: int, distractors: Ids
@@ -61,7 +62,7 @@ class LinkModel:
         cascade, with_answerless = fit_cascade(folds, self.cascade, seed)
         out_of_fold = [fold.without(fold.masked.answerless) for fold in with_answerless]
         curve = calibration_curve(out_of_fold)
-        labelled = [[labelled_shortlist(fold, n, curve) for fold in out_of_fold] for n in range(len(tasks))]
+        labelled = list(zip(*(labelled_shortlists(fold, curve) for fold in out_of_fold), strict=True))
         pooled = best_threshold(
             *outcomes([(t, one) for t, own in zip(tasks, labelled, strict=True) for one in own])
         )
@@ -123,16 +124,18 @@ def _calibration_basis(scored: Scored) -> Floats:
     )
 
 
-def labelled_shortlist(fold: OutOfFoldScores, number: int, curve: Floats) -> LabelledShortlist:
-    scored = fold.scored
-    rows = scored.table.tasks == number
-    confidence = _calibrated(scored, curve)[rows]
-    shortlist = shortlist_of(fold.masked.tasks[number], scored.table.pairs[rows], confidence)
-    return LabelledShortlist(shortlist, fold.masked.hidden[number])
+def labelled_shortlists(fold: OutOfFoldScores, curve: Floats) -> list[LabelledShortlist]:
+    """One for each of the fold's tasks."""
+    table, confidence = fold.scored.table, _calibrated(fold.scored, curve)
+    labelled = []
+    for number, (task, hidden) in enumerate(zip(fold.masked.tasks, fold.masked.hidden, strict=True)):
+        rows = table.tasks == number
+        labelled.append(LabelledShortlist(shortlist_of(task, table.pairs[rows], confidence[rows]), hidden))
+    return labelled
 
 
 def truth_features_of(entities: EntityFeatures, fold: OutOfFoldScores, curve: Floats) -> FeatureMatrix:
-    shortlist = labelled_shortlist(fold, 0, curve).shortlist
+    shortlist = labelled_shortlists(fold, curve)[0].shortlist
     return truth_features(entities, fold.masked.tasks[0], shortlist, fold.scored.table)
 
 

@@ -113,6 +113,7 @@ def truth_features(
     def of_best(values: Floats) -> Floats:
         return np.bincount(shortlist.pairs[is_best, 0], values[is_best], size)[s]
 
+    depth = above.sum(axis=1)[o]
     columns: Columns = {
         "mass": _log_odds(cells(mass, s, o)),
         "share": _log_odds(cells(mass, s, o) / np.maximum(total[s], 1e-6)),
@@ -125,8 +126,8 @@ def truth_features(
         "nearest_example": of_best(nearest),
         "best_centre": of_best(centre),
         "base_rate": np.log((known.sum(axis=0)[o] + 1) / (len(np.unique(known.nonzero()[0])) + 1)),
-        "depth": above.sum(axis=1)[o],
-        "is_top": above.sum(axis=1)[o] < 0.5,
+        "depth": depth,
+        "is_top": depth < 0.5,
         "examples": np.full(len(s), np.round(np.log2(1 + len(task.known)) / 2)),
         "object_is_new": np.isin(o, task.subjects),
         "contrast_above": entities.contrasts.against(pairs, csr_array(known @ entities.contrasts.words)),

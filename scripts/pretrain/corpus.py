@@ -16,7 +16,7 @@ from rdflib import RDF, RDFS, SKOS, Graph, URIRef
 
 import ontokit
 from ontokit.arrays import Pairs, among, as_pairs, unique_pairs
-from ontokit.learning.sparse import closure, matrix_of
+from ontokit.learning.sparse import DEEPEST, closure, matrix_of, pairs_of
 from ontokit.models.units import Factor, dimension_of, in_symbols, in_words
 from ontokit.ontology.index import index_of
 from ontokit.ontology.names import local_name, spaced, words
@@ -230,7 +230,7 @@ def _cleaned(source: Source, barred: Barred) -> Source:
         )
 
     direct = matrix_of(source.parents, len(names))
-    implied = np.column_stack((direct @ closure(direct, 16)).nonzero()).astype(np.int64)
+    implied = pairs_of(direct @ closure(direct, DEEPEST))
     source = replace(
         source,
         synonyms=[
@@ -253,7 +253,9 @@ def _cleaned(source: Source, barred: Barred) -> Source:
 def _with_branches_held_out(source: Source) -> list[Source]:
     """The rest of a large source, and some of its branches as sources of their own."""
     random = np.random.default_rng(0)
-    below = closure(matrix_of(unique_pairs(source.parents, source.types)[:, ::-1], len(source.names)), 16)
+    below = closure(
+        matrix_of(unique_pairs(source.parents, source.types)[:, ::-1], len(source.names)), DEEPEST
+    )
     sizes = np.diff(below.indptr)
     is_free, branches = np.ones(len(sizes), bool), []
     for root in random.permutation(np.flatnonzero((sizes >= 50) & (sizes <= 250))):

@@ -20,7 +20,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from ontokit.arrays import unique_pairs
-from ontokit.learning.sparse import closure, matrix_of
+from ontokit.learning.sparse import DEEPEST, closure, matrix_of
 from ontokit.models.is_a_encoder import ANCESTRAL, DIRECT, LONGEST, WEIGHTS
 from ontokit.models.minilm import WIDTH, quantised
 from ontokit.ontology.names import spaced
@@ -106,7 +106,7 @@ class Walker:
         self.up, self.down = (
             matrix_of(pairs, size).tolil().rows for pairs in (self.links, self.links[:, ::-1])
         )
-        self.ancestors = closure(matrix_of(self.links, size), 16, decay=0.5)
+        self.ancestors = closure(matrix_of(self.links, size), DEEPEST, decay=0.5)
         self.keys = [folded(name) for name in source.names]
         self.by_word = defaultdict(list)
         for entity, key in enumerate(self.keys):

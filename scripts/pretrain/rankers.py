@@ -26,7 +26,7 @@ from ontokit.learning.features.entities import EntityFeatures
 from ontokit.learning.features.matrix import joined
 from ontokit.learning.features.phrases import Phrase
 from ontokit.learning.features.wordnet import Senses
-from ontokit.learning.link_model import LinkModel, calibration_curve, labelled_shortlist, truth_features_of
+from ontokit.learning.link_model import LinkModel, calibration_curve, labelled_shortlists, truth_features_of
 from ontokit.learning.pretrained import pretrained_file
 from ontokit.learning.shortlist import outcomes
 from ontokit.learning.truth import TruthModel, is_true, true_links
@@ -72,9 +72,9 @@ def train_ranker(kind: str, sources: list[Source]) -> None:
     curve = calibration_curve(answerable)
     unaided = [fold for fold in answerable if not any(len(task.known) for task in fold.masked.tasks)]
     shortlists = [
-        (task, labelled_shortlist(fold, number, curve))
+        pair
         for fold in unaided
-        for number, task in enumerate(fold.masked.tasks)
+        for pair in zip(fold.masked.tasks, labelled_shortlists(fold, curve), strict=True)
     ]
     threshold = best_threshold(*outcomes(shortlists))
     first, second = (CrossFittedGbdt(trees.boosters[-1:]) for trees in (cascade.first, cascade.second))
